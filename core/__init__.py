@@ -1,0 +1,1 @@
+"""Lazy decision trees that explain one row at a time."""
