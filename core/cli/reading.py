@@ -1,0 +1,126 @@
+"""The flags that say how to read a file, shared by every command that takes DATA."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..data.reading import ReadOptions, Table, read_table
+from ..errors import InputError
+
+_DEFAULTS = ReadOptions()
+
+
+def _assignments(_: click.Context, flag: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    """NAME=VALUE pairs. The last = splits them, since names such as <=50K hold one."""
+    for value in values:
+        if "=" not in value:
+            raise click.BadParameter(f"'{value}' is not of the form {flag.metavar}.")
+    return {name: value for name, _, value in (each.rpartition("=") for each in values)}
+
+
+def _cut(_: click.Context, __: click.Parameter, value: str | None) -> int | list[float] | None:
+    if value is None:
+        return None
+    try:
+        return int(value) if value.isdecimal() else [float(edge) for edge in value.split(",") if edge]
+    except ValueError:
+        raise click.BadParameter(f"'{value}' is neither a count such as 3 nor edges such as 10,20.") from None
+
+
+def _limit(name: str, what: str) -> Callable[..., Any]:
+    default = getattr(_DEFAULTS, f"max_{name}")
+    return click.option(f"--max-{name}", type=int, metavar="N", help=f"Limit on {what} ({default:,}).")
+
+
+_FLAGS = [
+    click.option("--target", metavar="COLUMN", help="The column to predict."),
+    click.option("--id-column", metavar="COLUMN", help="The column that identifies a row; '' for none."),
+    click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave a column out. Repeatable."),
+    click.option("--keep", metavar="COLUMN", multiple=True, help="Use a column that would be set aside."),
+    click.option("--separator", metavar="MARK", help="A character, or comma, semicolon, tab, pipe, space."),
+    click.option("--decimal", metavar="MARK", help="The decimal mark: . or ,"),
+    click.option("--encoding", metavar="NAME", help="The text encoding, such as utf-8, cp1252 or gbk."),
+    click.option("--header-row", type=int, metavar="N", help="The row of column names, from 1; 0 for none."),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet, by name or number from 1."),
+    click.option(
+        "--types",
+        metavar="COLUMN=TYPE",
+        multiple=True,
+        callback=_assignments,
+        help="A column's type: numeric, nominal or date. Repeatable.",
+    ),
+    click.option("--gap-markers", metavar="TEXT", multiple=True, help="Text that means a gap. Repeatable."),
+    click.option("--day-first/--month-first", default=None, help="How to read a date such as 01/02/2024."),
+    click.option(
+        "--merge-spellings/--no-merge-spellings",
+        default=None,
+        help="Count values that differ only in case or spacing as one (the default).",
+    ),
+    click.option(
+        "--cut-target",
+        metavar="N|EDGES",
+        callback=_cut,
+        help="Cut a numeric target into N equally full classes, or at edges such as 10,20 or 50.0",
+    ),
+    click.option(
+        "--merge-classes",
+        metavar="OLD=NEW",
+        multiple=True,
+        callback=_assignments,
+        help="Rename a class; classes with one name merge. Repeatable.",
+    ),
+    click.option("--drop-classes", metavar="CLASS", multiple=True, help="Leave these rows without a class."),
+    _limit("megabytes", "the file's size, also after unpacking"),
+    _limit("rows", "rows"),
+    _limit("columns", "columns"),
+    _limit("cells", "cells"),
+    _limit("classes", "classes"),
+]
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add a flag for each reading option, and pass them on as one argument, `reading`."""
+
+    @functools.wraps(command)
+    def with_reading(*args: Any, **flags: Any) -> Any:
+        given = {field.name: flags.pop(field.name) for field in fields(ReadOptions)}
+        reading = ReadOptions(**{name: value for name, value in given.items() if value != ()})
+        return command(*args, reading=reading, **flags)
+
+    for flag in reversed(_FLAGS):
+        with_reading = flag(with_reading)
+    return with_reading
+
+
+def find_table(data: str, reading: ReadOptions) -> Table:
+    """Read DATA, which is a path or a sample's name."""
+    from ..samples import SAMPLES
+
+    if data in SAMPLES and not Path(data).is_file():
+        return SAMPLES[data].read(**reading.given())
+    if data.replace("-", "_").isidentifier() and len(data) < 100 and not Path(data).exists():
+        raise InputError(f"There is no file or sample named '{data}'. The samples are: {', '.join(SAMPLES)}.")
+    return read_table(data, **reading.given())
+
+
+def open_table(data: str, reading: ReadOptions) -> Table:
+    """Read DATA, and tell on standard error what was guessed."""
+    table = find_table(data, reading)
+    print_notes(table)
+    return table
+
+
+def print_notes(table: Table) -> None:
+    for note in table.notes:
+        click.echo(f"Note: {printable(note)}", err=True)
+    for warning in table.leaks.values():
+        click.echo(f"Warning: {printable(warning)}", err=True)
+
+
+def printable(text: str) -> str:
+    """Text with its control characters spelled out, so that a file cannot drive the terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -1,0 +1,74 @@
+"""Tables as files for a spreadsheet, in which text stays text and numbers stay numbers."""
+
+import io
+import re
+from typing import Any
+
+import pandas as pd
+
+from ..errors import InputError
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 1_048_575, 16_384, 32_767
+_EXACT_IN_EXCEL = 10**15
+
+
+def to_csv_bytes(frame: pd.DataFrame) -> bytes:
+    """UTF-8 CSV. Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    safe = frame.copy(deep=False)
+    for position, (_, column) in enumerate(frame.items()):
+        if column.dtype.kind == "O":
+            safe.isetitem(position, column.astype(object).map(_defused).where(column.notna(), None))
+    safe.columns = [_defused(str(name)) for name in frame.columns]
+    # With this line end a lone carriage return is quoted too, so it cannot start a new row.
+    text = safe.to_csv(index=False, lineterminator="\r\n")
+    # Excel needs the byte-order mark to see UTF-8; other tools are happier without it.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _defused(cell: Any) -> Any:
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+        return "'" + cell
+    # As text, so that pandas does not turn a mapped column of whole numbers with gaps into floats.
+    return str(cell)
+
+
+def to_excel_bytes(frame: pd.DataFrame) -> bytes:
+    """An .xlsx workbook of one sheet, with every text written as a text cell."""
+    import xlsxwriter
+
+    if len(frame) > _SHEET_ROWS or frame.shape[1] > _SHEET_COLUMNS:
+        raise InputError(
+            f"An Excel sheet holds {_SHEET_ROWS:,} rows and {_SHEET_COLUMNS:,} columns, and this table is "
+            f"{len(frame):,} by {frame.shape[1]:,}. Export it as CSV."
+        )
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True, "remove_timezone": True}) as book:
+        sheet = book.add_worksheet()
+        bold = book.add_format({"bold": True})
+        day, moment = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
+        for position, (name, column) in enumerate(frame.items()):
+            sheet.write_string(0, position, str(name), bold)
+            known = column.reset_index(drop=True).dropna()
+            timed = known.dtype.kind == "M" and (known != known.dt.normalize()).any()
+            for row, cell in zip(known.index + 1, known.tolist(), strict=True):
+                _write(sheet, row, position, cell, moment if timed else day)
+        sheet.freeze_panes(1, 0)
+        sheet.autofit(400)
+    return file.getvalue()
+
+
+def _write(sheet: Any, row: int, column: int, cell: Any, date_format: Any) -> None:
+    if pd.api.types.is_bool(cell):
+        sheet.write_boolean(row, column, cell)
+    elif pd.api.types.is_integer(cell) and abs(int(cell)) < _EXACT_IN_EXCEL:
+        sheet.write_number(row, column, int(cell))
+    elif pd.api.types.is_float(cell) and abs(cell) != float("inf"):
+        sheet.write_number(row, column, cell)
+    elif isinstance(cell, pd.Timestamp) and cell.year >= 1900:
+        sheet.write_datetime(row, column, cell.to_pydatetime(warn=False), date_format)
+    elif len(text := str(cell)) <= _CELL_LENGTH:
+        sheet.write_string(row, column, text)
+    else:
+        raise InputError(f"Row {row:,} has a text that is too long for an Excel cell. Export it as CSV.")

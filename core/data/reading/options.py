@@ -1,0 +1,208 @@
+"""What the user may say about a file. Whatever is left unset is guessed."""
+
+import codecs
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields
+from itertools import pairwise
+from numbers import Integral, Real
+from typing import Any
+
+from ...errors import InputError, unknown
+
+FORMAT_VERSION = 1
+NUMERIC, NOMINAL, DATE = TYPES = ("numeric", "nominal", "date")
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
+_TYPE_ALIASES = {"number": NUMERIC, "text": NOMINAL, "category": NOMINAL}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """The options of `read_table`. Lists and dicts are accepted, and stored as tuples."""
+
+    target: str | None = None
+    id_column: str | None = None  # "" says that there is none
+    ignore: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()  # columns that must not be set aside
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    header_row: int | None = None  # from 1; 0 says that there is none
+    sheet: str | None = None  # a name, or a number from 1
+    types: tuple[tuple[str, str], ...] = ()  # column -> one of TYPES
+    gap_markers: tuple[str, ...] | None = None  # replace the usual ones; an empty cell is always a gap
+    day_first: bool | None = None
+    merge_spellings: bool = True
+    cut_target: int | tuple[float, ...] | None = None  # so many equally full classes, or their edges
+    merge_classes: tuple[tuple[str, str], ...] = ()  # class -> its new name
+    drop_classes: tuple[str, ...] = ()
+    max_megabytes: int = 500
+    max_rows: int = 5_000_000
+    max_columns: int = 2_000
+    max_cells: int = 200_000_000
+    max_classes: int = 200
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            check, expected = _CHECKS[field.name]
+            try:
+                object.__setattr__(self, field.name, field.default if value is None else check(value))
+            except InputError:
+                raise
+            except (TypeError, ValueError, LookupError, OverflowError):
+                raise InputError(f"The option {field.name} must be {expected}, not {value!r}.") from None
+
+    def replace(self, **changes: Any) -> "ReadOptions":
+        """A copy with some options changed."""
+        known = [field.name for field in fields(self)]
+        for name in changes:
+            if name not in known:
+                raise unknown("reading option", name, known)
+        return ReadOptions(**{**vars(self), **changes})
+
+    def given(self) -> dict[str, Any]:
+        """The options that are set, as keywords for `read_table`."""
+        return {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
+
+    def to_dict(self) -> dict[str, Any]:
+        """The options that are set, as JSON values."""
+        plain: dict[str, Any] = {"format_version": FORMAT_VERSION}
+        for name, value in self.given().items():
+            if name in ("types", "merge_classes"):
+                plain[name] = dict(value)
+            else:
+                plain[name] = list(value) if isinstance(value, tuple) else value
+        return plain
+
+    @classmethod
+    def from_dict(cls, stored: Any) -> "ReadOptions":
+        if not isinstance(stored, Mapping) or not all(isinstance(key, str) for key in stored):
+            raise InputError("The reading options are damaged: they must be names with values.")
+        values = dict(stored)
+        if (version := values.pop("format_version", FORMAT_VERSION)) != FORMAT_VERSION:
+            raise InputError(
+                f"The reading options have format version {version!r}; this Lazypath reads {FORMAT_VERSION}."
+            )
+        return cls().replace(**values)
+
+
+def option(name: str) -> str:
+    """An option as a message names it, so that it can be found in the app, a shell and Python."""
+    return f"the option {name} (--{name.replace('_', '-')})"
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str | Real):
+        raise TypeError
+    return str(value)
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str | Real):
+        return (_text(value),)
+    if isinstance(value, Mapping):
+        raise TypeError
+    texts = [_text(each) for each in value]
+    return tuple(dict.fromkeys(sorted(texts) if isinstance(value, set | frozenset) else texts))
+
+
+def _pairs(value: Any) -> Iterable[Any]:
+    pairs = list(value.items() if isinstance(value, Mapping) else value)
+    if not all(isinstance(pair, list | tuple) for pair in pairs):
+        raise TypeError
+    return pairs
+
+
+def _types(value: Any) -> tuple[tuple[str, str], ...]:
+    types = {_text(name): _TYPE_ALIASES.get(kind, kind) for name, kind in _pairs(value)}
+    for kind in types.values():
+        if kind not in TYPES:
+            raise unknown("column type", kind, TYPES)
+    return tuple(sorted(types.items()))
+
+
+def _merges(value: Any) -> tuple[tuple[str, str], ...]:
+    """From {old: new}, or from {new: [old, ...]}."""
+    merges = {}
+    for key, other in _pairs(value):
+        if isinstance(other, str | Real):
+            merges[_text(key)] = _text(other)
+        else:
+            merges.update(dict.fromkeys(_texts(other), _text(key)))
+    if not all(new.strip() for new in merges.values()):
+        raise ValueError
+    return tuple(sorted(merges.items()))
+
+
+def _whole(least: int) -> Callable[[Any], int]:
+    def check(value: Any) -> int:
+        if (
+            isinstance(value, bool)
+            or not isinstance(value, Real)
+            or value != int(value)
+            or int(value) < least
+        ):  # type: ignore[call-overload]
+            raise ValueError
+        return int(value)  # type: ignore[call-overload]
+
+    return check
+
+
+def _flag(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise TypeError
+    return value
+
+
+def _separator(value: Any) -> str:
+    mark = {**SEPARATORS, "\\t": "\t"}.get(value, value)
+    if not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n\0' or not mark.isascii():
+        raise ValueError
+    return mark
+
+
+def _decimal(value: Any) -> str:
+    return {".": ".", ",": ",", "point": ".", "comma": ","}[value]
+
+
+def _encoding(value: Any) -> str:
+    "".encode(value)  # refuses codecs that are not text encodings, such as zlib
+    return codecs.lookup(value).name
+
+
+def _cut(value: Any) -> int | tuple[float, ...]:
+    if isinstance(value, Integral):
+        return _whole(2)(value)
+    if isinstance(value, str):
+        raise TypeError
+    edges = tuple(sorted(float(edge) for edge in value))
+    if not edges or not all(map(math.isfinite, edges)) or any(a == b for a, b in pairwise(edges)):
+        raise ValueError
+    return edges
+
+
+_LIMIT = (_whole(1), "a whole number from 1")
+_CHECKS: dict[str, tuple[Callable[[Any], Any], str]] = {
+    "target": (_text, "a column's name"),
+    "id_column": (_text, "a column's name"),
+    "ignore": (_texts, "a list of column names"),
+    "keep": (_texts, "a list of column names"),
+    "separator": (_separator, f"one character, or one of {', '.join(SEPARATORS)}"),
+    "decimal": (_decimal, "'.' or ','"),
+    "encoding": (_encoding, "the name of a text encoding, such as utf-8, cp1252 or gbk"),
+    "header_row": (_whole(0), "a row number from 1, or 0 for no header"),
+    "sheet": (_text, "a sheet's name or number"),
+    "types": (_types, "column names, each with a type"),
+    "gap_markers": (_texts, "a list of texts"),
+    "day_first": (_flag, "true or false"),
+    "merge_spellings": (_flag, "true or false"),
+    "cut_target": (_cut, "a number of classes from 2, or a list of different edges"),
+    "merge_classes": (_merges, "classes, each with its new name"),
+    "drop_classes": (_texts, "a list of classes"),
+    "max_megabytes": _LIMIT,
+    "max_rows": _LIMIT,
+    "max_columns": _LIMIT,
+    "max_cells": _LIMIT,
+    "max_classes": _LIMIT,
+}
