@@ -1,0 +1,69 @@
+"""The tables that come with Lazypath, as listed in sample_data/samples.toml."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .costs import Costs, read_costs
+from .data.reading import Table, read_table
+
+FOLDER = Path(__file__).resolve().parent.parent / "sample_data"
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A row of a sample, or a typed-in instance, with the settings that make it worth a look."""
+
+    text: str
+    row: int | None = None  # from 1
+    values: Mapping[str, Any] | None = None
+    criterion: str | None = None  # None asks for the default
+    options: Mapping[str, Any] = field(default_factory=dict)  # for LazyTreeClassifier
+    use_costs: bool = False
+    shows: str | None = None  # the kind of event that the walk will hold
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A table with its credit and costs. It opens on its first suggestion."""
+
+    name: str
+    title: str
+    about: str
+    credit: str
+    made_up: bool
+    target: str
+    path: Path
+    costs_path: Path | None
+    costs_note: str
+    suggestions: tuple[Suggestion, ...]
+
+    def read(self, **options: Any) -> Table:
+        """The table, read with any of `read_table`'s options."""
+        return read_table(self.path, **{**options, "target": options.get("target") or self.target})
+
+    def costs(self) -> Costs | None:
+        return None if self.costs_path is None else read_costs(self.costs_path)
+
+
+def _sample(name: str, entry: Mapping[str, Any]) -> Sample:
+    return Sample(
+        name=name,
+        title=entry["title"],
+        about=entry["about"],
+        credit=entry["credit"],
+        made_up=entry.get("made_up", False),
+        target=entry["target"],
+        path=FOLDER / f"{name}.csv",
+        costs_path=FOLDER / entry["costs"] if "costs" in entry else None,
+        costs_note=entry.get("costs_note", ""),
+        suggestions=tuple(Suggestion(**each) for each in entry["suggestions"]),
+    )
+
+
+_CATALOGUE = tomllib.loads((FOLDER / "samples.toml").read_text(encoding="utf-8"))
+SAMPLES: dict[str, Sample] = {name: _sample(name, entry) for name, entry in _CATALOGUE["samples"].items()}
