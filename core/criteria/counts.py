@@ -1,0 +1,91 @@
+"""The class counts of many tests at once. Every array is `[class, test]`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Protocol
+
+import numpy as np
+
+from ..data.arrays import Floats, Ints
+
+# (a branch's counts, its node's counts) -> an amount for each test, which is 0 for an empty branch.
+Term = Callable[[Floats, Floats], Floats]
+
+
+class Counts(Protocol):
+    @property
+    def node(self) -> Floats:
+        """n_c: the rows before the test."""
+
+    @property
+    def own(self) -> Floats:
+        """n_cv: the instance's branch."""
+
+    def sum(self, term: Term) -> Floats:
+        """Σ_j term(n_cj, n_c), over each test's branches."""
+
+    def largest(self) -> Floats:
+        """max_j n_cj."""
+
+
+@dataclass(frozen=True, eq=False)
+class FixedCounts:
+    """Tests that all have the same number of branches. The instance's comes first."""
+
+    branches: Sequence[Floats]
+
+    @cached_property
+    def node(self) -> Floats:
+        return reduce(np.add, self.branches)
+
+    @property
+    def own(self) -> Floats:
+        return self.branches[0]
+
+    def sum(self, term: Term) -> Floats:
+        return reduce(np.add, (term(branch, self.node) for branch in self.branches))
+
+    def largest(self) -> Floats:
+        return reduce(np.maximum, self.branches)
+
+
+@dataclass(frozen=True, eq=False)
+class RaggedCounts:
+    """Tests with any number of branches, which tests of one attribute at one node share.
+
+    `cells[class, branch]` belongs to the group `group_of_cell`, whose node has `totals[class, group]`.
+    A test is its group's branches, with the instance's grown from `known` to `own` by rows with a gap.
+    """
+
+    cells: Floats
+    group_of_cell: Ints
+    totals: Floats
+    group: Ints
+    known: Floats
+    own: Floats
+
+    @cached_property
+    def node(self) -> Floats:
+        return self.totals.take(self.group, axis=1)
+
+    def sum(self, term: Term) -> Floats:
+        terms = term(self.cells, self.totals.take(self.group_of_cell, axis=1))
+        groups = self.totals.shape[1]
+        sums = np.array([np.bincount(self.group_of_cell, row, groups) for row in np.atleast_2d(terms)], float)
+        total = sums.reshape(*terms.shape[:-1], groups).take(self.group, axis=-1)
+        if len(grown := self._grown):
+            node = self.node[:, grown]
+            others = total[..., grown] - term(self.known[:, grown], node)
+            total[..., grown] = others + term(self.own[:, grown], node)
+        return total
+
+    def largest(self) -> Floats:
+        largest = np.zeros_like(self.totals)
+        for top, row in zip(largest, self.cells, strict=True):
+            np.maximum.at(top, self.group_of_cell, row)
+        return np.maximum(largest.take(self.group, axis=1), self.own)
+
+    @cached_property
+    def _grown(self) -> Ints:
+        return np.flatnonzero((self.own != self.known).any(axis=0))

@@ -1,0 +1,104 @@
+"""Hellinger distance between the classes' spreads over the branches, which ignores the classes' sizes.
+
+Split_H is the HLazyDT patent's; D_H alone is from Cieslak and Chawla, "Learning Decision Trees for
+Unbalanced Data" (2008).
+"""
+
+import numpy as np
+
+from ..data.arrays import Floats, ratio
+from ..trace import Candidate, Frozen, Receipt
+from .base import TOLERANCE, Context, Criterion, Scores
+from .counts import Counts
+from .notation import frac, line, name, root, square, table, total
+
+
+def _shares(branch: Floats, node: Floats) -> tuple[Floats, Floats]:
+    """The share of each class that is on the branch, and the share of all its rivals."""
+    if len(node) == 2:
+        # Either class gives the same scores, so one is enough.
+        return ratio(branch[:1], node[:1]), ratio(branch[1:], node[1:])
+    return ratio(branch, node), ratio(branch.sum(axis=0) - branch, node.sum(axis=0) - node)
+
+
+def _difference(branch: Floats, node: Floats) -> Floats:
+    plus, minus = _shares(branch, node)
+    return np.sqrt(plus) - np.sqrt(minus)
+
+
+class Hellinger(Criterion):
+    name = "hellinger"
+    title = "Hellinger"
+    symbol = "Split_H"
+    about = "Rewards tests that part the classes, most of all on this row's own branch, however rare a class is."
+    mark = "published, with D_H corrected by us"
+    part_names = Frozen({"d_h": "D_H", "w_hv": "W_H-v"})
+    reads_instance = True
+
+    def score(self, counts: Counts, context: Context) -> Scores:
+        d_h = np.sqrt(np.maximum(counts.sum(self._term), 0))
+        parts = {"d_h": d_h}
+        value = d_h
+        if self.reads_instance:
+            parts["w_hv"] = np.abs(_difference(counts.own, counts.node))
+            value = np.sqrt(parts["w_hv"] * d_h)
+        if len(value) == 1:
+            return Scores(value[0], {key: part[0] for key, part in parts.items()}, _minority(counts.node))
+        value = np.where(counts.node > 0, value, -1)
+        focus = (value >= value.max(axis=0) - TOLERANCE).argmax(axis=0)
+        place = (focus, np.arange(len(focus)))
+        return Scores(value[place], {key: part[place] for key, part in parts.items()}, focus)
+
+    def _term(self, branch: Floats, node: Floats) -> Floats:
+        return _difference(branch, node) ** 2
+
+    def _share(self, top: float, bottom: float) -> str:
+        return root(frac(top, bottom))
+
+    def working(self, candidate: Candidate, receipt: Receipt) -> list[str]:
+        counts = table(candidate)
+        plus = counts[list(candidate.branches[0].counts).index(candidate.focus or "")]
+        minus = counts.sum(axis=0) - plus
+        terms = (
+            square(f"{self._share(p, plus.sum())} - {self._share(m, minus.sum())}")
+            for p, m in zip(plus, minus, strict=True)
+            if p + m
+        )
+        d_h = candidate.parts["d_h"]
+        lines = [line("D_H^2", total(terms, candidate), d_h**2), line("D_H", root(line(d_h**2)), d_h)]
+        if self.reads_instance:
+            v, w_hv = [branch.own for branch in candidate.branches].index(True), candidate.parts["w_hv"]
+            gap = f"{root(frac(plus[v], plus.sum()))} - {root(frac(minus[v], minus.sum()))}"
+            lines.append(line(r"W_{H\text{-}v}", rf"\left|{gap}\right|", w_hv))
+            product = root(rf"{line(w_hv)} \cdot {line(d_h)}")
+            lines.append(line(f"{name('Split')}_H", root(r"W_{H\text{-}v} \cdot D_H"), product, candidate.score))
+        return lines
+
+
+def _minority(node: Floats) -> np.ndarray:
+    return (node[1] < node[0]).view(np.int8)
+
+
+class HellingerPrinted(Hellinger):
+    name = "hellinger-printed"
+    title = "Hellinger, as the patent prints it"
+    about = "Split_H with a D_H that lacks its two inner square roots."
+    mark = "published"
+    caveat = "The patent's W_H-v and the Hellinger literature have the roots, so we take this D_H for a misprint."
+
+    def _term(self, branch: Floats, node: Floats) -> Floats:
+        plus, minus = _shares(branch, node)
+        return (plus - minus) ** 2
+
+    def _share(self, top: float, bottom: float) -> str:
+        return frac(top, bottom)
+
+
+class HellingerAttribute(Hellinger):
+    name = "hellinger-attribute"
+    title = "Hellinger distance alone"
+    symbol = "D_H"
+    about = "How far apart a test sends the classes over all its branches, whichever one this row takes."
+    mark = "published elsewhere"
+    part_names = Frozen()
+    reads_instance = False

@@ -1,0 +1,99 @@
+"""The classic criteria: how much purer the branches are than their node.
+
+Information gain and gain ratio are Quinlan's (1986, 1993); Gini impurity is from Breiman and others (1984).
+"""
+
+import numpy as np
+
+from ..data.arrays import Floats, ratio
+from ..data.binning import entropy
+from ..trace import Candidate, Frozen, Receipt
+from .base import Context, Criterion, Scores
+from .counts import Counts
+from .notation import frac, line, listed, name, square, table, total
+
+
+class InfoGain(Criterion):
+    name = "info-gain"
+    title = "Information gain"
+    symbol = "Gain"
+    about = "The drop in entropy from the node to its branches: the textbook criterion."
+    mark = "published"
+    part_names = Frozen({"before": "Entropy before", "after": "Entropy after"})
+    _letter = "H"
+
+    def _impurity(self, counts: Floats) -> Floats:
+        return entropy(counts)
+
+    def _spelled(self, counts: Floats) -> str:
+        shares = [frac(count, counts.sum()) for count in counts if count]
+        return rf"-\left({total(rf'{share} {_LOG} {share}' for share in shares)}\right)"
+
+    def score(self, counts: Counts, context: Context) -> Scores:
+        before = self._impurity(counts.node)
+        weighted = counts.sum(lambda branch, node: branch.sum(axis=0) * self._impurity(branch))
+        after = np.maximum(ratio(weighted, counts.node.sum(axis=0)), 0)
+        return Scores(np.maximum(before - after, 0), {"before": np.abs(before), "after": after})
+
+    def working(self, candidate: Candidate, receipt: Receipt) -> list[str]:
+        counts, parts, letter = table(candidate), candidate.parts, self._letter
+        node, branches = counts.sum(axis=1), [branch for branch in counts.T if branch.any()]
+        weights = [frac(branch.sum(), node.sum()) for branch in branches]
+        named = (rf"{w}\,{letter}({listed(branch)})" for w, branch in zip(weights, branches, strict=True))
+        filled = (
+            rf"{w} \cdot {abs(self._impurity(branch)):.4f}" for w, branch in zip(weights, branches, strict=True)
+        )
+        drop = f"{line(parts['before'])} - {line(parts['after'])}"
+        return [
+            line(f"{letter}({listed(node)})", self._spelled(node), parts["before"]),
+            line(f"{letter}_{{{name('after')}}}", total(named, candidate), total(filled, candidate), parts["after"]),
+            line(name("Gain"), drop, max(parts["before"] - parts["after"], 0)),
+        ]
+
+
+_LOG = r"\log_2"
+
+
+class GainRatio(InfoGain):
+    name = "gain-ratio"
+    title = "Gain ratio"
+    symbol = "Gain ratio"
+    about = "Information gain divided by the entropy of the branch sizes, which curbs tests with many values."
+    mark = "published elsewhere"
+    part_names = Frozen({"gain": "Gain", "split_info": "Split information"})
+
+    def score(self, counts: Counts, context: Context) -> Scores:
+        gain = super().score(counts, context)
+        split_info = np.abs(counts.sum(_size_entropy))
+        value = np.divide(gain.value, split_info, out=np.zeros_like(split_info), where=split_info > 0)
+        return Scores(value, {**gain.parts, "gain": gain.value, "split_info": split_info})
+
+    def working(self, candidate: Candidate, receipt: Receipt) -> list[str]:
+        sizes, parts = table(candidate).sum(axis=0), candidate.parts
+        return [
+            *super().working(candidate, receipt),
+            line(name("Split information"), self._spelled(sizes), parts["split_info"]),
+            line(name("Gain ratio"), frac(parts["gain"], parts["split_info"]), candidate.score),
+        ]
+
+
+def _size_entropy(branch: Floats, node: Floats) -> Floats:
+    share = ratio(branch.sum(axis=0), node.sum(axis=0))
+    return -share * np.log2(np.where(share > 0, share, 1))
+
+
+class Gini(InfoGain):
+    name = "gini"
+    title = "Gini"
+    symbol = "Gini gain"
+    about = "The drop in Gini impurity from the node to its branches, as in CART."
+    mark = "published elsewhere"
+    part_names = Frozen({"before": "Gini before", "after": "Gini after"})
+    _letter = "G"
+
+    def _impurity(self, counts: Floats) -> Floats:
+        shares = ratio(counts, counts.sum(axis=0))
+        return (shares * (1 - shares)).sum(axis=0)
+
+    def _spelled(self, counts: Floats) -> str:
+        return rf"1 - \left({total(square(frac(count, counts.sum())) for count in counts if count)}\right)"

@@ -1,0 +1,48 @@
+"""The gain on the instance's own branch, with the node's classes weighted to be equally common.
+
+Friedman, Kohavi and Yun, "Lazy Decision Trees" (1996).
+"""
+
+import numpy as np
+
+from ..data.arrays import ratio
+from ..data.binning import entropy
+from ..trace import Candidate, Frozen, Receipt
+from .base import Context, Criterion, Scores
+from .counts import Counts
+from .notation import frac, line, listed, name, table
+
+
+class LazyGain(Criterion):
+    name = "lazy-gain"
+    title = "Lazy gain"
+    symbol = "Lazy gain"
+    about = "How pure this row's own branch is, once the node's classes are weighted to be equally common."
+    mark = "published elsewhere"
+    part_names = Frozen({"before": "Entropy before", "after": "Entropy on the branch"})
+    reads_instance = True
+
+    def score(self, counts: Counts, context: Context) -> Scores:
+        before = np.log2(np.maximum((counts.node > 0).sum(axis=0), 1))
+        after = np.abs(entropy(ratio(counts.own, counts.node)))
+        value = np.where(counts.own.any(axis=0), np.maximum(before - after, 0), 0)
+        return Scores(value, {"before": before, "after": after})
+
+    def working(self, candidate: Candidate, receipt: Receipt) -> list[str]:
+        counts = table(candidate)
+        node = counts.sum(axis=1)
+        own = counts[node > 0, [branch.own for branch in candidate.branches].index(True)]
+        if not own.any():
+            return [line(name("Lazy gain of an empty branch"), "0")]
+        node = node[node > 0]
+        kept = ", ".join(frac(*pair) for pair in zip(own, node, strict=True))
+        q = own / node / (own / node).sum()
+        return [
+            line("q", rf"{name('shares of ')}\left({kept}\right)", f"({listed(q)})"),
+            line(
+                name("Lazy gain"),
+                rf"\log_2 {len(node)} - H(q)",
+                f"{line(candidate.parts['before'])} - {line(candidate.parts['after'])}",
+                candidate.score,
+            ),
+        ]

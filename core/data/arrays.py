@@ -1,0 +1,27 @@
+"""Names for the arrays that the core passes around, and the arithmetic that they all need."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
+    """`top / bottom` for amounts where the top is 0 wherever the bottom is; 0 there."""
+    return np.divide(top, np.maximum(bottom, np.finfo(float).tiny))
+
+
+def spans(starts: Ints, sizes: Ints) -> Ints:
+    """The ranges `start, start + 1, …` of the given sizes, end to end."""
+    ends = np.cumsum(sizes)
+    return np.repeat(starts - ends + sizes, sizes) + np.arange(ends[-1] if len(ends) else 0)
+
+
+def midpoint(low: ArrayLike, high: ArrayLike) -> Floats:
+    """A cut with `low` at or under it and `high` above it, even for huge or adjacent floats."""
+    middle = np.divide(low, 2) + np.divide(high, 2)
+    return np.where(middle < high, middle, low)

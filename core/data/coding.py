@@ -1,0 +1,165 @@
+"""Cells as small integers, so that one `bincount` counts a whole node."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .attributes import Attribute
+from .binning import bin_edges, quantile_cuts
+from .dataset import Dataset, Rows
+
+# Under max_cuts="auto", tables up to this size try every cut, and larger ones 255 quantile cuts.
+EXACT_ROWS = 5_000
+AUTO_CUTS = 255
+# Codes × classes in one block, which bounds the arrays of a wide or many-class table.
+_BLOCK_CELLS = 1 << 21
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """One attribute's codes: `size` for known values, then one for unseen values, then one for gaps.
+
+    A numeric code stands for the training values from `lowest[code]` to `highest[code]`. `edges` is set
+    if the codes are bins, which are then tested like nominal values.
+    """
+
+    attribute: Attribute
+    size: int
+    lowest: Floats
+    highest: Floats
+    edges: Floats | None = None
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the attribute is tested by thresholds."""
+        return not self.attribute.nominal and self.edges is None
+
+    @property
+    def gap(self) -> int:
+        return self.size + 1
+
+    def code(self, cells: Floats) -> Ints:
+        if self.attribute.nominal:
+            codes = np.minimum(cells, self.size)
+        else:
+            codes = np.searchsorted(self.highest if self.edges is None else self.edges, cells)
+        return np.where(np.isnan(cells), self.gap, codes).astype(np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Attributes that are tested alike and counted together. `slots[row, column]` is offset + code."""
+
+    attributes: Ints
+    ordered: bool
+    offsets: Ints
+    slots: Ints
+    column_of_slot: Ints
+    lowest_of_slot: Floats
+    highest_of_slot: Floats
+
+    @property
+    def width(self) -> int:
+        return int(self.offsets[-1])
+
+    @property
+    def gap_slots(self) -> Ints:
+        return self.offsets[1:] - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """A training set ready to be counted."""
+
+    data: Dataset
+    scales: tuple[Scale, ...]
+    blocks: tuple[Block, ...]
+
+    def code(self, instances: Rows) -> Ints:
+        """`codes[instance, attribute]`."""
+        return np.column_stack([scale.code(row) for scale, row in zip(self.scales, instances.cells, strict=True)])
+
+
+def code_dataset(
+    data: Dataset, *, numeric: str = "threshold", bins: int = 5, max_cuts: int | str | None = "auto", seed: int = 0
+) -> Coded:
+    if max_cuts == "auto":
+        max_cuts = AUTO_CUTS if len(data) > EXACT_ROWS else None
+    scales, columns = [], []
+    for attribute, cells in zip(data.attributes, data.cells, strict=True):
+        if attribute.nominal:
+            scale = Scale(attribute, len(attribute.values), np.empty(0), np.empty(0))
+            codes = scale.code(cells)
+        else:
+            gaps = np.isnan(cells)
+            known = ~gaps if gaps.any() else slice(None)
+            values = cells[known]
+            if numeric == "threshold":
+                edges = _threshold_edges(values, None if max_cuts is None else int(max_cuts), seed)
+            else:
+                edges = bin_edges(numeric, values, data.y[known], bins, seed)
+            scale, known_codes = _numeric_scale(attribute, values, edges, binned=numeric != "threshold")
+            codes = np.full(len(cells), scale.gap, dtype=np.min_scalar_type(scale.gap))
+            codes[known] = known_codes
+        scales.append(scale)
+        columns.append(codes.astype(np.min_scalar_type(scale.gap), copy=False))
+    blocks = [_block(group, scales, columns) for group in _groups(scales, len(data.classes))]
+    return Coded(data, tuple(scales), tuple(blocks))
+
+
+def _threshold_edges(values: Floats, max_cuts: int | None, seed: int) -> Floats:
+    if max_cuts is None or len(np.unique(values[: 8 * max_cuts])) <= max_cuts:
+        distinct = np.unique(values)
+        if max_cuts is None or len(distinct) <= max_cuts:
+            return distinct[:-1]
+    cuts = quantile_cuts(values, max_cuts, seed)
+    return cuts[cuts < values.max()]
+
+
+def _numeric_scale(attribute: Attribute, values: Floats, edges: Floats, *, binned: bool) -> tuple[Scale, Ints]:
+    codes = _place(values, edges)
+    lowest, highest = np.full(len(edges) + 1, np.inf), np.full(len(edges) + 1, -np.inf)
+    np.minimum.at(lowest, codes, values)
+    np.maximum.at(highest, codes, values)
+    return Scale(attribute, len(edges) + 1, lowest, highest, edges if binned else None), codes
+
+
+def _place(values: Floats, edges: Floats) -> Ints:
+    """How many edges lie under each value."""
+    if len(edges) > 16:
+        return np.searchsorted(edges, values)
+    # A few comparisons beat a binary search, whose branches cannot be predicted.
+    return (values > edges[:, None]).sum(axis=0, dtype=np.uint8).astype(np.intp)
+
+
+def _groups(scales: list[Scale], classes: int) -> Iterator[list[int]]:
+    for ordered in (False, True):
+        group: list[int] = []
+        cells = 0
+        for place, scale in enumerate(scales):
+            if scale.ordered != ordered:
+                continue
+            if group and cells + scale.size * classes > _BLOCK_CELLS:
+                yield group
+                group, cells = [], 0
+            group.append(place)
+            cells += scale.size * classes
+        if group:
+            yield group
+
+
+def _block(group: list[int], scales: list[Scale], columns: list[Ints]) -> Block:
+    widths = [scales[place].gap + 1 for place in group]
+    offsets = np.concatenate([[0], np.cumsum(widths)])
+    dtype = np.min_scalar_type(offsets[-1])
+    slots = np.ascontiguousarray(np.stack([columns[place] for place in group]).T, dtype=dtype)
+    slots += offsets[:-1].astype(dtype)
+    lowest, highest = np.full(offsets[-1], np.inf), np.full(offsets[-1], -np.inf)
+    for offset, place in zip(offsets, group, strict=False):
+        scale = scales[place]
+        lowest[offset : offset + len(scale.lowest)] = scale.lowest
+        highest[offset : offset + len(scale.highest)] = scale.highest
+    column_of_slot = np.repeat(np.arange(len(group)), widths)
+    return Block(np.array(group), scales[group[0]].ordered, offsets, slots, column_of_slot, lowest, highest)

@@ -1,0 +1,153 @@
+"""Training rows and instances, typed column by column."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError, unknown
+from .arrays import Flags, Floats, Ints
+from .attributes import Attribute, encode, learn_attribute
+
+# Whole numbers with more distinct values than this, nearly one for each row, are measurements.
+_MOST_NUMBERED_CLASSES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """`cells[attribute, row]`, as `Attribute` describes them."""
+
+    attributes: tuple[Attribute, ...]
+    cells: Floats
+
+    def __len__(self) -> int:
+        return self.cells.shape[1]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(attribute.name for attribute in self.attributes)
+
+    def pick(self, rows: Ints | slice) -> "Rows":
+        return Rows(self.attributes, self.cells[:, rows])
+
+    def values(self, row: int) -> dict[str, Any]:
+        cells = self.cells[:, row].tolist()
+        return {each.name: each.value(cell) for each, cell in zip(self.attributes, cells, strict=True)}
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset(Rows):
+    """Rows with classes: `y` indexes the sorted `classes`, and `positions` the table that was given."""
+
+    y: Ints
+    classes: np.ndarray
+    positions: Ints
+    target: str
+
+    @cached_property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(str(label) for label in self.classes.tolist())
+
+    def subset(self, kept: Flags) -> "Dataset":
+        """What a fit on the kept rows alone would see: a class with no row left is gone."""
+        present, y = np.unique(self.y[kept], return_inverse=True)
+        if len(present) < 2:
+            left = f"only one class, '{self.classes[present[0]]}', is" if len(present) else "no row is"
+            raise InputError(f"With that row left out of training, {left} left: there is nothing to tell apart.")
+        cells = self.cells.compress(kept, axis=1)
+        return replace(self, cells=cells, y=y, classes=self.classes[present], positions=self.positions[kept])
+
+    def instances(self, frame: pd.DataFrame, *, partial: bool = False) -> Rows:
+        """New rows, matched by column name. With `partial`, an absent column counts as blank."""
+        frame = _named(frame)
+        known = set(self.names)
+        for name in frame.columns:
+            if name not in known and name != self.target:
+                raise unknown("attribute", name, self.names)
+        absent = [name for name in self.names if name not in frame.columns]
+        if absent and not partial:
+            raise InputError(f"The rows to label have no column '{absent[0]}'. Add it, blank if unknown.")
+        attributes = list(self.attributes)
+        cells = np.full((len(attributes), len(frame)), np.nan)
+        for place, attribute in enumerate(self.attributes):
+            if attribute.name in frame.columns:
+                attributes[place], cells[place] = encode(attribute, frame[attribute.name])
+        return Rows(tuple(attributes), cells)
+
+    def instance(self, row: Any) -> Rows:
+        """One new row, from a dict, a Series, a one-row frame, or its values in column order."""
+        if isinstance(row, pd.DataFrame):
+            if len(row) != 1:
+                raise InputError(f"One row can be explained at a time, but {len(row):,} were given.")
+            return self.instances(row, partial=True)
+        if not isinstance(row, Mapping | pd.Series):
+            values = np.asarray(row, dtype=object).ravel()
+            if len(values) != len(self.names):
+                raise InputError(f"The row has {len(values)} values for {len(self.names)} attributes.")
+            row = dict(zip(self.names, values, strict=True))
+        frame = pd.DataFrame({name: [value] for name, value in row.items()}, index=[0])
+        return self.instances(frame, partial=True)
+
+
+def learn_dataset(frame: pd.DataFrame, y: pd.Series) -> tuple[Dataset, Rows, Ints]:
+    """The labelled rows; and the rows without a class, with their positions."""
+    frame = _named(frame)
+    if len(frame) != len(y):
+        raise InputError(f"X has {len(frame):,} rows but y has {len(y):,}: inconsistent numbers of samples.")
+    if frame.empty:
+        lacking = "rows" if len(frame) == 0 else "attribute besides the class"
+        raise InputError(f"The table has no {lacking}, so there is nothing to learn from.")
+    target = "class" if y.name is None else str(y.name)
+    codes, classes = _classes(y, target)
+    attributes, cells = [], np.empty(frame.shape[::-1])
+    for place, (name, column) in enumerate(frame.items()):
+        attribute, cells[place] = learn_attribute(name, column)
+        attributes.append(attribute)
+    labelled, unlabelled = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
+    rest = Rows(tuple(attributes), cells[:, unlabelled])
+    if len(unlabelled):
+        warnings.warn(f"{len(unlabelled):,} row(s) without a class are left out of training.", stacklevel=3)
+        cells = cells.take(labelled, axis=1)
+    return Dataset(tuple(attributes), cells, codes[labelled], classes, labelled, target), rest, unlabelled
+
+
+def _named(frame: pd.DataFrame) -> pd.DataFrame:
+    frame = frame.set_axis([str(name) for name in frame.columns], axis=1)
+    if frame.columns.has_duplicates:
+        raise InputError(f"Two columns are named '{frame.columns[frame.columns.duplicated()][0]}'.")
+    return frame
+
+
+def _classes(y: pd.Series, target: str) -> tuple[Ints, np.ndarray]:
+    codes, distinct = pd.factorize(y)
+    labels = np.asarray(distinct)
+    order = [place for place in range(len(labels)) if not (isinstance(labels[place], str) and not labels[place])]
+    order.sort(key=lambda place: (isinstance(labels[place], str), labels[place]))
+    lookup = np.full(len(labels) + 1, -1)
+    lookup[order] = np.arange(len(order))
+    codes, classes = lookup[codes], labels[order]
+    if classes.dtype == object and not any(isinstance(label, str) for label in classes):
+        classes = np.array(classes.tolist())
+    _check_classes(classes, int((codes >= 0).sum()), target)
+    return codes, classes
+
+
+def _check_classes(classes: np.ndarray, rows: int, target: str) -> None:
+    if len(classes) == 0:
+        raise InputError(f"No row has a class: '{target}' is blank throughout.")
+    if classes.dtype.kind == "f" and np.isinf(classes).any():
+        raise InputError(f"The class column '{target}' holds an infinite value.")
+    fractions = classes.dtype.kind == "f" and (classes % 1 != 0).any()
+    if fractions or (classes.dtype.kind in "iuf" and len(classes) > max(_MOST_NUMBERED_CLASSES, rows / 2)):
+        raise InputError(
+            f"'{target}' holds continuous measurements ({len(classes):,} different numbers), not classes. "
+            "Predict another column, or cut this one into classes."
+        )
+    if len(classes) == 1:
+        raise InputError(f"'{target}' has only one class, '{classes[0]}', so there is nothing to tell apart.")
+    if len({str(label) for label in classes.tolist()}) < len(classes):
+        raise InputError(f"'{target}' holds the same class both as a number and as text.")

@@ -1,0 +1,11 @@
+"""What a walk saw, as plain immutable values. Every picture, sentence and export is drawn from them."""
+
+from .conditions import SIGNS, WORDS, Condition, merged, rule_text
+from .plain import Frozen
+from .steps import Branch, Candidate, Curve, Event, Histogram, Step
+from .trace import Member, Neighbor, Purchase, Receipt, Trace
+
+__all__ = [
+    "SIGNS", "WORDS", "Branch", "Candidate", "Condition", "Curve", "Event", "Frozen", "Histogram", "Member",
+    "Neighbor", "Purchase", "Receipt", "Step", "Trace", "merged", "rule_text",
+]  # fmt: skip

@@ -1,0 +1,107 @@
+"""The conditions of a path, and the rule that they make."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+# Three ways to say a condition: to paste into a program, to draw, and to read aloud.
+ASCII = {
+    "==": "{name} = {0}",
+    "!=": "{name} != {0}",
+    "<=": "{name} <= {0}",
+    ">": "{name} > {0}",
+    "in": "{0} < {name} <= {1}",
+    "is_missing": "{name} is blank",
+    "known": "{name} is known",
+}
+SIGNS = {**ASCII, "!=": "{name} ≠ {0}", "<=": "{name} ≤ {0}", "in": "{0} < {name} ≤ {1}"}
+WORDS = {
+    **ASCII,
+    "==": "{name} is {0}",
+    "!=": "{name} is not {0}",
+    "<=": "{name} is at most {0}",
+    ">": "{name} is over {0}",
+    "in": "{name} is over {0} and at most {1}",
+}
+_DATE_WORDS = {
+    **WORDS,
+    "<=": "{name} is on or before {0}",
+    ">": "{name} is after {0}",
+    "in": "{name} is after {0} and on or before {1}",
+}
+_BRANCH = {
+    "==": "{0}",
+    "!=": "not {0}",
+    "<=": "≤ {0}",
+    ">": "> {0}",
+    "in": "> {0}, ≤ {1}",
+    "is_missing": "(blank)",
+    "known": "(known)",
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One branch of a test. For `in`, `value` is `(low, high)`, with None for an open end.
+
+    `value` is exact. `printed` has the same shape, with as many digits as it takes to select the same rows.
+    A date's `value` is in seconds since 1970.
+    """
+
+    attribute: str
+    op: str
+    value: Any = None
+    printed: Any = None
+    date: bool = False
+
+    def __str__(self) -> str:
+        return self.phrase()
+
+    def phrase(self, style: Mapping[str, str] = ASCII) -> str:
+        if self.date and style is WORDS:
+            style = _DATE_WORDS
+        op, shown = self.op, self._shown
+        texts = [shown]
+        if op == "in":
+            low, high = shown
+            texts = [end for end in shown if end is not None]
+            op = "known" if not texts else "<=" if low is None else ">" if high is None else "in"
+        template = style.get(op, "{name} {op} {0}")
+        return template.format(*texts, name=self.attribute, op=op)
+
+    @property
+    def branch(self) -> str:
+        """The condition without its attribute, as a branch is labelled."""
+        return self.phrase(_BRANCH)
+
+    @property
+    def _shown(self) -> Any:
+        return self.value if self.printed is None else self.printed
+
+    def _ends(self) -> tuple[tuple[Any, Any], tuple[Any, Any]]:
+        """The (exact, printed) lower and upper end."""
+        if self.op == "in":
+            return (self.value[0], self._shown[0]), (self.value[1], self._shown[1])
+        end = (self.value, self._shown)
+        return (end, (None, None)) if self.op == ">" else ((None, None), end)
+
+
+def merged(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+    """Repeated tests of one numeric attribute as one interval, where the first of them stood."""
+    rule: dict[Any, Condition] = {}
+    for condition in conditions:
+        key = condition.attribute if condition.op in ("<=", ">", "in") else condition
+        rule[key] = _overlap(rule[key], condition) if isinstance(key, str) and key in rule else condition
+    return tuple(rule.values())
+
+
+def _overlap(first: Condition, second: Condition) -> Condition:
+    lows, highs = zip(first._ends(), second._ends(), strict=True)
+    low = max((end for end in lows if end[0] is not None), default=(None, None))
+    high = min((end for end in highs if end[0] is not None), default=(None, None))
+    return Condition(first.attribute, "in", (low[0], high[0]), (low[1], high[1]), first.date)
+
+
+def rule_text(conditions: Iterable[Condition], style: Mapping[str, str] = ASCII) -> str:
+    """Empty for a path with no test."""
+    return " and ".join(condition.phrase(style) for condition in merged(conditions))
