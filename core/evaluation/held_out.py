@@ -1,0 +1,159 @@
+"""Each row's label from a model that has not seen the row."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ..costs import Costs, Tariff
+from ..data.arrays import Flags, Floats, Ints
+from ..data.dataset import Dataset, learn_dataset
+from ..errors import InputError
+from .folds import SCHEMES
+from .predictions import Predictions, joined, only_class, predict_rows
+
+if TYPE_CHECKING:
+    from ..estimators import Setup
+
+Progress = Callable[[int, int], None]
+
+MOST_ROWS = 5_000
+_SCHEME = SCHEMES["10"]
+# Rows labelled between two reports of progress, each of which is a chance to stop.
+_BATCH = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut(Predictions):
+    """One entry for each row that was labelled, in the table's order."""
+
+    positions: Ints  # in the table, from 0
+    classes: np.ndarray  # sorted, of y's type: the columns of `probabilities` and `counts`
+    attributes: tuple[str, ...]  # the columns of `tested`
+    actual: Ints  # the recorded class, as an index into `classes`
+    mistake_costs: Floats
+    folds: Ints  # for every row of the table, its fold; -1 without a class
+    description: str
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(str(label) for label in self.classes.tolist())
+
+    @property
+    def labels(self) -> np.ndarray:
+        return self.classes[self.given]
+
+    @property
+    def recorded(self) -> np.ndarray:
+        return self.classes[self.actual]
+
+    @property
+    def right(self) -> Flags:
+        return self.given == self.actual
+
+    @property
+    def support(self) -> Floats:
+        """How many training rows decided each label."""
+        return self.counts.sum(axis=1)
+
+    @property
+    def costs(self) -> Floats:
+        """Each row's total cost: its tests, and its mistake if it is one."""
+        return self.spent + self.mistake_costs
+
+    @property
+    def total_cost(self) -> float:
+        return float(self.costs.sum())
+
+    @property
+    def sampled(self) -> bool:
+        return len(self) < int((self.folds >= 0).sum())
+
+    def left_out(self, position: int) -> tuple[int, ...]:
+        """The row's fold. `explain_row(position, leave_out=...)` with it gives the label held here."""
+        fold = self.folds[position]
+        return (int(position),) if fold < 0 else tuple(np.flatnonzero(self.folds == fold).tolist())
+
+    def record(self, label: Any) -> tuple[int, int]:
+        """(right, given): how often this label matched the recorded class, and how often it was given."""
+        given = np.array([name == str(label) for name in self.class_names])[self.given]
+        return int(self.right[given].sum()), int(given.sum())
+
+
+def held_out(
+    setup: "Setup",
+    X: pd.DataFrame,
+    y: pd.Series,
+    *,
+    most_rows: int | None = MOST_ROWS,
+    progress: Progress | None = None,
+) -> HeldOut:
+    """Label rows by 10 stratified folds with seed 0, or by leave-one-out where no class has 10 rows.
+
+    Rows without a class are skipped. Beyond `most_rows` (None for no limit) a seeded sample is labelled.
+    `progress(rows done, rows in all)` may raise to stop the work.
+    """
+    if most_rows is not None and most_rows < 1:
+        raise InputError(f"At least one row must be held out, not {most_rows}.")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*without a class")
+        data = learn_dataset(X, y)[0]
+        model = setup.build().fit(X, y)
+    folds = _SCHEME.folds(data.y)
+    samples = _samples(folds, most_rows or len(data))
+    rows = np.concatenate(samples)
+    report = progress or (lambda done, total: None)
+    parts, done = [], 0
+    report(0, len(rows))
+    for fold, sample in zip(folds, samples, strict=False):
+        label = _labeller(model, data, fold)
+        for start in range(0, len(sample), _BATCH):
+            batch = sample[start : start + _BATCH]
+            parts.append(label(X.iloc[data.positions[batch]]))
+            done += len(batch)
+            report(done, len(rows))
+    columns, rows = joined(parts, np.argsort(rows)), np.sort(rows)
+    fold_of = np.full(len(X), -1)
+    for number, fold in enumerate(folds):
+        fold_of[data.positions[fold]] = number
+    mistakes = Tariff(setup.costs or Costs(), data.class_names, data.names).mistakes
+    return HeldOut(
+        **columns,
+        positions=data.positions[rows],
+        classes=data.classes,
+        attributes=data.names,
+        actual=data.y[rows],
+        mistake_costs=mistakes[columns["given"], data.y[rows]],
+        folds=fold_of,
+        description=_description(data, len(rows)),
+    )
+
+
+def _samples(folds: list[Ints], most: int) -> list[Ints]:
+    """Up to `most` rows from as few folds as possible: each fold is a fair sample, and costs a fit."""
+    samples = []
+    for fold in folds:
+        if most > 0:
+            samples.append(np.sort(np.random.default_rng(0).permutation(fold)[:most]))
+            most -= len(fold)
+    return samples
+
+
+def _labeller(model: Any, data: Dataset, fold: Ints) -> Callable[[pd.DataFrame], Predictions]:
+    training = np.delete(data.y, fold)
+    if (training == training[0]).all():
+        return lambda X: only_class(training, X, data.classes)
+    fitted = model.without(tuple(data.positions[fold].tolist()))
+    return lambda X: predict_rows(fitted, X, data.classes)
+
+
+def _description(data: Dataset, labelled: int) -> str:
+    how = "leave-one-out" if _SCHEME.falls_back(data.y) else _SCHEME.title
+    rows = f"all {labelled:,}" if labelled == len(data) else f"a sample of {labelled:,} of the {len(data):,}"
+    return f"{how}, on {rows} rows"
