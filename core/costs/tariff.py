@@ -48,6 +48,10 @@ class Tariff:
         return self.per_attribute(self.costs.tests)
 
     @cached_property
+    def priced(self) -> bool:
+        return bool(self.full_prices.any() or self.costs.groups)
+
+    @cached_property
     def _groups(self) -> list[tuple[list[int], Floats]]:
         groups: dict[str, dict[int, float]] = {}
         for place, name in enumerate(self.attributes):

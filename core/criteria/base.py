@@ -16,11 +16,12 @@ TOLERANCE = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    """The costs; the tests already bought on each path, `paid[chooser, attribute]`; and their total."""
+    """The costs; and for each chooser the tests already `paid[chooser, attribute]`, their total, and its rows."""
 
     tariff: Tariff
     paid: Flags
     spent: Floats
+    rows: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,12 @@ class Scores:
     value: Floats
     parts: Mapping[str, Floats] = field(default_factory=dict)
     focus: Ints | None = None
+
+    def repeated(self, times: int) -> "Scores":
+        if times == 1:
+            return self
+        parts = {name: np.tile(part, times) for name, part in self.parts.items()}
+        return Scores(np.tile(self.value, times), parts, None if self.focus is None else np.tile(self.focus, times))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +63,7 @@ class Criterion(ABC):
     part_names: Mapping[str, str] = Frozen()  # The parts worth a column, and what they are called.
     caveat: str = ""
     numeric: str = "threshold"  # The handling of numbers that suits it.
+    cut_symbol: str = ""  # What chooses among an attribute's cuts, if that is not the score itself.
     reads_instance: bool = False
     stops_at_zero: bool = True
     refusal: str = "refused"  # The status of a test that `choose` sets aside.

@@ -33,6 +33,7 @@ class Benefit(Criterion):
     symbol = "Benefit"
     about = "What a test saves in mistakes, less its price for every row at the node."
     mark = "recovered"
+    cut_symbol = "ClassCost saved"
     part_names = Frozen(
         {
             "price": "Price",

@@ -22,6 +22,7 @@ class MultiCost(Criterion):
     mark = "reconstructed"
     part_names = Frozen({"averagegain": "averagegain", "ztc": "ZTC", "rmc": "Rmc"})
     caveat = "The patent's formulas are lost. These are our reconstruction from its prose, not the authors' own."
+    cut_symbol = "Gain"
     refusal = "blocking"
 
     def __init__(self, beta: float = 1.0) -> None:

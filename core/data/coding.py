@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Flags, Floats, Ints
 from .attributes import Attribute
 from .binning import bin_edges, quantile_cuts
 from .dataset import Dataset, Rows
@@ -71,11 +72,31 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Coded:
-    """A training set ready to be counted."""
+    """A training set ready to be counted. `codes[attribute, row]` repeats the blocks, for picking rows."""
 
     data: Dataset
     scales: tuple[Scale, ...]
     blocks: tuple[Block, ...]
+    codes: Ints
+
+    @cached_property
+    def gaps(self) -> Ints:
+        """Each attribute's code for a gap."""
+        return np.array([scale.gap for scale in self.scales])
+
+    @cached_property
+    def gappy(self) -> Flags:
+        """The attributes that some training row lacks."""
+        return self.codes.max(axis=1) == self.gaps
+
+    @cached_property
+    def ordered(self) -> Flags:
+        return np.array([scale.ordered for scale in self.scales])
+
+    def seen(self, attribute: int, code: float) -> bool:
+        """Whether any training row has this nominal value."""
+        codes = self.codes[attribute]
+        return code < self.scales[attribute].size and bool((codes[:1000] == code).any() or (codes == int(code)).any())
 
     def code(self, instances: Rows) -> Ints:
         """`codes[instance, attribute]`."""
@@ -106,7 +127,7 @@ def code_dataset(
         scales.append(scale)
         columns.append(codes.astype(np.min_scalar_type(scale.gap), copy=False))
     blocks = [_block(group, scales, columns) for group in _groups(scales, len(data.classes))]
-    return Coded(data, tuple(scales), tuple(blocks))
+    return Coded(data, tuple(scales), tuple(blocks), np.stack(columns))
 
 
 def _threshold_edges(values: Floats, max_cuts: int | None, seed: int) -> Floats:

@@ -1,0 +1,34 @@
+"""Class shares, estimated from the counts at every node of a path. Arrays are `[class, path]`."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ..costs import Tariff
+from ..data.arrays import Floats, Ints
+
+
+class Estimate(Protocol):
+    def start(self, counts: Floats) -> Floats:
+        """At the root."""
+
+    def after(self, estimate: Floats, above: Floats, counts: Floats) -> Floats:
+        """One step down, from a node with the counts `above`."""
+
+    def labels(self, tariff: Tariff, counts: Floats, estimate: Floats) -> Ints:
+        """At the last node."""
+
+
+@dataclass(frozen=True)
+class Laplace:
+    """Each node's counts, plus one row's worth of the estimate above it."""
+
+    def start(self, counts: Floats) -> Floats:
+        return self.after(np.full(counts.shape, 1 / len(counts)), counts, counts)
+
+    def after(self, estimate: Floats, above: Floats, counts: Floats) -> Floats:
+        return (counts + estimate) / (counts.sum(axis=0) + 1)
+
+    def labels(self, tariff: Tariff, counts: Floats, estimate: Floats) -> Ints:
+        return tariff.labels(counts, estimate)

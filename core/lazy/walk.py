@@ -1,0 +1,207 @@
+"""The lazy walk. All instances go down together, a level at a time, and share the nodes that they can."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+
+import numpy as np
+
+from ..criteria import Choice, Context
+from ..data.arrays import Flags, Floats, Ints
+from ..errors import InputError
+from ..splitting import Nodes, Offers, Scoring, Standing, Tests
+
+# Rows × attributes × classes that are counted in one go. It bounds the memory of any batch.
+_BUDGET = 1 << 22
+
+
+class Stop(IntEnum):
+    going = 0
+    pure = 1
+    max_depth = 2
+    no_candidates = 3
+    zero_score = 4
+    empty_subset = 5
+    min_node = 6
+
+
+# (the walkers, their depth, which attributes have a test) -> those that they may not use, [walker, attribute]
+Draw = Callable[[Ints, int, Flags], Flags]
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """`force` maps a depth to the attribute that must be tested there."""
+
+    scoring: Scoring
+    retry: bool = False
+    min_node: int = 0
+    max_depth: int | None = None
+    draw: Draw | None = None
+    force: Mapping[int, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Children:
+    """Nodes that are known by their counts. Their rows are picked only if somebody needs them."""
+
+    parents: Nodes
+    parent: Ints
+    tests: Tests
+    joins: bool
+
+    @property
+    def counts(self) -> Floats:
+        return self.tests.own
+
+    @property
+    def sizes(self) -> Ints:
+        """The rows to look through."""
+        return self.parents.sizes[self.parent]
+
+    def pick(self, which: Ints) -> Nodes:
+        above, tests = self.parents.pick(self.parent[which]), self.tests.pick(which)
+        codes, coded = above.codes(tests.attribute), above.coded
+        low, high, gap = (each.astype(np.int32) for each in (tests.low, tests.high, coded.gaps[tests.attribute]))
+        kept = (codes >= above.spread(low)) & (codes <= above.spread(high))
+        if self.joins and coded.gappy[tests.attribute].any():
+            kept |= codes == above.spread(gap)
+        nodes = above.keep(kept)
+        vars(nodes)["counts"] = tests.own
+        return nodes
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """A choice, with the test that each of the choosers `who` took from it."""
+
+    choice: Choice
+    barred: Flags | None
+    who: Ints
+    tests: Tests
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """Some `walkers` at their nodes. Each is in one level for every depth that it reaches.
+
+    `attempts` has more than one entry only after a retry. `spent` includes this level's tests.
+    """
+
+    depth: int
+    walkers: Ints
+    nodes: Nodes | Children
+    node: Ints
+    stop: Ints
+    paid: Flags
+    spent: Floats
+    offers: Offers | None = None
+    attempts: tuple[Attempt, ...] = ()
+    undrawn: Flags | None = None
+
+    @property
+    def counts(self) -> Floats:
+        return self.nodes.counts.take(self.node, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Front:
+    depth: int
+    walkers: Ints
+    nodes: Nodes | Children
+    standing: Standing
+    paid: Flags
+    spent: Floats
+    dropped: Flags
+
+    def pick(self, which: Ints, nodes: Nodes | Children, node: Ints) -> "_Front":
+        paid, dropped = self.paid.take(which, axis=0), self.dropped.take(which, axis=0)
+        standing = self.standing.pick(which, node)
+        return _Front(self.depth, self.walkers[which], nodes, standing, paid, self.spent[which], dropped)
+
+
+def walk(roots: Nodes, standing: Standing, rules: Rules) -> Iterator[Level]:
+    walkers, nothing = np.arange(len(standing.node)), np.zeros(standing.codes.shape, dtype=bool)
+    fronts = [_Front(0, walkers, roots, standing, nothing, np.zeros(len(walkers)), nothing)]
+    while fronts:
+        front = fronts.pop()
+        node = front.standing.node
+        pure = (front.nodes.counts > 0).sum(axis=0) < 2
+        stops = np.where(pure, Stop.pure, Stop.max_depth if front.depth == rules.max_depth else Stop.going)
+        if len(ended := np.flatnonzero(stops[node])):
+            stop, paid, spent = stops[node[ended]], front.paid[ended], front.spent[ended]
+            yield Level(front.depth, front.walkers[ended], front.nodes, node[ended], stop, paid, spent)
+        for share in _shares(front.nodes, np.flatnonzero(stops == Stop.going), standing.codes.shape[1]):
+            numbers = np.full(len(stops), -1)
+            numbers[share] = np.arange(len(share))
+            which = np.flatnonzero(numbers[node] >= 0)
+            nodes = front.nodes.pick(share)
+            level, below = _step(front.pick(which, nodes, numbers[node[which]]), nodes, rules)
+            yield level
+            fronts += [below] if below else []
+
+
+def _shares(nodes: Nodes | Children, open_nodes: Ints, attributes: int) -> list[Ints]:
+    """The nodes in runs that fit the budget."""
+    if len(open_nodes) < 2:
+        return [open_nodes] if len(open_nodes) else []
+    work = nodes.counts.sum(axis=0) * attributes * len(nodes.counts) + nodes.sizes
+    run = work[open_nodes].cumsum() // _BUDGET
+    return np.split(open_nodes, np.flatnonzero(np.diff(run)) + 1)
+
+
+def _step(front: _Front, nodes: Nodes, rules: Rules) -> tuple[Level, _Front | None]:
+    scoring, standing = rules.scoring, front.standing
+    context = Context(scoring.tariff, front.paid, front.spent, nodes.counts.sum(axis=0)[standing.node])
+    offers = Offers(nodes, scoring, context, standing)
+    undrawn = rules.draw(front.walkers, front.depth, offers.scores > 0) if rules.draw else None
+    paid, spent, dropped = front.paid.copy(), front.spent.copy(), front.dropped.copy()
+    stop, attempts = np.zeros(len(spent), dtype=np.intp), []
+    choosing = np.arange(len(spent))
+    while len(choosing):
+        barred = (dropped.copy() if rules.retry else None) if undrawn is None else undrawn | dropped
+        choice = offers.choose(barred)
+        if front.depth in rules.force and not attempts:
+            choice = _forced(offers, choice, rules.force[front.depth], front.depth)
+        stuck = choosing[choice.winner[choosing] < 0]
+        stop[stuck] = np.where(np.isfinite(choice.scores[stuck]).any(axis=1), Stop.zero_score, Stop.no_candidates)
+        who = choosing[choice.winner[choosing] >= 0]
+        tests = offers.tests(who, choice.winner[who])
+        attempts.append(Attempt(choice, barred, who, tests))
+        if scoring.tariff.priced:
+            spent[who] += scoring.tariff.prices(paid[who])[np.arange(len(who)), tests.attribute]
+        paid[who, tests.attribute] = True
+        kept = tests.own.sum(axis=0)
+        stop[who] = np.where(kept == 0, Stop.empty_subset, np.where(kept < rules.min_node, Stop.min_node, 0))
+        choosing = who[(kept == 0) & rules.retry]
+        dropped[choosing, choice.winner[choosing]] = True
+    level = Level(front.depth, front.walkers, nodes, standing.node, stop, paid, spent, offers, (*attempts,), undrawn)
+    going = np.flatnonzero(stop == Stop.going)
+    if not len(going):
+        return level, None
+    tests = taken(level, going)
+    _, first, child = np.unique(tests.identity, return_index=True, return_inverse=True)
+    children = Children(nodes, standing.node[going[first]], tests.pick(first), scoring.missing == "join")
+    below = replace(front, depth=front.depth + 1, paid=paid, spent=spent, dropped=dropped)
+    return level, below.pick(going, children, child)
+
+
+def taken(level: Level, choosers: Ints) -> Tests:
+    """The last test that each of these choosers took."""
+    first, *later = level.attempts
+    if not later or level.offers is None:
+        return first.tests.pick(np.searchsorted(first.who, choosers))
+    attributes = np.zeros(len(level.walkers), dtype=np.intp)
+    for attempt in level.attempts:
+        attributes[attempt.who] = attempt.tests.attribute
+    return level.offers.tests(choosers, attributes[choosers])
+
+
+def _forced(offers: Offers, choice: Choice, attribute: int, depth: int) -> Choice:
+    if not np.isfinite(choice.scores[:, attribute]).all():
+        raise cannot_force(offers.nodes.coded.data.names[attribute], depth)
+    return replace(choice, winner=np.full_like(choice.winner, attribute))
+
+
+def cannot_force(name: str, depth: int) -> InputError:
+    return InputError(f"'{name}' cannot be forced at step {depth + 1}: it is no candidate there.")

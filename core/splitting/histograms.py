@@ -1,0 +1,40 @@
+"""The classes along each numeric attribute at one node."""
+
+import numpy as np
+
+from ..data.arrays import Floats, Ints
+from ..data.dataset import Dataset
+from ..trace import Frozen, Histogram
+
+_BARS = 24
+_MOST_ROWS = 2_000
+
+
+def histograms(data: Dataset, rows: Ints, marks: dict[int, tuple[float, ...]], cells: Floats) -> dict[int, Histogram]:
+    """One for each attribute that `marks` gives cuts for. `cells` are the instance's."""
+    if not marks:
+        return {}
+    attributes, classes = np.array(list(marks)), len(data.classes)
+    sample = rows[:: -(-len(rows) // _MOST_ROWS)]
+    values = data.cells.take(attributes[:, None] * len(data) + sample)
+    # Halved, so that the range of huge numbers stays finite.
+    halves = values / 2
+    low, high = np.fmin.reduce(halves, axis=1), np.fmax.reduce(halves, axis=1)
+    share = (halves - low[:, None]) / np.maximum(high - low, np.finfo(float).tiny)[:, None]
+    bar = np.where(np.isnan(share), _BARS, np.minimum(share * _BARS, _BARS - 1)).astype(np.intp)
+    keys = (np.arange(len(attributes))[:, None] * classes + data.y[sample]) * (_BARS + 1) + bar
+    counts = np.bincount(keys.ravel(), minlength=len(attributes) * classes * (_BARS + 1))
+    bars = counts.reshape(len(attributes), classes, -1)[..., :_BARS].tolist()
+    return {
+        attribute: Histogram(
+            low=2 * least,
+            high=2 * most,
+            counts=Frozen(zip(data.class_names, map(tuple, each), strict=True)),
+            marks=marks[attribute],
+            instance=None if np.isnan(cells[attribute]) else float(cells[attribute]),
+            sampled=len(sample) < len(rows),
+            date=data.attributes[attribute].kind == "date",
+        )
+        for attribute, least, most, each in zip(marks, low.tolist(), high.tolist(), bars, strict=True)
+        if least <= most
+    }

@@ -1,0 +1,83 @@
+"""Sets of training rows, many at a time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..data.arrays import Flags, Floats, Ints, spans
+from ..data.coding import Coded
+from .tally import Tally, tally
+
+# From this size, a node that loses a minority of its rows is counted by subtracting them.
+_SUBTRACT_ROWS = 4_000
+
+
+@dataclass(frozen=True, eq=False)
+class Nodes:
+    """`rows` holds each node's, end to end. A row may repeat (a bootstrap) or have a weight (C4.5)."""
+
+    coded: Coded
+    rows: Ints
+    sizes: Ints
+    weights: Floats | None = None
+
+    @classmethod
+    def one(cls, coded: Coded, rows: Ints | None = None, weights: Floats | None = None) -> "Nodes":
+        rows = np.arange(len(coded.data)) if rows is None else rows
+        return cls(coded, rows, np.array([len(rows)]), weights)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def starts(self) -> Ints:
+        return self.sizes.cumsum() - self.sizes
+
+    @property
+    def node(self) -> Ints:
+        """The node of each of `rows`."""
+        return np.broadcast_to(0, self.rows.shape) if len(self) == 1 else np.arange(len(self)).repeat(self.sizes)
+
+    @cached_property
+    def counts(self) -> Floats:
+        """`counts[class, node]`."""
+        classes = len(self.coded.data.classes)
+        keys = self.coded.data.y.take(self.rows) * len(self) + self.node
+        return np.bincount(keys, self.weights, classes * len(self)).reshape(classes, -1).astype(float)
+
+    @cached_property
+    def tallies(self) -> tuple[Tally, ...]:
+        data = self.coded.data
+        y, node, shape = data.y.take(self.rows), self.node, (len(data.classes), len(self))
+        return tuple(tally(block, self.rows, y, node, shape, self.weights) for block in self.coded.blocks)
+
+    def pick(self, nodes: Ints) -> "Nodes":
+        if np.array_equal(nodes, np.arange(len(self))):
+            return self
+        places = spans(self.starts[nodes], self.sizes[nodes])
+        weights = None if self.weights is None else self.weights[places]
+        return Nodes(self.coded, self.rows.take(places), self.sizes[nodes], weights)
+
+    def keep(self, kept: Flags) -> "Nodes":
+        """The same nodes with only the marked rows."""
+        rows, weights = self.rows.compress(kept), None if self.weights is None else self.weights[kept]
+        if len(self) > 1:
+            return Nodes(self.coded, rows, np.add.reduceat(kept, self.starts, dtype=np.intp), weights)
+        child = Nodes.one(self.coded, rows, weights)
+        if weights is None and max(_SUBTRACT_ROWS, len(kept) / 2) < len(rows) < len(kept):
+            lost = Nodes.one(self.coded, self.rows.compress(~kept))
+            tallies = tuple(mine.less(other) for mine, other in zip(self.tallies, lost.tallies, strict=True))
+            vars(child).update(tallies=tallies, counts=self.counts - lost.counts)
+        return child
+
+    def codes(self, attributes: Ints) -> Ints:
+        """Each row's code under its own node's attribute."""
+        codes = self.coded.codes
+        if len(self) == 1:
+            return codes[attributes[0]].take(self.rows)
+        return codes.ravel().take((attributes * codes.shape[1]).repeat(self.sizes) + self.rows)
+
+    def spread(self, values: np.ndarray) -> np.ndarray:
+        """A value for each node, as one for each of its rows."""
+        return values[0] if len(self) == 1 else values.repeat(self.sizes)

@@ -1,0 +1,61 @@
+"""A branch as a condition that can be applied by hand."""
+
+import math
+
+import numpy as np
+
+from ..data.attributes import Attribute, date_text
+from ..data.coding import Scale
+from ..trace import Condition
+
+_LEAST_DIGITS = 6
+_DAY = 86_400
+
+
+def condition(scale: Scale, attribute: Attribute, cell: float, cuts: tuple[float, float, float]) -> Condition:
+    """The branch that holds `cell`. `attribute` is the instance's, which may know more values than `scale`."""
+    if math.isnan(cell):
+        return Condition(attribute.name, "is_missing")
+    if attribute.nominal:
+        return Condition(attribute.name, "==", attribute.value(cell))
+    if scale.edges is not None:
+        return bin_condition(scale, int(np.searchsorted(scale.edges, cell)), cell)
+    return threshold_conditions(attribute, cuts, cell)[cell > cuts[1]]
+
+
+def threshold_conditions(
+    attribute: Attribute, cuts: tuple[float, float, float], cell: float
+) -> tuple[Condition, Condition]:
+    date = attribute.kind == "date"
+    text = _printed(*cuts, cell, date)
+    return Condition(attribute.name, "<=", cuts[1], text, date), Condition(attribute.name, ">", cuts[1], text, date)
+
+
+def bin_condition(scale: Scale, code: int, cell: float) -> Condition:
+    edges, date = () if scale.edges is None else scale.edges, scale.attribute.kind == "date"
+    ends: list[tuple[float | None, str | None]] = []
+    for edge in (code - 1, code):
+        if 0 <= edge < len(edges):
+            under, over = scale.highest[: edge + 1].max(), scale.lowest[edge + 1 :].min()
+            ends.append((float(edges[edge]), _printed(under, float(edges[edge]), over, cell, date)))
+        else:
+            ends.append((None, None))
+    value, printed = zip(*ends, strict=True)
+    return Condition(scale.attribute.name, "in", value, printed, date)
+
+
+def _printed(under: float, cut: float, over: float, cell: float, date: bool) -> str:
+    """The cut, rounded as far as leaves `under` at or below it, `over` above it, and `cell` on its own side."""
+    if cell <= cut:
+        under = max(under, cell)
+    elif cell > cut:
+        over = min(over, cell)
+    if date:
+        rounded = (math.floor(cut / unit) * unit for unit in (_DAY, 60, 1))
+        return date_text(next((each for each in rounded if under <= each < over), cut))
+    whole_digits = len(str(int(abs(cut)))) if abs(cut) < 1e15 else 0
+    for digits in range(max(_LEAST_DIGITS, whole_digits + 1), 18):
+        text = f"{cut:z.{digits}g}"
+        if under <= float(text) < over:
+            return text
+    return repr(cut)

@@ -1,0 +1,51 @@
+"""How tests are made and scored, and for whom."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..costs import Tariff
+from ..criteria import Criterion
+from ..criteria.counts import Counts
+from ..data.arrays import Flags, Floats, Ints
+
+# Fractional rows add up with rounding errors.
+_SLACK = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """A training row with a gap will `join` the instance's branch, form a `category`, or be left out (`skip`).
+
+    `min_support` is the least size of the instance's branch, and `min_rows` that of any two branches.
+    """
+
+    criterion: Criterion
+    tariff: Tariff
+    missing: Literal["join", "category", "skip"] = "join"
+    min_support: int = 0
+    min_rows: int = 0
+
+    def allows(self, counts: Counts) -> Flags | bool:
+        allowed: Flags | bool = True
+        if self.min_support:
+            allowed = counts.own.sum(axis=0) >= self.min_support
+        if self.min_rows:
+            allowed &= counts.sum(lambda branch, node: (branch.sum(axis=0) > self.min_rows - _SLACK) * 1.0) >= 2
+        return allowed
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """Instances at their nodes, with their `cells` and `codes` by `[instance, attribute]`."""
+
+    node: Ints
+    cells: Floats
+    codes: Ints
+
+    def pick(self, which: Ints, node: Ints) -> "Standing":
+        return Standing(node, self.cells.take(which, axis=0), self.codes.take(which, axis=0))
+
+    def groups(self, columns: int) -> Ints:
+        return self.node[:, None] * columns + np.arange(columns)

@@ -1,0 +1,170 @@
+"""Two-way tests of numeric attributes, and each instance's best among them.
+
+A group with m distinct values has m + 1 boundaries, one at either end included: an end parts nothing, unless
+rows with a gap have joined an instance that lies beyond it. Each boundary gives a test for the instances
+under it and one for those over it. So an instance's best is the better of two running maxima, and no test is
+scored again for each instance.
+"""
+
+import numpy as np
+
+from ..criteria import Context
+from ..criteria.counts import FixedCounts
+from ..data.arrays import Flags, Floats, Ints, midpoint
+from .scoring import Scoring, Standing
+from .tally import Tally
+
+# Scores are compared as whole numbers of this many bits, under the group's number.
+_BITS = 37
+_UNDER, _OVER, _BLANK = range(3)
+
+
+class ThresholdTests:
+    """Tests are numbered side · boundaries + boundary. Otherwise as `BranchTests`."""
+
+    def __init__(
+        self, tally: Tally, node_counts: Floats, scoring: Scoring, context: Context, standing: Standing | None
+    ) -> None:
+        self.tally, self._standing = tally, standing
+        self._gappy = bool(tally.blank.any())
+        self._joins = self._gappy and scoring.missing == "join"
+        below, above = self._lay_out()
+        self._blank_side = standing is not None and scoring.missing == "category"
+        sides = self._sides(below, above, scoring)
+        self.own = np.concatenate([side[0] for side in sides], axis=1)
+        # A score that ignores the instance is the same from every side, unless gaps follow the instance.
+        alike = not (scoring.criterion.reads_instance or scoring.min_support or self._joins)
+        scored = sides[:1] if alike else sides
+        counts = FixedCounts([np.concatenate(each, axis=1) for each in zip(*scored, strict=True)])
+        scores = scoring.criterion.score(counts, context)
+        self._possible = self._possible_tests(len(scored))
+        usable = self._possible & scoring.allows(counts)
+        unit = max(scoring.criterion.tolerance(context), scores.value.max() / 2 ** (_BITS - 1), 1e-300)
+        ranks = np.where(usable, np.rint(scores.value / unit).astype(np.int64) + 2, 0)
+        copies = len(sides) // len(scored)
+        self.scores = scores.repeated(copies)
+        self._ranks = np.tile(ranks, copies).reshape(len(sides), -1)
+        best = self._best_for(standing) if standing else self._best_of_group(_UNDER).reshape(tally.nodes, -1)
+        self.best = np.where(self._ranks.take(best) > 0, best, -1)
+
+    def _lay_out(self) -> tuple[Floats, Floats]:
+        """The known rows below and above every boundary, and the values on either side of it."""
+        tally, block = self.tally, self.tally.block
+        known = np.flatnonzero(~tally.blank) if self._gappy else slice(None)
+        group, slot = tally.group[known], tally.slot[known]
+        self._values = np.bincount(group, minlength=tally.groups)
+        self._last = (self._values + 1).cumsum() - 1
+        self._first = self._last - self._values
+        self._size = int(self._last[-1]) + 1
+        self._group = np.arange(tally.groups).repeat(self._values + 1)
+        after = np.arange(len(group)) + group + 1
+        self._under, self._over = np.full(self._size, -np.inf), np.full(self._size, np.inf)
+        self._under[after], self._over[after - 1] = block.highest_of_slot[slot], block.lowest_of_slot[slot]
+        self._code = np.full(self._size, -1)
+        self._code[after] = tally.code[known]
+        running = np.zeros((len(tally.cells), self._size))
+        for row, cells in zip(running, tally.cells, strict=True):
+            row[after] = cells[known]
+        running.cumsum(axis=1, out=running)
+        below = running - running.take(self._first, axis=1).repeat(self._values + 1, axis=1)
+        return below, running.take(self._last, axis=1).repeat(self._values + 1, axis=1) - running
+
+    def _sides(self, below: Floats, above: Floats, scoring: Scoring) -> list[list[Floats]]:
+        """Each side's branches, the instance's first."""
+        sides = [[below, above], [above, below]]
+        if scoring.missing == "category" or self._joins:
+            gaps = self.tally.gaps.take(self._group, axis=1)
+            if self._joins:
+                sides = [[own + gaps, other] for own, other in sides]
+            elif self._gappy or self._blank_side:
+                sides = [[*side, gaps] for side in sides] + [[gaps, below, above]]
+        return sides if self._standing else sides[:1]
+
+    def _possible_tests(self, sides: int) -> Flags:
+        possible = np.ones((sides, self._size), dtype=bool)
+        possible[:, self._first] = possible[:, self._last] = False
+        if self._joins:
+            ends = self.tally.gaps.any(axis=0) & (self._values > 0)
+            possible[_UNDER, self._first[ends]] = possible[_OVER, self._last[ends]] = True
+        return possible.ravel()
+
+    def _best_up_to(self, side: int) -> Ints:
+        """For each boundary, the first with the best score among those of its group up to it."""
+        running = np.maximum.accumulate(self._ranks[side] + (self._group << _BITS))
+        rises = np.concatenate([[True], running[1:] > running[:-1]])
+        return np.maximum.accumulate(rises * np.arange(self._size)) + side * self._size
+
+    def _best_from(self, side: int) -> Ints:
+        keys = (self._ranks[side] - (self._group << _BITS))[::-1]
+        leads = keys == np.maximum.accumulate(keys)
+        return (side + 1) * self._size - 1 - np.maximum.accumulate(leads * np.arange(self._size))[::-1]
+
+    def _best_of_group(self, side: int) -> Ints:
+        return self._best_up_to(side).take(self._last)
+
+    def _best_for(self, standing: Standing) -> Ints:
+        tally, block = self.tally, self.tally.block
+        groups, values = standing.groups(len(block.attributes)), standing.cells.take(block.attributes, axis=1)
+        keys = standing.codes.take(block.attributes, axis=1) + block.offsets[:-1]
+        keys += (standing.node * block.width)[:, None]
+        place = tally.find(keys) + (self._first - tally.starts[:-1]).take(groups)
+        cuts = self._cuts(self._under, self._over)
+        first_under = place + (values > cuts.take(place))
+        last_over = first_under - 1
+        if self._joins:
+            # Rows with a gap take the instance's value, which then has a cut on either side.
+            between = tally.gaps.any(axis=0).take(groups) & (values < self._over.take(place))
+            first_under, last_over = np.where(between, place, first_under), np.where(between, place, last_over)
+        under = self._best_from(_UNDER).take(first_under, mode="clip")
+        over = self._best_up_to(_OVER).take(np.maximum(last_over, self._first.take(groups)))
+        best = np.where(self._ranks.take(over) >= self._ranks.take(under), over, under)
+        self._has_test = self._values.take(groups) > 1
+        if self._joins:
+            self._has_test |= between & (self._values.take(groups) == 1)
+        if self._blank_side:
+            best = np.where(np.isnan(values), self._best_of_group(_BLANK).take(groups), best)
+        return best
+
+    @staticmethod
+    def _cuts(under: Floats, over: Floats) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return np.where(over < np.inf, midpoint(under, over), np.inf)
+
+    @property
+    def refused(self) -> Flags:
+        has_test = self._has_test if self._standing else self._values.reshape(self.best.shape) > 1
+        return has_test & (self.best < 0)
+
+    def reach(self, choosers: Ints, columns: Ints) -> tuple[Ints, Ints, Floats]:
+        """The lowest and highest code on each chooser's branch, and its cut between the nearest values."""
+        side, place = np.divmod(self.best[choosers, columns], self._size)
+        gap = np.diff(self.tally.block.offsets)[columns] - 1
+        low = np.choose(side, [0, self._code[place] + 1, gap])
+        high = np.choose(side, [self._code[place], gap - 1, gap])
+        return low, high, self._between(side, place, choosers, columns)
+
+    def _between(self, side: Ints, place: Ints, choosers: Ints, columns: Ints) -> Floats:
+        under, over = self._under[place], self._over[place]
+        if self._joins and self._standing:
+            values = self._standing.cells[choosers, self.tally.block.attributes[columns]]
+            joined = self.tally.gaps.any(axis=0)[self._group[place]]
+            under = np.where(joined & (side == _UNDER), np.maximum(under, values), under)
+            over = np.where(joined & (side == _OVER), np.minimum(over, values), over)
+        return np.stack([under, self._cuts(under, over), over])
+
+    def curve(self, chooser: int, column: int) -> tuple[Floats, Floats]:
+        """Every cut that was open to one chooser, with its score."""
+        group = self._group[self.best[chooser, column] % self._size]
+        places = np.arange(self._first[group], self._last[group] + 1)
+        side = np.full(len(places), _UNDER)
+        if self._standing:
+            value = self._standing.cells[chooser, self.tally.block.attributes[column]]
+            if self._joins and self.tally.gaps[:, group].any():
+                over, under = places[self._under[places] < value], places[self._over[places] > value]
+                places, side = np.concatenate([over, under]), np.repeat([_OVER, _UNDER], [len(over), len(under)])
+            else:
+                side += 2 if np.isnan(value) else value > self._cuts(self._under[places], self._over[places])
+        tests = side * self._size + places
+        cuts = self._between(side, places, np.full(len(places), chooser), np.full(len(places), column))[1]
+        usable = self._ranks.take(tests) > 0
+        return cuts[usable], self.scores.value[tests[usable]]
