@@ -1,0 +1,136 @@
+"""A trace's numbers as tables. They are not rounded: that is for whoever shows them."""
+
+from collections.abc import Collection
+from typing import Any
+
+import pandas as pd
+
+from ..trace import SIGNS, Candidate, Receipt, Step, Trace
+from .measures import Measures, margin, measures, runner_up
+from .numbers import largest, score
+from .wording import status_text
+
+CHOSEN = "★ Chosen"
+
+
+def scores_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
+    """Every attribute at step `i`, best first. `hellinger` shows D_H, W_H-v and Split_H under any criterion."""
+    step, shown = trace.steps[i], measures(trace, hellinger)
+    results = _results(trace, i, shown)
+    rows = [
+        {
+            "Attribute": each.attribute,
+            **shown.values(each),
+            "Result": results.get(each.attribute, "" if each.status == "scored" else status_text(each)),
+            "This row's branch": own.label if (own := each.own) else "",
+            "Rows on it": own.size if own else None,
+            "Class against the rest": shown.focus(each) or "",
+        }
+        for each in shown.ordered(step)
+    ]
+    numbers = [*shown.parts.values(), shown.symbol]
+    columns = ["Attribute", *numbers, "Result", "This row's branch", "Rows on it"]
+    if sum(map(bool, step.counts.values())) > 2 and any(row["Class against the rest"] for row in rows):
+        columns.append("Class against the rest")
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys([*numbers, "Rows on it"], float))
+
+
+def _results(trace: Trace, i: int, shown: Measures) -> dict[str, str]:
+    step = trace.steps[i]
+    if step.chosen is None:
+        return {}
+    remark = ", then undone" if i == len(trace.steps) - 1 else " by force" if step.forced else ""
+    results = {step.chosen.attribute: CHOSEN + remark}
+    rival, gap = runner_up(step), margin(step)
+    if rival and gap is not None and not shown.aside:
+        ahead = f"Runner-up, {score(gap)} behind" if gap > 0 else f"Best score, {score(-gap)} ahead"
+        results[rival.attribute] = ahead if gap else "Runner-up, tied"
+    return results
+
+
+def all_scores_table(trace: Trace) -> pd.DataFrame:
+    """Every step's scores in one table, for export. A vote's paths are numbered in a first column."""
+    if trace.members:
+        return _stacked("Path", [all_scores_table(member.trace) for member in trace.members])
+    return _stacked("Step", [_with_hellinger(trace, i) for i in range(len(trace.steps))])
+
+
+def _with_hellinger(trace: Trace, i: int) -> pd.DataFrame:
+    table, aside = scores_table(trace, i), measures(trace, hellinger=True)
+    step: Step = trace.steps[i]
+    if aside.aside and any(each.hellinger for each in step.candidates):
+        extra = pd.DataFrame([aside.values(each) for each in measures(trace).ordered(step)], dtype=float)
+        return table.join(extra.drop(columns=table.columns, errors="ignore"))
+    return table
+
+
+def _stacked(name: str, tables: list[pd.DataFrame]) -> pd.DataFrame:
+    for number, table in enumerate(tables, 1):
+        table.insert(0, name, number)
+    filled = [table for table in tables if len(table)] or tables[:1] or [pd.DataFrame()]
+    return pd.concat(filled, ignore_index=True)
+
+
+def branches_table(candidate: Candidate) -> pd.DataFrame:
+    """A test's rows by branch and class, for the classes at the node. The instance's branch is marked."""
+    branches = candidate.branches
+    names = branches[0].counts if branches else ()
+    classes = [name for name in names if any(branch.counts.get(name) for branch in branches)]
+    columns: dict[str, Any] = {
+        _free("Branch", classes): [branch.label for branch in branches],
+        **{name: [branch.counts.get(name, 0) for branch in branches] for name in classes},
+        _free("All", classes): [branch.size for branch in branches],
+    }
+    if any(branch.joined for branch in branches):
+        columns[_free("Of them blank", classes)] = [branch.joined for branch in branches]
+    columns[_free("Taken by", classes)] = ["◀ this row" if branch.own else "" for branch in branches]
+    return pd.DataFrame(columns)
+
+
+def _free(heading: str, classes: Collection[str]) -> str:
+    """A column's heading that no class has."""
+    return _free(f"({heading})", classes) if heading in classes else heading
+
+
+def receipt_table(trace: Trace) -> pd.DataFrame:
+    rows = []
+    for each in (trace.receipt or Receipt()).purchases:
+        notes = [f"discounted in group {each.group}"] if each.group else []
+        notes += ["ended in a backtrack"] if each.backtracked else []
+        rows.append((each.step + 1, each.attribute, each.price, each.total, "; ".join(notes)))
+    return pd.DataFrame(rows, columns=["Step", "Test", "Price", "Running total", "Note"])
+
+
+def expected_costs_table(trace: Trace) -> pd.DataFrame:
+    """What each label's mistakes would cost on the rows that decided, cheapest first."""
+    costs, label = (trace.receipt or Receipt()).expected_costs, trace.label_name
+    names = sorted(costs, key=lambda name: (costs[name], name != label))
+    rows = [(name, costs[name], CHOSEN if name == label else "") for name in names]
+    return pd.DataFrame(rows, columns=["Label", "Expected cost per row", "Result"])
+
+
+def mistakes_table(trace: Trace, most: int = 12) -> pd.DataFrame:
+    """The cost matrix with its axes named, for the `most` likeliest classes."""
+    receipt, classes = trace.receipt or Receipt(), trace.classes
+    classes = classes if len(classes) <= most else tuple(largest(trace.probabilities, most))
+    costs = {
+        f"Actually {actual}": [receipt.mistake(label, actual) for label in classes] for actual in classes
+    }
+    return pd.DataFrame({"Predicted": classes, **costs})
+
+
+def members_table(trace: Trace) -> pd.DataFrame:
+    """The paths of a vote."""
+    rows = []
+    for number, member in enumerate(trace.members, 1):
+        path = member.trace
+        counts = path.steps[-1].counts if path.steps else {}
+        rule = " and ".join(condition.phrase(SIGNS) for condition in path.conditions)
+        agreeing, size = counts.get(path.label_name, 0), sum(counts.values())
+        rows.append((number, path.label_name, member.weight, agreeing, size, rule or "(no test)"))
+    return pd.DataFrame(rows, columns=["Path", "Label", "Weight", "Rows with that label", "Rows", "Rule"])
+
+
+def neighbors_table(trace: Trace) -> pd.DataFrame:
+    rows = [(each.row + 1, each.distance, each.label) for each in trace.neighbors]
+    return pd.DataFrame(rows, columns=["Row", "Distance", "Class"])
