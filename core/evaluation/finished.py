@@ -1,0 +1,84 @@
+"""Finished folds, kept so that a stopped run can go on."""
+
+import hashlib
+import uuid
+import zipfile
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from ..costs import Costs, costs_to_toml
+from ..errors import InputError
+from .fold import Answers, Task
+
+FORMAT_VERSION = 1
+
+
+class Finished(Protocol):
+    """A dict will do."""
+
+    def get(self, key: str, /) -> Answers | None: ...
+
+    def __setitem__(self, key: str, answers: Answers, /) -> None: ...
+
+
+def task_key(task: Task) -> str:
+    """A digest of everything that the fold's answers depend on."""
+    problem = task.problem
+    method = task.method if isinstance(task.method, str) else task.method.to_dict()
+    settings = (_program(), problem.fingerprint, costs_to_toml(problem.costs or Costs()), method, task.seed)
+    return hashlib.sha256(repr(settings).encode() + problem.folds[task.fold].tobytes()).hexdigest()
+
+
+@cache
+def _program() -> str:
+    """A digest of the code, so that a changed method never meets its old answers."""
+    import sklearn
+
+    digest = hashlib.sha256(f"{np.__version__} {sklearn.__version__}".encode())
+    for path in sorted(Path(__file__).parent.parent.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+class FoldFolder:
+    """One .npz file of plain arrays for each fold. A file that cannot be read counts as not finished."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        self.found = 0
+        self._used: set[Path] = set()
+
+    def get(self, key: str) -> Answers | None:
+        try:
+            with self._path(key).open("rb") as file, np.load(file, allow_pickle=False) as stored:
+                if stored["format_version"] != FORMAT_VERSION:
+                    return None
+                answers = Answers(**{field.name: stored[field.name][()] for field in fields(Answers)})
+        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+            return None
+        self.found += 1
+        return answers
+
+    def __setitem__(self, key: str, answers: Answers) -> None:
+        # Written under another name first, so that a run killed here leaves no half file to find.
+        partial = self.folder / f"{uuid.uuid4().hex}.partial.npz"
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            np.savez_compressed(partial, format_version=FORMAT_VERSION, **vars(answers))
+            partial.replace(self._path(key))
+        except OSError as error:
+            raise InputError(f"Finished folds cannot be kept in {self.folder}: {error.strerror}.") from None
+
+    def forget(self) -> None:
+        """Delete the folds of this run, and no other's."""
+        for path in self._used:
+            path.unlink(missing_ok=True)
+
+    def _path(self, key: str) -> Path:
+        path = self.folder / f"{key}.npz"
+        self._used.add(path)
+        return path

@@ -1,0 +1,56 @@
+"""A table made ready for cross-validation."""
+
+import hashlib
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..costs import Costs, Tariff
+from ..data.arrays import Ints
+from ..data.dataset import learn_dataset
+from ..errors import InputError
+from .folds import Scheme
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The rows that have a class. X stays as it was given, so that each fold encodes it afresh."""
+
+    name: str
+    X: pd.DataFrame
+    y: Ints  # indexes `classes`
+    classes: np.ndarray
+    costs: Costs | None
+    folds: list[Ints]  # the rows that each holds out
+    fingerprint: str  # of the cells and classes
+    cautions: tuple[str, ...]
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(str(label) for label in self.classes.tolist())
+
+    @property
+    def tariff(self) -> Tariff:
+        return Tariff(self.costs or Costs(), self.class_names, [str(name) for name in self.X.columns])
+
+
+def pose(name: str, X: pd.DataFrame, y: pd.Series, costs: Costs | None, scheme: Scheme, seed: int) -> Problem:
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*without a class")
+            data = learn_dataset(X, y)[0]
+        if costs is not None:
+            costs.check_names(data.class_names, data.names)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    cautions = scheme.cautions(data.y, data.class_names)
+    if len(data) < len(X):
+        cautions.append(f"{len(X) - len(data):,} row(s) without a class are left out.")
+        X = X.iloc[data.positions]
+    digest = hashlib.sha256(repr((data.attributes, data.classes.tolist())).encode())
+    for part in (data.cells, data.y):
+        digest.update(np.ascontiguousarray(part).data)
+    folds = scheme.folds(data.y, seed)
+    return Problem(name, X, data.y, data.classes, costs, folds, digest.hexdigest(), tuple(cautions))

@@ -1,0 +1,80 @@
+"""Methods compared across tables: average ranks, Friedman's test and Holm's procedure (Demšar, 2006)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+
+ALPHA = 0.05
+# Means that agree to this many decimals differ by rounding alone, and tie.
+_DIGITS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    ranks: pd.DataFrame  # table by method; 1 is best, and ties share their mean
+    statistic: float  # Friedman's chi-square, corrected for ties
+    p_value: float
+    holm: pd.DataFrame  # by method, best first: rank, z, p, adjusted_p, significant
+    duels: pd.DataFrame  # method, against, wins, ties, losses
+
+    @property
+    def control(self) -> str:
+        """The best-ranked method, with which Holm's procedure compares the others."""
+        return self.holm.index[0]
+
+    @property
+    def leaders(self) -> list[str]:
+        """The control, and any method that shares its rank."""
+        return list(self.holm.index[np.isclose(self.holm["rank"], self.holm["rank"].iloc[0])])
+
+    @property
+    def beaten(self) -> list[str]:
+        """The methods that rank significantly behind the control."""
+        return list(self.holm.index[self.holm["significant"]])
+
+    def duel(self, method: str, against: str) -> tuple[int, int, int]:
+        """Wins, ties and losses."""
+        wins, ties, losses = self.duels.set_index(["method", "against"]).loc[(method, against)].tolist()
+        return wins, ties, losses
+
+
+def rank_methods(scores: pd.DataFrame, *, larger_is_better: bool = True) -> Ranking:
+    """Rank the columns (methods) of `scores` within each row (table). A method with a gap is left out."""
+    scores = scores.dropna(how="all").dropna(axis=1)
+    if min(scores.shape) < 2:
+        raise InputError("Ranks need at least two methods that have this measure on at least two tables.")
+    ranks = scores.round(_DIGITS).rank(axis=1, ascending=not larger_is_better)
+    return Ranking(ranks, *_friedman(ranks), _holm(ranks), _duels(ranks))
+
+
+def _friedman(ranks: pd.DataFrame) -> tuple[float, float]:
+    # SciPy's own test refuses two methods.
+    from scipy.stats import chi2
+
+    methods = ranks.shape[1]
+    centred = ranks.to_numpy() - (methods + 1) / 2
+    if not centred.any():
+        return 0.0, 1.0
+    statistic = (methods - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum()
+    return float(statistic), float(chi2.sf(statistic, methods - 1))
+
+
+def _holm(ranks: pd.DataFrame) -> pd.DataFrame:
+    from scipy.stats import norm
+
+    tables, methods = ranks.shape
+    average = ranks.mean().sort_values(kind="stable")
+    z = (average.iloc[1:] - average.iloc[0]) / np.sqrt(methods * (methods + 1) / (6 * tables))
+    p = pd.Series(2 * norm.sf(z), index=z.index)
+    adjusted = (p.iloc[::-1] * np.arange(methods - 1, 0, -1)).cummax().clip(upper=1)
+    table = pd.DataFrame({"rank": average, "z": z, "p": p, "adjusted_p": adjusted}, index=average.index)
+    return table.assign(significant=table["adjusted_p"] < ALPHA).rename_axis("method")
+
+
+def _duels(ranks: pd.DataFrame) -> pd.DataFrame:
+    leads = {(one, other): ranks[other] - ranks[one] for one in ranks for other in ranks if one != other}
+    rows = [(*pair, (lead > 0).sum(), (lead == 0).sum(), (lead < 0).sum()) for pair, lead in leads.items()]
+    return pd.DataFrame(rows, columns=["method", "against", "wins", "ties", "losses"])

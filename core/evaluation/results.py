@@ -1,0 +1,225 @@
+"""What a cross-validation found, as plain tables."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.arrays import Flags, Floats, Ints
+from ..errors import unknown
+from .fold import Answers
+from .metrics import (
+    METRICS,
+    calibration,
+    calibration_error,
+    find_metric,
+    label_scores,
+    roc_auc,
+    scored_classes,
+)
+from .ranks import Ranking, rank_methods
+
+FORMAT_VERSION = 1
+_MOST_POINTS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class TableResult:
+    """Every method's answers on one table."""
+
+    name: str
+    classes: tuple[str, ...]
+    y: Ints
+    mistakes: Floats  # [predicted, actual]
+    folds: Sequence[Ints]
+    answers: Mapping[str, Sequence[Answers]]  # method -> one for each fold
+    cautions: tuple[str, ...]
+
+    @property
+    def repeats(self) -> int:
+        """How often each row was held out."""
+        return sum(map(len, self.folds)) // len(self.y)
+
+    @property
+    def leave_one_out(self) -> bool:
+        return len(self.folds) == len(self.y) and self.repeats == 1
+
+    @property
+    def positive(self) -> str | None:
+        """The rarer of two classes; None with more, where measures are means over the classes."""
+        return self.classes[scored_classes(self.y)[0]] if len(self.classes) == 2 else None
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """A row for each method and fold. One row is too few to score, so leave-one-out is one fold."""
+        numbers = np.arange(len(self.folds))
+        parts = [numbers] if self.leave_one_out else numbers[:, None]
+        repeats = np.split(numbers, self.repeats)
+        rows = []
+        for method in self.answers:
+            errors = [self._calibration_error(method, repeat) for repeat in repeats]
+            for number, part in enumerate(parts):
+                error = errors[number * len(repeats) // len(parts)]
+                found = self._score(method, part, len(parts) / len(repeats)) | {"calibration_error": error}
+                rows.append({"method": method, "fold": number + 1, **found})
+        return pd.DataFrame(rows, columns=["method", "fold", *METRICS])
+
+    @property
+    def means(self) -> pd.DataFrame:
+        """Method by metric, over the folds that have the metric."""
+        return self.scores.groupby("method", sort=False)[list(METRICS)].mean()
+
+    @property
+    def spreads(self) -> pd.DataFrame:
+        """Standard deviations over the folds; for the calibration error, over the repeats."""
+        spreads = self.scores.groupby("method", sort=False)[list(METRICS)].std()
+        one_a_repeat = self.scores.iloc[:: len(self.scores) // len(self.answers) // self.repeats]
+        return spreads.assign(calibration_error=one_a_repeat.groupby("method")["calibration_error"].std())
+
+    def confusion(self, method: str) -> pd.DataFrame:
+        """Recorded class by given label, summed over the folds."""
+        actual, given, _ = self._pooled(method)
+        counts = np.zeros((len(self.classes),) * 2, dtype=int)
+        np.add.at(counts, (actual, given), 1)
+        return pd.DataFrame(
+            counts, pd.Index(self.classes, name="recorded"), pd.Index(self.classes, name="predicted")
+        )
+
+    def roc_curve(self, method: str, label: str) -> pd.DataFrame:
+        """One class against the rest, with the folds pooled; so are the next two."""
+        from sklearn.metrics import roc_curve
+
+        false, true, _ = roc_curve(*self._against_rest(method, label))
+        return _thinned(pd.DataFrame({"false_positive_rate": false, "true_positive_rate": true}))
+
+    def precision_recall_curve(self, method: str, label: str) -> pd.DataFrame:
+        from sklearn.metrics import precision_recall_curve
+
+        precision, recall, _ = precision_recall_curve(*self._against_rest(method, label))
+        # The last point is scikit-learn's own end mark, which no threshold gives.
+        return _thinned(pd.DataFrame({"recall": recall[-2::-1], "precision": precision[-2::-1]}))
+
+    def calibration_curve(self, method: str, label: str) -> pd.DataFrame:
+        return calibration(*self._against_rest(method, label))
+
+    def _against_rest(self, method: str, label: str) -> tuple[Flags, Floats]:
+        if str(label) not in self.classes:
+            raise unknown("class", label, self.classes)
+        place = self.classes.index(str(label))
+        actual, _, probabilities = self._pooled(method)
+        return actual == place, probabilities[:, place]
+
+    def _pooled(self, method: str, folds: Ints | None = None) -> tuple[Ints, Ints, Floats]:
+        if method not in self.answers:
+            raise unknown("method", method, self.answers)
+        numbers = range(len(self.folds)) if folds is None else folds.tolist()
+        answers = [self.answers[method][number] for number in numbers]
+        return (
+            self.y[np.concatenate([self.folds[number] for number in numbers])],
+            np.concatenate([each.given for each in answers]),
+            np.concatenate([each.probabilities for each in answers]),
+        )
+
+    def _calibration_error(self, method: str, folds: Ints) -> float:
+        actual, _, probabilities = self._pooled(method, folds)
+        return calibration_error(actual, probabilities, scored_classes(self.y))
+
+    def _score(self, method: str, folds: Ints, to_whole_table: float) -> dict[str, float]:
+        actual, given, probabilities = self._pooled(method, folds)
+        answers, classes = [self.answers[method][number] for number in folds], scored_classes(self.y)
+        cost = self.mistakes[given, actual].sum() + sum(each.spent for each in answers)
+        return {
+            **label_scores(actual, given, classes),
+            "auc": roc_auc(actual, probabilities, classes),
+            "total_cost": float(cost * to_whole_table),
+            **{
+                name: float(np.mean([getattr(each, name) for each in answers]))
+                for name in ("path_length", "backtrack_rate", "seconds")
+            },
+        }
+
+
+def _thinned(curve: pd.DataFrame) -> pd.DataFrame:
+    kept = np.unique(np.linspace(0, len(curve) - 1, _MOST_POINTS).round().astype(int))
+    return curve.iloc[kept].reset_index(drop=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    tables: Mapping[str, TableResult]
+    settings: Mapping[str, Any]  # folds, seed, and each method's setup: JSON values
+
+    @property
+    def methods(self) -> list[str]:
+        return list(self.settings["methods"])
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """A row for each table, method and fold."""
+        return stacked({name: table.scores for name, table in self.tables.items()}, "table")
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """A row for each table and method: every metric's mean, and its standard deviation as `NAME_sd`."""
+        columns = [name + suffix for name in METRICS for suffix in ("", "_sd")]
+        parts = {
+            name: each.means.join(each.spreads, rsuffix="_sd")[columns] for name, each in self.tables.items()
+        }
+        return pd.concat(parts, names=["table"]).reset_index()
+
+    def means(self, metric: str = "auc") -> pd.DataFrame:
+        """Table by method."""
+        name = find_metric(metric).name
+        return pd.DataFrame({each.name: each.means[name] for each in self.tables.values()}).T.rename_axis(
+            "table"
+        )
+
+    def ranking(self, metric: str = "auc") -> Ranking:
+        return rank_methods(self.means(metric), larger_is_better=find_metric(metric).larger_is_better)
+
+    def can_rank(self, metric: str = "auc") -> bool:
+        return min(self.means(metric).dropna(how="all").dropna(axis=1).shape) > 1
+
+    def to_dict(self, metric: str = "auc") -> dict[str, Any]:
+        """JSON values, with null for a missing measure. `metric` is the one that ranks the methods."""
+        return {
+            "format_version": FORMAT_VERSION,
+            "settings": dict(self.settings),
+            "tables": {name: _table_dict(table) for name, table in self.tables.items()},
+            "ranking": _ranking_dict(self.ranking(metric), metric) if self.can_rank(metric) else None,
+        }
+
+
+def stacked(frames: Mapping[str, pd.DataFrame], column: str) -> pd.DataFrame:
+    """The frames one under another, with their names in a new first column."""
+    return pd.concat(frames, names=[column]).reset_index(level=0).reset_index(drop=True)
+
+
+def _plain(frame: pd.DataFrame, orient: Any) -> Any:
+    return frame.astype(object).where(frame.notna(), None).to_dict(orient)
+
+
+def _table_dict(table: TableResult) -> dict[str, Any]:
+    return {
+        "rows": len(table.y),
+        "classes": list(table.classes),
+        "positive": table.positive,
+        "cautions": list(table.cautions),
+        "means": _plain(table.means, "index"),
+        "spreads": _plain(table.spreads, "index"),
+        "folds": _plain(table.scores, "records"),
+        "confusion": {method: _plain(table.confusion(method), "index") for method in table.answers},
+    }
+
+
+def _ranking_dict(ranking: Ranking, metric: str) -> dict[str, Any]:
+    return {
+        "metric": metric,
+        "control": ranking.control,
+        "friedman": {"statistic": ranking.statistic, "p": ranking.p_value},
+        "holm": _plain(ranking.holm, "index"),
+        "duels": _plain(ranking.duels, "records"),
+    }

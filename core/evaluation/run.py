@@ -1,0 +1,197 @@
+"""Cross-validate methods on tables."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..costs import Costs
+from ..data.reading import Table
+from ..errors import InputError, unknown
+from .baselines import BASELINES
+from .finished import Finished, FoldFolder, task_key
+from .fold import Answers, Task
+from .folds import find_scheme
+from .held_out import Progress
+from .problem import Problem, pose
+from .results import Evaluation, TableResult
+from .workers import Workers, with_dask, with_joblib
+
+
+def evaluate(
+    tables: Any,
+    methods: Any,
+    *,
+    folds: str | int = "10",
+    seed: int = 0,
+    costs: Costs | Mapping[str, Costs | None] | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    resume: str | Path | None = None,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Cross-validate every method on every table, fitting everything inside the fold.
+
+    tables: a `Table`, an (X, y) pair, a list of either, or a dict of them by name.
+    methods: names of methods and baselines, and `Setup`s: a list, or a dict by the label to show.
+    folds: "10" or "5x2", both stratified.
+    costs: one `Costs` for all tables, or a dict by table name. Every method is given and charged them.
+    jobs: processes, as joblib counts them (-1 for all); or `scheduler`, the address of a Dask cluster.
+    resume: a folder that keeps each finished fold, and from which a later call takes them.
+    progress: called with (folds done, folds in all); it may raise to stop the run.
+    """
+    planned = plan(tables, methods, folds=folds, seed=seed, costs=costs)
+    for caution in planned.cautions:
+        warnings.warn(caution, stacklevel=2)
+    return planned.run(
+        choose_workers(jobs, scheduler), None if resume is None else FoldFolder(resume), progress
+    )
+
+
+def choose_workers(jobs: int = 1, scheduler: str | None = None) -> Workers:
+    if scheduler is not None:
+        return partial(with_dask, address=scheduler)
+    if not isinstance(jobs, Integral) or jobs == 0:
+        raise InputError(f"The number of jobs is a whole number from 1, or -1 for all cores, not {jobs!r}.")
+    return partial(with_joblib, jobs=jobs)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A run that has been checked and cut into folds."""
+
+    problems: list[Problem]
+    methods: dict[str, Any]  # label -> a Setup, or a baseline's name
+    folds: str
+    seed: int
+
+    @property
+    def cautions(self) -> list[str]:
+        return [f"{problem.name}: {caution}" for problem in self.problems for caution in problem.cautions]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        methods = {
+            label: {"baseline": method} if isinstance(method, str) else method.to_dict()
+            for label, method in self.methods.items()
+        }
+        return {"folds": self.folds, "seed": self.seed, "methods": methods}
+
+    def run(
+        self, workers: Workers, finished: Finished | None = None, progress: Progress | None = None
+    ) -> Evaluation:
+        tasks = [
+            Task(problem, label, method, fold, self.seed)
+            for problem in self.problems
+            for label, method in self.methods.items()
+            for fold in range(len(problem.folds))
+        ]
+        answers = iter(_finish(tasks, workers, {} if finished is None else finished, progress))
+        tables = {}
+        for each in self.problems:
+            found = {label: [next(answers) for _ in each.folds] for label in self.methods}
+            tables[each.name] = TableResult(
+                each.name, each.class_names, each.y, each.tariff.mistakes, each.folds, found, each.cautions
+            )
+        return Evaluation(tables, self.settings)
+
+
+def _finish(
+    tasks: list[Task], workers: Workers, finished: Finished, progress: Progress | None
+) -> list[Answers]:
+    report = progress or (lambda done, total: None)
+    keys = [task_key(task) for task in tasks]
+    answers = {place: found for place, key in enumerate(keys) if (found := finished.get(key)) is not None}
+    waiting = [place for place in range(len(tasks)) if place not in answers]
+    report(len(answers), len(tasks))
+    if waiting:
+        with closing(workers([tasks[place] for place in waiting])) as finishing:
+            for number, found in finishing:
+                answers[waiting[number]] = finished[keys[waiting[number]]] = found
+                report(len(answers), len(tasks))
+    return [answers[place] for place in range(len(tasks))]
+
+
+def plan(
+    tables: Any,
+    methods: Any,
+    *,
+    folds: str | int = "10",
+    seed: int = 0,
+    costs: Costs | Mapping[str, Costs | None] | None = None,
+) -> Plan:
+    """Check `evaluate`'s arguments, and cut the folds."""
+    scheme, chosen, named = find_scheme(folds), _methods(methods), _tables(tables)
+    if not isinstance(seed, Integral) or not 0 <= int(seed) < 2**32:
+        raise InputError(f"The seed is a whole number from 0 to {2**32 - 1:,}, not {seed!r}.")
+    if costs is None:
+        costs = next((each.costs for each in chosen.values() if getattr(each, "costs", None)), None)
+    by_table = costs if isinstance(costs, Mapping) else dict.fromkeys(named, costs)
+    for name in by_table.keys() - named.keys():
+        raise unknown("table in the costs:", name, named)
+    problems = [pose(name, X, y, by_table.get(name), scheme, seed) for name, (X, y) in named.items()]
+    return Plan(problems, chosen, scheme.name, int(seed))
+
+
+def _tables(given: Any) -> dict[str, tuple[pd.DataFrame, pd.Series]]:
+    if not isinstance(given, Mapping):
+        single = not isinstance(given, list | tuple) or (len(given) == 2 and hasattr(given[0], "shape"))
+        listed = [given] if single else given
+        given = dict(zip(distinct(getattr(each, "name", "table") for each in listed), listed, strict=True))
+    if not given:
+        raise InputError("Choose at least one table to evaluate on.")
+    return {str(name): _pair(table) for name, table in given.items()}
+
+
+def _pair(table: Any) -> tuple[pd.DataFrame, pd.Series]:
+    if isinstance(table, Table):
+        return table.X, table.y
+    if not isinstance(table, list | tuple) or len(table) != 2:
+        raise InputError(
+            f"A table is what read_table gives, or an (X, y) pair, not a {type(table).__name__}."
+        )
+    return pd.DataFrame(table[0]), pd.Series(table[1])
+
+
+def _methods(given: Any) -> dict[str, Any]:
+    if not isinstance(given, Mapping):
+        listed = list(dict.fromkeys(given if isinstance(given, list | tuple) else [given]))
+        given = dict(zip(distinct(map(method_label, map(_method, listed))), listed, strict=True))
+    if not given:
+        raise InputError("Choose at least one method to evaluate.")
+    return {str(label): _method(method) for label, method in given.items()}
+
+
+def _method(given: Any) -> Any:
+    from ..estimators import METHODS, Setup
+
+    if isinstance(given, Setup):
+        return given
+    if not isinstance(given, str):
+        raise InputError(f"A method is a name or a Setup, not a {type(given).__name__}.")
+    if given not in METHODS and given not in BASELINES:
+        raise unknown("method", given, [*METHODS, *BASELINES])
+    return given if given in BASELINES else Setup(given)
+
+
+def method_label(method: Any) -> str:
+    """A baseline's or a Setup's name, with any options that were set."""
+    if isinstance(method, str):
+        return method
+    options = ", ".join(f"{name}={value}" for name, value in method.options.items())
+    return (method.method or "lazy walk") + (f" ({options})" if options else "")
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with a number after any that is taken."""
+    found: list[str] = []
+    for name in names:
+        spellings = (name, *(f"{name} ({number})" for number in range(2, len(found) + 2)))
+        found.append(next(each for each in spellings if each not in found))
+    return found

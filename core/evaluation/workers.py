@@ -1,0 +1,71 @@
+"""Where folds run. Each way takes tasks, and yields (a task's number, its answers) as they finish."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..errors import InputError
+from .fold import Answers, Task, run_task
+from .problem import Problem
+
+Finishing = Generator[tuple[int, Answers], None, None]
+Workers = Callable[[Sequence[Task]], Finishing]
+
+_CONNECT_SECONDS = 10
+
+
+def numbered(number: int, task: Task) -> tuple[int, Answers]:
+    return number, run_task(task)
+
+
+def with_joblib(tasks: Sequence[Task], jobs: int) -> Finishing:
+    from joblib import Parallel, delayed
+
+    parallel = Parallel(n_jobs=jobs, return_as="generator_unordered")
+    yield from parallel(delayed(numbered)(number, task) for number, task in enumerate(tasks))
+
+
+def with_dask(tasks: Sequence[Task], address: str) -> Finishing:
+    client = _connect(address)
+    from distributed import KilledWorker, as_completed
+
+    with client:
+        # Each table travels once, as a task: unlike scattered data, that outlives the worker that holds it.
+        problems = {id(task.problem): task.problem for task in tasks}
+        held = {key: client.submit(_itself, problem, pure=False) for key, problem in problems.items()}
+        futures = [
+            client.submit(_on, held[id(task.problem)], number, replace(task, problem=None), pure=False)  # type: ignore[arg-type]
+            for number, task in enumerate(tasks)
+        ]
+        try:
+            for future in as_completed(futures, loop=client.loop):
+                yield future.result()
+        except KilledWorker:
+            raise InputError(
+                "One fold ended several of the cluster's workers. They may lack memory."
+            ) from None
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("A Dask cluster needs an optional extra: pip install 'lazypath[dask]'") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    try:
+        client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+    except TimeoutError:
+        client.close()
+        raise InputError(f"The Dask scheduler at {address} has no workers.") from None
+    return client
+
+
+def _itself(problem: Problem) -> Problem:
+    return problem
+
+
+def _on(problem: Problem, number: int, task: Task) -> tuple[int, Answers]:
+    return numbered(number, replace(task, problem=problem))
