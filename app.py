@@ -1,0 +1,5 @@
+"""Lazypath's app: `streamlit run app.py`."""
+
+from pages.ui.navigation import navigation
+
+navigation().run()

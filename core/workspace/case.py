@@ -1,0 +1,170 @@
+"""A table, a method and an instance: all that it takes to make an explanation again."""
+
+import hashlib
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from ..costs import Costs
+from ..data.reading import ReadOptions, Table, read_table
+from ..errors import InputError, unknown
+from ..estimators import PathClassifier, Setup
+from ..samples import SAMPLES, Sample, Suggestion
+from ..trace import Frozen, Trace
+
+
+@dataclass(frozen=True, repr=False)
+class Source:
+    """A sample, by its name alone; or a file's name and bytes, with `names` for a C4.5 pair. Never a path."""
+
+    name: str
+    data: bytes | None = None
+    names: bytes | None = None
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    def __post_init__(self) -> None:
+        if self.data is None and self.name not in SAMPLES:
+            raise unknown("sample", self.name, SAMPLES)
+
+    @property
+    def sample(self) -> Sample | None:
+        return SAMPLES[self.name] if self.data is None else None
+
+    @property
+    def title(self) -> str:
+        return self.sample.title if self.sample else self.name
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """SHA-256 of the bytes and of how they are read."""
+        digest = hashlib.sha256(repr((self.name, self.names, self.options)).encode())
+        digest.update(b"sample" if self.data is None else b"file")
+        digest.update(self.data or b"")
+        return digest.hexdigest()
+
+    def read(self) -> Table:
+        if self.sample:
+            return self.sample.read(**self.options.given())
+        return read_table(self.data or b"", name=self.name, names=self.names, **self.options.given())
+
+    def edited(self, table: Table, cells: pd.DataFrame) -> "Source":
+        """A file that holds `cells` in place of `table.all_columns`, its columns keeping their roles."""
+        file = io.BytesIO()
+        cells.reset_index(drop=True).to_parquet(file)
+        options = ReadOptions(
+            target=table.target,
+            id_column=table.id_column or "",
+            ignore=tuple(name for name in cells if name not in table.frame and name != table.id_column),
+            keep=tuple(table.X.columns),
+            cut_target=table.options.cut_target,
+            merge_classes=table.options.merge_classes,
+            drop_classes=table.options.drop_classes,
+        )
+        name = f"{self.name.removesuffix(_EDITED)}{_EDITED}"
+        return Source(name, file.getvalue(), options=options)
+
+    def __repr__(self) -> str:
+        return f"<Source {self.name!r}>"
+
+
+_EDITED = " (edited)"
+
+
+@dataclass(frozen=True)
+class Instance:
+    """What is explained: typed `values`, or the `row` (from 0) of the table or of the `second` file.
+
+    A row of the table is left out of training, with every row that shares its ID and those in `leave_out`.
+    """
+
+    row: int | None = None
+    leave_out: tuple[int, ...] = ()
+    values: Mapping[str, Any] = field(default_factory=Frozen)
+    second: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "row", None if self.row is None else int(self.row))
+        object.__setattr__(self, "leave_out", tuple(map(int, self.leave_out)))
+        known = {name: value for name, value in self.values.items() if not pd.isna(value) and value != ""}
+        object.__setattr__(self, "values", Frozen(known))
+
+    @property
+    def in_table(self) -> bool:
+        return self.row is not None and not self.second
+
+    def explain(
+        self,
+        model: PathClassifier,
+        table: Table,
+        second: pd.DataFrame | None = None,
+        force: Mapping[int, str] | None = None,
+    ) -> Trace:
+        """The trace from a model that was fitted on all of `table`."""
+        if self.row is None:
+            return model.explain(dict(self.values), force=force)
+        rows = second if self.second else table.frame
+        if rows is None:
+            raise InputError("No second file of rows to explain is open.")
+        for row in (self.row, *self.leave_out):
+            if not 0 <= row < len(rows):
+                raise InputError(f"There is no row {row + 1:,}: the rows run from 1 to {len(rows):,}.")
+        if self.second:
+            return model.explain(rows.iloc[[self.row]].filter(items=table.X.columns), force=force)
+        others = {*self.leave_out, *same_id(table, self.row)} - {self.row}
+        return model.explain_row(self.row, leave_out=tuple(sorted(others)), force=force)
+
+
+def same_id(table: Table, row: int) -> list[int]:
+    """The rows that have this row's ID, and so may be the same person or thing."""
+    if table.ids is None or pd.isna(table.ids.iloc[row]):
+        return [row]
+    return (table.ids == table.ids.iloc[row]).to_numpy(dtype=bool, na_value=False).nonzero()[0].tolist()
+
+
+@dataclass(frozen=True)
+class Case:
+    """`step` counts from 0. `second` holds more rows to explain, and `rivals` the methods to compare with."""
+
+    source: Source
+    setup: Setup = field(default_factory=Setup)
+    instance: Instance = field(default_factory=lambda: Instance(0))
+    step: int = 0
+    second: Source | None = None
+    rivals: tuple[Setup, ...] = ()
+
+    @classmethod
+    def suggested(cls, sample: str, suggestion: Suggestion | None = None) -> "Case":
+        """A sample on one of its suggestions, by default the first."""
+        source = Source(sample)
+        chosen = suggestion or SAMPLES[sample].suggestions[0]
+        options = {**({"criterion": chosen.criterion} if chosen.criterion else {}), **chosen.options}
+        costs = SAMPLES[sample].costs() if chosen.use_costs else None
+        instance = Instance(chosen.row - 1) if chosen.row else Instance(values=chosen.values or {})
+        return cls(source, Setup(options=options, costs=costs), instance)
+
+    def fitted_to(self, table: Table) -> "Case":
+        """Without the costs, values and rows that a table, read in another way, no longer has."""
+        attributes, rows = set(table.X.columns), len(table.frame)
+        classes = {str(label) for label in table.y.dropna().unique()}
+
+        def fitted(setup: Setup) -> Setup:
+            return replace(setup, costs=setup.costs and _trimmed(setup.costs, classes, attributes))
+
+        values = {name: value for name, value in self.instance.values.items() if name in attributes}
+        instance = replace(self.instance, values=values)
+        if instance.in_table and max(instance.row or 0, *instance.leave_out, 0) >= rows:
+            instance = Instance(min(instance.row or 0, rows - 1))
+        return replace(self, setup=fitted(self.setup), rivals=tuple(map(fitted, self.rivals)), instance=instance)
+
+
+def _trimmed(costs: Costs, classes: set[str], attributes: set[str]) -> Costs:
+    parts: dict[str, Any] = {
+        part: {name: cost for name, cost in getattr(costs, part).items() if name in attributes}
+        for part in ("tests", "groups", "waits", "checks", "repairs")
+    }
+    mistakes = {pair: cost for pair, cost in costs.mistakes.items() if set(map(str, pair)) <= classes}
+    return replace(costs, mistakes=mistakes, blocking=attributes.intersection(costs.blocking), **parts)

@@ -1,0 +1,191 @@
+"""The one place that holds and changes the visitor's choices.
+
+They are one immutable `core.workspace.Case`. Every change is tried first: the table is read, the model
+fitted and the instance explained. If that raises InputError, nothing has changed.
+
+Call these functions from a callback, with `widgets.mirror` or `widgets.action`, which show the error; or from
+a page's body, inside `widgets.showing_errors()` and followed by `st.rerun()`.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import streamlit as st
+
+from core.costs import Costs
+from core.data.reading import ReadOptions
+from core.errors import InputError
+from core.estimators import METHODS, Setup
+from core.workspace import Case, Instance, Source
+
+from .cache import Store, private_store
+from .navigation import script
+from .view import View
+
+OPENING = "weather"
+TAB = "explain-tab"
+
+
+@dataclass
+class _Visit:
+    case: Case = field(default_factory=lambda: Case.suggested(OPENING))
+    store: Store = field(default_factory=private_store)
+    own: Case | None = None
+    refused: Source | None = None
+    message: str | None = None
+    present: bool = False
+
+
+def _visit() -> _Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = _Visit()
+    return st.session_state["visit"]
+
+
+def case() -> Case:
+    return _visit().case
+
+
+def view() -> View:
+    """As `frame()` returns it. A fragment calls this to see what its own callbacks changed."""
+    visit = _visit()
+    return View(visit.case, visit.store, dark=st.context.theme.type == "dark", present=visit.present)
+
+
+def open_case(new: Case) -> None:
+    """Every other change goes through this one."""
+    visit = _visit()
+    trial = View(new, visit.store)
+    _ = trial.second, trial.trace
+    visit.case, visit.refused = new, None
+    if not new.source.sample:
+        visit.own = new
+
+
+def open_in(page: str, new: Case | None = None, *, tab: str | None = None, **changes: Any) -> None:
+    """Go to "explain" (on a `tab`, by its name in links) or any other page, with a case or changes to this one.
+
+    open_in("compare", instance=Instance(row, leave_out=held.left_out(row)), rivals=(Setup("c45"),))
+    open_in("explain", Case(Source("parcels"), Setup(options={"criterion": "info-gain"}), Instance(13)))
+    """
+    open_case(replace(new or replace(case(), step=0), **changes))
+    st.session_state[TAB] = tab
+    st.switch_page(script(page))
+
+
+def open_sample(name: str) -> None:
+    open_case(Case.suggested(name))
+
+
+def open_file(source: Source) -> None:
+    """Open a user's own table at its first row. If it cannot be used, it is kept as `refused()`."""
+    try:
+        open_case(Case(source, Setup("auto") if "auto" in METHODS else Setup()))
+    except InputError:
+        _visit().refused = source
+        raise
+
+
+def refused() -> Source | None:
+    """The last upload, if it failed: other reading options may yet open it, through `open_file`."""
+    return _visit().refused
+
+
+def forget_refused() -> None:
+    _visit().refused = None
+
+
+def own_case() -> Case | None:
+    """Where the visitor left their own table, to come back to from a sample."""
+    return _visit().own
+
+
+def set_source(source: Source) -> None:
+    """The same table, edited or read in another way. The other choices stay, as far as they still apply."""
+    changed = replace(case(), source=source, step=0)
+    open_case(changed.fitted_to(View(changed, _visit().store).table))
+
+
+def set_read_options(options: ReadOptions) -> None:
+    """`view.source.options` holds those that the user gave, `view.table.options` the guesses too."""
+    set_source(replace(case().source, options=options))
+
+
+def set_target(column: str) -> None:
+    given = case().source.options
+    set_read_options(
+        given.replace(
+            target=column,
+            ignore=[name for name in given.ignore if name != column],
+            id_column=None if given.id_column == column else given.id_column,
+            cut_target=None,
+            merge_classes=None,
+            drop_classes=None,
+        )
+    )
+
+
+def ignore_column(column: str) -> None:
+    given = case().source.options
+    keep = [name for name in given.keep if name != column]
+    set_read_options(given.replace(ignore=[*given.ignore, column], keep=keep))
+
+
+def set_second(source: Source | None) -> None:
+    """Open a second file of instances at its first row, or close it."""
+    now = case()
+    instance = Instance(0, second=True) if source else Instance(0) if now.instance.second else now.instance
+    open_case(replace(now, second=source, instance=instance, step=0))
+
+
+def set_instance(instance: Instance) -> None:
+    open_case(replace(case(), instance=instance, step=0))
+
+
+def set_setup(setup: Setup) -> None:
+    open_case(replace(case(), setup=setup, step=0))
+
+
+def set_rivals(rivals: Iterable[Setup]) -> None:
+    """The methods that Compare shows beside the current one. They travel in links and workspaces, untried."""
+    _visit().case = replace(case(), rivals=tuple(rivals))
+
+
+def set_costs(costs: Costs | None) -> None:
+    """An uneven mistake matrix turns `min_node="sqrt"` on, since no matrix can change a pure node's label."""
+    setup = case().setup
+    options, classes = dict(setup.options), len(view().trace.classes)
+    before, after = uneven(setup.costs, classes), uneven(costs, classes)
+    if after and not before and "min_node" in setup.build().get_params():
+        options.setdefault("min_node", "sqrt")
+    if before and not after and options.get("min_node") == "sqrt":
+        del options["min_node"]
+    rivals = tuple(replace(rival, costs=costs) for rival in case().rivals)
+    open_case(replace(case(), setup=Setup(setup.method, options, costs), rivals=rivals, step=0))
+
+
+def uneven(costs: Costs | None, classes: int) -> bool:
+    """Whether some mistakes cost more than others."""
+    listed = [cost for (said, was), cost in (costs.mistakes if costs else {}).items() if str(said) != str(was)]
+    omitted = [1.0] if len(listed) < classes * (classes - 1) else []
+    return len({*listed, *omitted}) > 1
+
+
+def set_step(step: int) -> None:
+    _visit().case = replace(case(), step=step)
+
+
+def set_present(present: bool) -> None:
+    _visit().present = present
+
+
+def report(message: str) -> None:
+    """Have the frame show an error once, at the top of the next run."""
+    _visit().message = message
+
+
+def take_report() -> str | None:
+    visit = _visit()
+    message, visit.message = visit.message, None
+    return message

@@ -1,0 +1,116 @@
+"""What `frame()` gives a page: the visitor's case, and all that follows from it, cached."""
+
+import warnings
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import pandas as pd
+
+from core.costs import Costs
+from core.data import reading
+from core.data.reading import Table
+from core.estimators import PathClassifier, Setup
+from core.samples import Sample
+from core.trace import Frozen, Trace
+from core.workspace import Case, Instance, Source
+
+from .cache import SHARED, Store
+
+T = TypeVar("T")
+
+# The verdict says how many rows were trained on, so the server's log need not.
+warnings.filterwarnings("ignore", ".*without a class")
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Never changes, and never calls Streamlit, so a job's thread or a download button may use it.
+
+    `table`, `model` and `trace` have been computed without error by the time a page sees them.
+    """
+
+    case: Case
+    private: Store
+    dark: bool = False
+    present: bool = False
+
+    @property
+    def source(self) -> Source:
+        return self.case.source
+
+    @property
+    def sample(self) -> Sample | None:
+        return self.source.sample
+
+    @property
+    def setup(self) -> Setup:
+        return self.case.setup
+
+    @property
+    def costs(self) -> Costs | None:
+        return self.setup.costs
+
+    @property
+    def instance(self) -> Instance:
+        return self.case.instance
+
+    @property
+    def store(self) -> Store:
+        return SHARED if self.sample and self.case.second is None else self.private
+
+    @property
+    def table(self) -> Table:
+        return self.store.tables.get(self.source.fingerprint, self.source.read)
+
+    @property
+    def second(self) -> pd.DataFrame | None:
+        """The second file's rows, with the table's columns."""
+        file = self.case.second
+        if file is None:
+            return None
+        table = self.table
+        return self.private.tables.get(
+            self.key("second"), lambda: reading.read_instances(file.data, table, name=file.name)
+        )
+
+    @property
+    def model(self) -> PathClassifier:
+        return self.model_for(self.setup)
+
+    @property
+    def trace(self) -> Trace:
+        return self.explain()
+
+    @property
+    def subject(self) -> str:
+        """The instance in a few plain, unescaped words, such as "Row 7 (A-1042)"."""
+        row, ids = self.instance.row, self.table.ids
+        if row is None:
+            return "A new row"
+        if self.instance.second and self.case.second:
+            return f"Row {row + 1:,} of {self.case.second.name}"
+        return f"Row {row + 1:,}" + ("" if ids is None or pd.isna(ids.iloc[row]) else f" ({ids.iloc[row]})")
+
+    def model_for(self, setup: Setup) -> PathClassifier:
+        """Fitted on the whole table. Other visitors may hold the same one: do not change it."""
+        table = self.table
+        key = (self.source.fingerprint, setup)
+        return self.store.models.get(key, lambda: setup.build().fit(table.X, table.y))
+
+    def explain(
+        self, setup: Setup | None = None, instance: Instance | None = None, force: Mapping[int, str] | None = None
+    ) -> Trace:
+        """The trace under another method, of another instance, or with forced tests. May raise InputError."""
+        method, asked = setup or self.setup, instance or self.instance
+        return self.cached(
+            ("trace", method, asked, Frozen(force or {})),
+            lambda: asked.explain(self.model_for(method), self.table, self.second, force),
+        )
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Remember a quick result. `key` names it and all that it depends on, except the table."""
+        return self.store.results.get(self.key(key), compute)
+
+    def key(self, key: Hashable) -> Hashable:
+        return self.source.fingerprint, self.case.second and self.case.second.fingerprint, key

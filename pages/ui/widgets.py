@@ -1,0 +1,71 @@
+"""Widgets that follow the state, and errors that become messages."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from core.errors import InputError
+from core.report.escape import markdown
+
+from . import state
+
+_UNSET = object()
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    """Show an InputError as a message, here, and go on after the block."""
+    try:
+        yield
+    except InputError as fault:
+        st.error(markdown(str(fault)), icon=":material/error:")
+
+
+def action(change: Callable[..., object], *args: Any, **kwargs: Any) -> Callable[[], None]:
+    """A callback: `st.button("Open", on_click=action(state.set_instance, Instance(6)))`.
+
+    An InputError is shown at the top of the page. If the case changed, the whole page is drawn again,
+    also from inside a fragment.
+    """
+
+    def callback() -> None:
+        before = state.case()
+        try:
+            change(*args, **kwargs)
+        except InputError as fault:
+            state.report(str(fault))
+            st.rerun()
+        now = state.case()
+        if any(getattr(now, part) is not getattr(before, part) for part in ("source", "setup", "instance", "second")):
+            st.rerun()
+
+    return callback
+
+
+def mirror(
+    widget: Callable[..., Any], *args: Any, key: str, value: Any, on_change: Callable[[Any], object], **kwargs: Any
+) -> Any:
+    """Draw a widget that always shows `value`, and hands the user's new one to `on_change` as an `action`.
+
+    mirror(st.toggle, "Use costs", key="use-costs", value=bool(view.costs), on_change=use_costs)
+    """
+    if st.session_state.get(key, _UNSET) != value:
+        st.session_state[key] = value
+    return widget(*args, key=key, on_change=action(lambda: on_change(st.session_state[key])), **kwargs)
+
+
+def open_tab(titles: dict[str, str], *, key: str) -> tuple[str, Any]:
+    """Tabs of which only the open one is drawn: its name and its container. `st.session_state[key]` names it."""
+    name = st.session_state.get(key)
+    name = name if name in titles else next(iter(titles))
+    names = {title: each for each, title in titles.items()}
+    tabs = mirror(
+        st.tabs,
+        list(titles.values()),
+        key=f"{key}-titles",
+        value=titles[name],
+        on_change=lambda title: st.session_state.update({key: names[title]}),
+    )
+    return name, tabs[list(titles).index(name)]

@@ -1,0 +1,147 @@
+"""The app on a server of its own, in Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+TIMEOUT = 90_000
+
+# Idle: the script has ended, nothing is stale or still loading, and that has held for a moment.
+_IDLE = """jobs => {
+    const busy = !document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
+        || !document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
+        || document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+        || [...document.querySelectorAll('[data-testid=stGraphVizChart]')].some(c => !c.querySelector('svg'))
+        || (jobs && document.querySelector('[class*=st-key-working-]'));
+    if (busy || !window.idleSince) window.idleSince = performance.now();
+    return performance.now() - window.idleSince > 400;
+}"""
+
+
+class Visitor:
+    """One browser session. `page` is Playwright's; `requests` lists every URL that it asked for."""
+
+    def __init__(self, page, address):
+        self.page, self.address, self.requests = page, address, []
+        page.set_default_timeout(TIMEOUT)
+        page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, path="", **link):
+        """`open("compare", sample="iris", row=51)`"""
+        self.page.goto(f"{self.address}/{path}" + (f"?{urlencode(link)}" if link else ""))
+        return self.idle()
+
+    def idle(self, jobs=False):
+        """Wait for the app to come to rest (with `jobs`, its long jobs too), and fail on an exception."""
+        self.page.evaluate("window.idleSince = 0")
+        self.page.wait_for_function(_IDLE, arg=jobs, polling=50)
+        self.assert_no_exception()
+        return self
+
+    def assert_no_exception(self):
+        shown = self.page.get_by_test_id("stException")
+        assert shown.count() == 0, shown.first.inner_text()
+
+    def press(self, name, role="button"):
+        """Click the button, tab or link whose name holds these words."""
+        self.page.get_by_role(role, name=name).first.click()
+        return self.idle()
+
+    def choose(self, label, option):
+        """Pick an option of a select box."""
+        box = self.page.get_by_role("combobox", name=label).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.idle()
+
+    def upload(self, files):
+        """Choose {name: bytes} in the sidebar."""
+        chosen = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+        field = self.page.get_by_test_id("stSidebar").locator("input[type=file]").first
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            field.set_input_files(chosen)
+        return self.idle()
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+
+@contextmanager
+def serve(log, **environment):
+    """Start the app on a free port of this machine, and yield its address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.address", "127.0.0.1"]
+    command += ["--server.port", str(port), "--server.headless", "true"]
+    with log.open("w") as output:
+        process = subprocess.Popen(command, cwd=ROOT, env=os.environ | environment, stdout=output, stderr=output)
+    try:
+        deadline = time.monotonic() + TIMEOUT / 1000
+        while not _listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    program = shutil.which("chromium")
+    if program is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("The browser tests need Chromium on the PATH (apt-get install chromium)")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=TIMEOUT / 3)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def server(chromium, tmp_path_factory):
+    """The app's address."""
+    with serve(tmp_path_factory.mktemp("server") / "log.txt") as address:
+        yield address
+
+
+@pytest.fixture
+def new_visitor(chromium, server):
+    """`new_visitor(dark=True, width=1920)` starts a session that shares nothing with the others."""
+    contexts = []
+
+    def started(*, dark=False, width=1280, height=800):
+        size = {"width": width, "height": height}
+        contexts.append(chromium.new_context(viewport=size, color_scheme="dark" if dark else "light"))
+        return Visitor(contexts[-1].new_page(), server)
+
+    yield started
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def visitor(new_visitor):
+    """A session at 1,280 by 800 that has opened no page yet."""
+    return new_visitor()

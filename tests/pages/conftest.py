@@ -1,0 +1,63 @@
+"""The app under Streamlit's AppTest."""
+
+import threading
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+APP = Path(__file__).resolve().parents[2] / "app.py"
+
+
+class App(AppTest):
+    """An AppTest whose every run fails on an exception."""
+
+    def _run(self, *args, **kwargs):
+        super()._run(*args, **kwargs)
+        assert not self.exception, "\n".join([self.exception[0].message, *self.exception[0].stack_trace])
+        return self
+
+    @property
+    def case(self):
+        return self.session_state["visit"].case
+
+    @property
+    def words(self):
+        """All the text on the page, without Markdown's escapes."""
+        kinds = ("title", "header", "subheader", "markdown", "caption", "info", "success", "warning", "error")
+        parts = [each.value for kind in kinds for each in self.get(kind)]
+        parts += [each.proto.body for each in self.get("html")]
+        return "\n".join(parts).replace("\\", "")
+
+    def press(self, label):
+        """Click the one button with this label."""
+        (button,) = [each for each in self.button if each.label.replace("\\", "") == label]
+        return button.click().run()
+
+    def upload(self, name, data):
+        """Choose a file in the sidebar."""
+        return self.sidebar.file_uploader[0].set_value([(name, data, "application/octet-stream")]).run()
+
+    def settle(self):
+        """Let the long jobs finish, and draw their results."""
+        while True:
+            running = [thread for thread in threading.enumerate() if thread.name == "lazypath-job"]
+            for thread in running:
+                thread.join()
+            self.run()
+            if not any(thread.name == "lazypath-job" for thread in threading.enumerate()):
+                return self if not running else self.run()
+
+
+@pytest.fixture
+def open_app():
+    """`open_app("compare", sample="iris", row=51)` opens a page as a link with these parameters would."""
+
+    def opened(page="explain", **link):
+        app = App(APP, default_timeout=120)
+        app.query_params.update({name: str(value) for name, value in link.items()})
+        if page != "explain":
+            app.switch_page(f"pages/{page}.py")
+        return app.run()
+
+    return opened
