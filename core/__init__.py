@@ -1,1 +1,35 @@
-"""Lazy decision trees that explain one row at a time."""
+"""Lazypath's library: lazy decision trees that say why a row got its label."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .cleaning import clean
+    from .costs import Costs
+    from .data.reading import read_table
+    from .estimators import LazyTreeClassifier, make_method
+    from .evaluation import evaluate
+    from .trace import Trace
+
+__all__ = ["Costs", "LazyTreeClassifier", "Trace", "clean", "evaluate", "make_method", "read_table"]
+
+# Imported on first use, so that `lazypath --help` does not wait for scikit-learn.
+_HOMES = {
+    "Costs": "costs",
+    "LazyTreeClassifier": "estimators",
+    "Trace": "trace",
+    "clean": "cleaning",
+    "evaluate": "evaluation",
+    "make_method": "estimators",
+    "read_table": "data.reading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

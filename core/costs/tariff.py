@@ -68,6 +68,14 @@ class Tariff:
             prices[:, members] = np.where(opened, discounted, prices[:, members])
         return np.where(paid, 0.0, prices)
 
+    def total(self, paid: Flags) -> Floats:
+        """The price of each row's tests, bought in column order."""
+        prices = paid * self.full_prices
+        for members, discounted in self._groups:
+            later = paid[:, members] & (paid[:, members].cumsum(axis=1) > 1)
+            prices[:, members] = np.where(later, discounted, prices[:, members])
+        return prices.sum(axis=1)
+
     def class_costs(self, counts: Floats) -> Floats:
         """ClassCost of each label, from `counts[class, node]`."""
         return self.mistakes @ counts
@@ -101,7 +109,9 @@ class Tariff:
         """`counts` are the last node's; `read` marks the values that were read in order to score, if any."""
         all_tests = None
         if read is not None:
-            others = [(int(attribute), 0, False) for attribute in np.flatnonzero(read & (self.full_prices > 0))]
+            others = [
+                (int(attribute), 0, False) for attribute in np.flatnonzero(read & (self.full_prices > 0))
+            ]
             all_tests = Receipt(self.purchases([*tests, *others])).total
         stated: dict[str, dict[str, float]] = {}
         for predicted, actual in np.argwhere(self.mistakes != 1 - np.eye(len(self.classes))):

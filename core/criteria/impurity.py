@@ -41,12 +41,18 @@ class InfoGain(Criterion):
         weights = [frac(branch.sum(), node.sum()) for branch in branches]
         named = (rf"{w}\,{letter}({listed(branch)})" for w, branch in zip(weights, branches, strict=True))
         filled = (
-            rf"{w} \cdot {abs(self._impurity(branch)):.4f}" for w, branch in zip(weights, branches, strict=True)
+            rf"{w} \cdot {abs(self._impurity(branch)):.4f}"
+            for w, branch in zip(weights, branches, strict=True)
         )
         drop = f"{line(parts['before'])} - {line(parts['after'])}"
         return [
             line(f"{letter}({listed(node)})", self._spelled(node), parts["before"]),
-            line(f"{letter}_{{{name('after')}}}", total(named, candidate), total(filled, candidate), parts["after"]),
+            line(
+                f"{letter}_{{{name('after')}}}",
+                total(named, candidate),
+                total(filled, candidate),
+                parts["after"],
+            ),
             line(name("Gain"), drop, max(parts["before"] - parts["after"], 0)),
         ]
 
@@ -70,8 +76,16 @@ class GainRatio(InfoGain):
 
     def working(self, candidate: Candidate, receipt: Receipt) -> list[str]:
         sizes, parts = table(candidate).sum(axis=0), candidate.parts
+        lines = super().working(candidate, receipt)
+        if blank := parts.get("blank_rows"):
+            known = frac(sizes.sum(), sizes.sum() + blank)
+            drop = line(parts["before"] - parts["after"])
+            lines.append(
+                line(name("Gain, for the rows that have a value"), rf"{known} \cdot {drop}", parts["gain"])
+            )
+            sizes = np.append(sizes, blank)
         return [
-            *super().working(candidate, receipt),
+            *lines,
             line(name("Split information"), self._spelled(sizes), parts["split_info"]),
             line(name("Gain ratio"), frac(parts["gain"], parts["split_info"]), candidate.score),
         ]

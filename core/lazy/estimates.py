@@ -8,6 +8,9 @@ import numpy as np
 from ..costs import Tariff
 from ..data.arrays import Floats, Ints
 
+# Rows' worth of doubt, shared among the classes, so that no estimate is 0 or 1.
+_PRIOR = 0.5
+
 
 class Estimate(Protocol):
     def start(self, counts: Floats) -> Floats:
@@ -32,3 +35,22 @@ class Laplace:
 
     def labels(self, tariff: Tariff, counts: Floats, estimate: Floats) -> Ints:
         return tariff.labels(counts, estimate)
+
+
+@dataclass(frozen=True)
+class Shrinkage:
+    """Hierarchical shrinkage (Agarwal and others, 2022): a step changes the estimate by its change in the class
+    shares, times n / (n + strength) for the n rows above it. A step taken on few rows counts for little.
+    """
+
+    strength: float
+
+    def start(self, counts: Floats) -> Floats:
+        return (counts + _PRIOR / len(counts)) / (counts.sum(axis=0) + _PRIOR)
+
+    def after(self, estimate: Floats, above: Floats, counts: Floats) -> Floats:
+        rows = above.sum(axis=0)
+        return estimate + (self.start(counts) - self.start(above)) * rows / (rows + self.strength)
+
+    def labels(self, tariff: Tariff, counts: Floats, estimate: Floats) -> Ints:
+        return tariff.labels(estimate, estimate)

@@ -29,7 +29,17 @@ class Neighborhood:
     @cached_property
     def _half_ranges(self) -> list[float]:
         scales = self.coded.scales
-        return [each.highest.max(initial=-np.inf) / 2 - each.lowest.min(initial=np.inf) / 2 for each in scales]
+        return [
+            each.highest.max(initial=-np.inf) / 2 - each.lowest.min(initial=np.inf) / 2 for each in scales
+        ]
+
+    def spanned_by(self, rows: Ints) -> bool:
+        """Whether some training range would shrink without these rows."""
+        for scale, cells in zip(self.coded.scales, self.coded.data.cells, strict=True):
+            for end in () if scale.attribute.nominal else (scale.lowest.min(), scale.highest.max()):
+                if (held := np.count_nonzero(cells[rows] == end)) and held == np.count_nonzero(cells == end):
+                    return True
+        return False
 
     def nearest(self, instances: Rows, among: Ints) -> tuple[Ints, Floats]:
         """`[instance, neighbour]`: rows and their distances, nearest first. Among equals earlier rows win."""

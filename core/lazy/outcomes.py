@@ -24,7 +24,15 @@ class Outcomes:
     backtracked: Flags
     tested: Flags  # [instance, attribute]
     spent: Floats
-    paths: Sequence[Sequence[Condition]] = ()
+    voters: Ints  # how many paths gave the answer
+    paths: Sequence[list[Condition]] = ()
+
+    def continue_with(self, who: Ints, later: "Outcomes") -> None:
+        """In place: the paths of `who` go on in `later`."""
+        for field in fields(self)[:-1]:
+            getattr(self, field.name)[who] = getattr(later, field.name)
+        for instance, path in zip(who, later.paths, strict=False):
+            self.paths[instance].extend(path)
 
     @classmethod
     def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
@@ -51,11 +59,21 @@ def outcomes_of(
         for attempt in level.attempts[:1]:
             backtracked[who[attempt.who[attempt.tests.own.sum(axis=0) == 0]]] = True
         ended = np.flatnonzero(level.stop)
-        depth[who[ended]], spent[who[ended]], tested[who[ended]] = level.depth, level.spent[ended], level.paid[ended]
+        depth[who[ended]], spent[who[ended]], tested[who[ended]] = (
+            level.depth,
+            level.spent[ended],
+            level.paid[ended],
+        )
         if with_paths and len(going := np.flatnonzero(level.stop == Stop.going)):
             tests = taken(level, going)
             cells = instances.cells[tests.attribute, who[going]].tolist()
-            for walker, place, cell, cuts in zip(who[going], tests.attribute, cells, tests.cuts.T.tolist(), strict=True):
-                paths[walker].append(condition(roots.coded.scales[place], instances.attributes[place], cell, cuts))
+            for walker, place, cell, cuts in zip(
+                who[going], tests.attribute, cells, tests.cuts.T.tolist(), strict=True
+            ):
+                paths[walker].append(
+                    condition(roots.coded.scales[place], instances.attributes[place], cell, cuts)
+                )
     given = estimate.labels(rules.scoring.tariff, counts, estimates)
-    return Outcomes(given, estimates.T, counts.T, depth, backtracked, tested, spent, paths)
+    return Outcomes(
+        given, estimates.T, counts.T, depth, backtracked, tested, spent, np.ones(size, np.intp), paths
+    )

@@ -9,10 +9,7 @@ import numpy as np
 from ..criteria import Choice, Context
 from ..data.arrays import Flags, Floats, Ints
 from ..errors import InputError
-from ..splitting import Nodes, Offers, Scoring, Standing, Tests
-
-# Rows × attributes × classes that are counted in one go. It bounds the memory of any batch.
-_BUDGET = 1 << 22
+from ..splitting import Nodes, Offers, Scoring, Standing, Tests, shares
 
 
 class Stop(IntEnum):
@@ -62,7 +59,9 @@ class Children:
     def pick(self, which: Ints) -> Nodes:
         above, tests = self.parents.pick(self.parent[which]), self.tests.pick(which)
         codes, coded = above.codes(tests.attribute), above.coded
-        low, high, gap = (each.astype(np.int32) for each in (tests.low, tests.high, coded.gaps[tests.attribute]))
+        low, high, gap = (
+            each.astype(np.int32) for each in (tests.low, tests.high, coded.gaps[tests.attribute])
+        )
         kept = (codes >= above.spread(low)) & (codes <= above.spread(high))
         if self.joins and coded.gappy[tests.attribute].any():
             kept |= codes == above.spread(gap)
@@ -131,7 +130,9 @@ def walk(roots: Nodes, standing: Standing, rules: Rules) -> Iterator[Level]:
         if len(ended := np.flatnonzero(stops[node])):
             stop, paid, spent = stops[node[ended]], front.paid[ended], front.spent[ended]
             yield Level(front.depth, front.walkers[ended], front.nodes, node[ended], stop, paid, spent)
-        for share in _shares(front.nodes, np.flatnonzero(stops == Stop.going), standing.codes.shape[1]):
+        for share in shares(
+            front.nodes.counts, front.nodes.sizes, stops == Stop.going, standing.codes.shape[1]
+        ):
             numbers = np.full(len(stops), -1)
             numbers[share] = np.arange(len(share))
             which = np.flatnonzero(numbers[node] >= 0)
@@ -139,15 +140,6 @@ def walk(roots: Nodes, standing: Standing, rules: Rules) -> Iterator[Level]:
             level, below = _step(front.pick(which, nodes, numbers[node[which]]), nodes, rules)
             yield level
             fronts += [below] if below else []
-
-
-def _shares(nodes: Nodes | Children, open_nodes: Ints, attributes: int) -> list[Ints]:
-    """The nodes in runs that fit the budget."""
-    if len(open_nodes) < 2:
-        return [open_nodes] if len(open_nodes) else []
-    work = nodes.counts.sum(axis=0) * attributes * len(nodes.counts) + nodes.sizes
-    run = work[open_nodes].cumsum() // _BUDGET
-    return np.split(open_nodes, np.flatnonzero(np.diff(run)) + 1)
 
 
 def _step(front: _Front, nodes: Nodes, rules: Rules) -> tuple[Level, _Front | None]:
@@ -164,7 +156,9 @@ def _step(front: _Front, nodes: Nodes, rules: Rules) -> tuple[Level, _Front | No
         if front.depth in rules.force and not attempts:
             choice = _forced(offers, choice, rules.force[front.depth], front.depth)
         stuck = choosing[choice.winner[choosing] < 0]
-        stop[stuck] = np.where(np.isfinite(choice.scores[stuck]).any(axis=1), Stop.zero_score, Stop.no_candidates)
+        stop[stuck] = np.where(
+            np.isfinite(choice.scores[stuck]).any(axis=1), Stop.zero_score, Stop.no_candidates
+        )
         who = choosing[choice.winner[choosing] >= 0]
         tests = offers.tests(who, choice.winner[who])
         attempts.append(Attempt(choice, barred, who, tests))
@@ -175,7 +169,9 @@ def _step(front: _Front, nodes: Nodes, rules: Rules) -> tuple[Level, _Front | No
         stop[who] = np.where(kept == 0, Stop.empty_subset, np.where(kept < rules.min_node, Stop.min_node, 0))
         choosing = who[(kept == 0) & rules.retry]
         dropped[choosing, choice.winner[choosing]] = True
-    level = Level(front.depth, front.walkers, nodes, standing.node, stop, paid, spent, offers, (*attempts,), undrawn)
+    level = Level(
+        front.depth, front.walkers, nodes, standing.node, stop, paid, spent, offers, (*attempts,), undrawn
+    )
     going = np.flatnonzero(stop == Stop.going)
     if not len(going):
         return level, None

@@ -16,7 +16,7 @@ from ..trace import Branch, Candidate, Condition, Curve, Frozen
 from ..trace.steps import MOST_BRANCHES, MOST_POINTS
 from .histograms import histograms
 from .offers import Offers
-from .printing import bin_condition, condition, threshold_conditions
+from .printing import branch_condition, condition
 from .thresholds import ThresholdTests
 
 
@@ -73,7 +73,9 @@ class Describer:
         found = []
         for attribute, name in enumerate(data.names):
             if attribute not in tables:
-                status = statuses.get(attribute) or self._why_not(offers, chooser, attribute, refused[attribute])
+                status = statuses.get(attribute) or self._why_not(
+                    offers, chooser, attribute, refused[attribute]
+                )
                 found.append(Candidate(name, status))
                 continue
             found.append(
@@ -118,7 +120,10 @@ class Describer:
         mine, missing = int(self.codes[attribute]), offers.scoring.missing
         if scale.ordered:
             under = int(np.searchsorted(scale.highest[codes], cut, side="right"))
-            codes, counts = np.arange(2), np.array([counts[:, :under].sum(axis=1), counts[:, under:].sum(axis=1)]).T
+            codes, counts = (
+                np.arange(2),
+                np.array([counts[:, :under].sum(axis=1), counts[:, under:].sum(axis=1)]).T,
+            )
             mine = mine if mine == scale.gap else int(self.cells[attribute] > cut)
         blanks = float(gaps.sum())
         if missing == "category" and blanks:
@@ -136,19 +141,12 @@ class Describer:
 
     def branches(self, attribute: int, table: Table, cuts: tuple[float, float, float]) -> tuple[Branch, ...]:
         scale, cell = self.coded.scales[attribute], float(self.cells[attribute])
-        sides = threshold_conditions(scale.attribute, cuts, cell) if scale.ordered else ()
+        known = self.instance.attributes[attribute]
 
         def branch(place: int) -> Branch:
-            code, own = int(table.codes[place]), place == table.own
-            if code == scale.gap:
-                when = Condition(scale.attribute.name, "is_missing")
-            elif sides:
-                when = sides[code]
-            elif scale.edges is not None:
-                when = bin_condition(scale, code, cell)
-            else:
-                value = self.instance.attributes[attribute].value(cell) if own else scale.attribute.values[code]
-                when = Condition(scale.attribute.name, "==", value)
+            own = place == table.own
+            code = int(table.codes[place])
+            when = condition(scale, known, cell, cuts) if own else branch_condition(scale, code, cuts, cell)
             return Branch(when, self.named(table.counts[:, place]), own, table.joined if own else 0)
 
         if len(table.codes) <= MOST_BRANCHES:
@@ -164,9 +162,13 @@ class Describer:
             return []
         group = np.arange(len(tables))
         totals = np.array([each.counts.sum(axis=1) for each in tables]).T
-        own = np.array([0 * totals[:, 0] if each.own is None else each.counts[:, each.own] for each in tables]).T
+        own = np.array(
+            [0 * totals[:, 0] if each.own is None else each.counts[:, each.own] for each in tables]
+        ).T
         cells = np.concatenate([each.counts for each in tables], axis=1)
-        counts = RaggedCounts(cells, group.repeat([len(each.codes) for each in tables]), totals, group, own, own)
+        counts = RaggedCounts(
+            cells, group.repeat([len(each.codes) for each in tables]), totals, group, own, own
+        )
         scores = CRITERIA["hellinger"].score(counts, context)
         columns = {name: part.tolist() for name, part in {**scores.parts, "split_h": scores.value}.items()}
         focus = np.zeros_like(group) if scores.focus is None else scores.focus
@@ -186,4 +188,7 @@ def _curve(offers: Offers, chooser: int, attribute: int) -> Curve | None:
         shown = np.zeros(tried, dtype=bool)
         shown[np.arange(MOST_POINTS - 1) * (tried - 1) // (MOST_POINTS - 2)] = shown[scores.argmax()] = True
         cuts, scores = cuts[shown], scores[shown]
-    return Curve(tuple(cuts.tolist()), tuple(scores.tolist()), tried)
+    criterion = offers.scoring.criterion
+    return Curve(
+        tuple(cuts.tolist()), tuple(scores.tolist()), tried, criterion.cut_symbol or criterion.symbol
+    )

@@ -11,6 +11,8 @@ from .tally import Tally, tally
 
 # From this size, a node that loses a minority of its rows is counted by subtracting them.
 _SUBTRACT_ROWS = 4_000
+# Rows × attributes × classes that are counted in one go. It bounds the memory of any batch.
+_BUDGET = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,9 @@ class Nodes:
     @property
     def node(self) -> Ints:
         """The node of each of `rows`."""
-        return np.broadcast_to(0, self.rows.shape) if len(self) == 1 else np.arange(len(self)).repeat(self.sizes)
+        return (
+            np.broadcast_to(0, self.rows.shape) if len(self) == 1 else np.arange(len(self)).repeat(self.sizes)
+        )
 
     @cached_property
     def counts(self) -> Floats:
@@ -81,3 +85,12 @@ class Nodes:
     def spread(self, values: np.ndarray) -> np.ndarray:
         """A value for each node, as one for each of its rows."""
         return values[0] if len(self) == 1 else values.repeat(self.sizes)
+
+
+def shares(counts: Floats, sizes: Ints, wanted: Flags, attributes: int) -> list[Ints]:
+    """The wanted nodes, in runs that can be counted in one go. `sizes` are the rows to look through."""
+    nodes = np.flatnonzero(wanted)
+    if len(nodes) < 2:
+        return [nodes] if len(nodes) else []
+    work = counts.sum(axis=0) * attributes * len(counts) + sizes
+    return np.split(nodes, np.flatnonzero(np.diff(work[nodes].cumsum() // _BUDGET)) + 1)

@@ -23,12 +23,25 @@ def condition(scale: Scale, attribute: Attribute, cell: float, cuts: tuple[float
     return threshold_conditions(attribute, cuts, cell)[cell > cuts[1]]
 
 
+def branch_condition(scale: Scale, code: int, cuts: tuple[float, float, float], cell: float) -> Condition:
+    """Any branch, by its code; a threshold's are 0 and 1. `cell` is the instance's, which rounding respects."""
+    if code == scale.gap:
+        return Condition(scale.attribute.name, "is_missing")
+    if scale.ordered:
+        return threshold_conditions(scale.attribute, cuts, cell)[code]
+    if scale.edges is not None:
+        return bin_condition(scale, code, cell)
+    return Condition(scale.attribute.name, "==", scale.attribute.values[code])
+
+
 def threshold_conditions(
     attribute: Attribute, cuts: tuple[float, float, float], cell: float
 ) -> tuple[Condition, Condition]:
     date = attribute.kind == "date"
     text = _printed(*cuts, cell, date)
-    return Condition(attribute.name, "<=", cuts[1], text, date), Condition(attribute.name, ">", cuts[1], text, date)
+    return Condition(attribute.name, "<=", cuts[1], text, date), Condition(
+        attribute.name, ">", cuts[1], text, date
+    )
 
 
 def bin_condition(scale: Scale, code: int, cell: float) -> Condition:

@@ -13,8 +13,16 @@ ASCII = {
     "in": "{0} < {name} <= {1}",
     "is_missing": "{name} is blank",
     "known": "{name} is known",
+    "not_in": "not ({0} < {name} <= {1})",
+    "blank_branch": "{name} has no branch",
 }
-SIGNS = {**ASCII, "!=": "{name} ≠ {0}", "<=": "{name} ≤ {0}", "in": "{0} < {name} ≤ {1}"}
+SIGNS = {
+    **ASCII,
+    "!=": "{name} ≠ {0}",
+    "<=": "{name} ≤ {0}",
+    "in": "{0} < {name} ≤ {1}",
+    "not_in": "not ({0} < {name} ≤ {1})",
+}
 WORDS = {
     **ASCII,
     "==": "{name} is {0}",
@@ -22,6 +30,7 @@ WORDS = {
     "<=": "{name} is at most {0}",
     ">": "{name} is over {0}",
     "in": "{name} is over {0} and at most {1}",
+    "not_in": "{name} is outside {0} to {1}",
 }
 _DATE_WORDS = {
     **WORDS,
@@ -37,12 +46,15 @@ _BRANCH = {
     "in": "> {0}, ≤ {1}",
     "is_missing": "(blank)",
     "known": "(known)",
+    "not_in": "outside {0} to {1}",
+    "blank_branch": "(blank branch)",
 }
 
 
 @dataclass(frozen=True)
 class Condition:
-    """One branch of a test. For `in`, `value` is `(low, high)`, with None for an open end.
+    """One branch of a test. For `in`, `value` is `(low, high)`, with None for an open end;
+    so it is for `!=` on a bin.
 
     `value` is exact. `printed` has the same shape, with as many digits as it takes to select the same rows.
     A date's `value` is in seconds since 1970.
@@ -66,6 +78,10 @@ class Condition:
             low, high = shown
             texts = [end for end in shown if end is not None]
             op = "known" if not texts else "<=" if low is None else ">" if high is None else "in"
+        elif op == "!=" and isinstance(shown, tuple):
+            low, high = shown
+            texts = [end for end in shown if end is not None]
+            op = ">" if low is None else "<=" if high is None else "not_in"
         template = style.get(op, "{name} {op} {0}")
         return template.format(*texts, name=self.attribute, op=op)
 
@@ -87,12 +103,14 @@ class Condition:
 
 
 def merged(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
-    """Repeated tests of one numeric attribute as one interval, where the first of them stood."""
+    """Repeated tests of one numeric attribute as one interval, where the first of them stood. A blank
+    branch keeps every row, so it is no part of a rule.
+    """
     rule: dict[Any, Condition] = {}
     for condition in conditions:
         key = condition.attribute if condition.op in ("<=", ">", "in") else condition
         rule[key] = _overlap(rule[key], condition) if isinstance(key, str) and key in rule else condition
-    return tuple(rule.values())
+    return tuple(each for each in rule.values() if each.op != "blank_branch")
 
 
 def _overlap(first: Condition, second: Condition) -> Condition:

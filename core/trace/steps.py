@@ -36,11 +36,12 @@ class Branch:
 
 @dataclass(frozen=True)
 class Curve:
-    """The score along a numeric attribute's thresholds, out of `tried` in all."""
+    """The score along a numeric attribute's thresholds, out of `tried` in all. `symbol` names it."""
 
     cuts: tuple[float, ...]
     scores: tuple[float, ...]
     tried: int
+    symbol: str = ""
 
 
 @dataclass(frozen=True)

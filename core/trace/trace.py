@@ -70,6 +70,7 @@ class Trace:
     stop: str
     steps: tuple[Step, ...]
     members: tuple[Member, ...] = field(default=(), metadata={"optional": True})
+    method: str = ""
     criterion: str = ""
     settings: Mapping[str, Any] = field(default_factory=Frozen)
     target: str = "class"
@@ -111,7 +112,9 @@ class Trace:
     def to_dict(self) -> dict[str, Any]:
         plain = to_plain(replace(self, members=()))
         if self.members:
-            plain["members"] = [{"weight": each.weight, "trace": each.trace.to_dict()} for each in self.members]
+            plain["members"] = [
+                {"weight": each.weight, "trace": each.trace.to_dict()} for each in self.members
+            ]
         if isinstance(self.label, int | float):
             plain["label_value"] = self.label
         return {"format_version": FORMAT_VERSION, **plain, "label": self.label_name, "rule": self.rule}
@@ -149,5 +152,7 @@ def _restore_labels(trace: Trace, plain: Mapping[str, Any]) -> Trace:
     return replace(
         trace,
         label=plain.get("label_value", trace.label),
-        members=tuple(Member(each.weight, _restore_labels(each.trace, raw["trace"])) for each, raw in members),
+        members=tuple(
+            Member(each.weight, _restore_labels(each.trace, raw["trace"])) for each, raw in members
+        ),
     )

@@ -1,0 +1,19 @@
+"""Every method as a scikit-learn estimator that can explain a row."""
+
+from .base import PathClassifier
+from .counterfactuals import Counterfactual, Sweep
+from .lazy import LazyTreeClassifier
+from .methods import METHODS, Method, Setup, make_method
+from .trees import WholeTreeClassifier
+
+__all__ = [
+    "METHODS",
+    "Counterfactual",
+    "LazyTreeClassifier",
+    "Method",
+    "PathClassifier",
+    "Setup",
+    "Sweep",
+    "WholeTreeClassifier",
+    "make_method",
+]

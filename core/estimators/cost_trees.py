@@ -1,0 +1,153 @@
+"""The methods that weigh mistakes against the price of tests, with our guards against overfitting."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..costs import Costs
+from ..criteria import CRITERIA
+from ..criteria.multi_cost import MultiCost
+from ..data.dataset import Dataset
+from ..ensembles import grow_ensemble
+from ..lazy import Model
+from ..splitting import Nodes, Scoring
+from ..trees import CostPruning, EarlyStop, Growth, Start, TreeModel
+from ..trees.choosers import BenefitByGain
+from .base import PathClassifier
+from .trees import WholeTreeClassifier
+
+_INNER_FOLDS = 3
+
+
+class CostTreeClassifier(WholeTreeClassifier):
+    """A tree that splits on the largest Benefit. `guards=False` gives the source's rule alone.
+
+    min_rows: a test needs two branches of this size. Unset, the guards choose it in 3 inner folds.
+    """
+
+    _title = "Cost tree"
+
+    def __init__(
+        self,
+        *,
+        costs: Costs | None = None,
+        guards: bool = True,
+        min_rows: int | None = None,
+        numeric: str = "threshold",
+        bins: int = 5,
+        max_cuts: int | str | None = "auto",
+        random_state: int | None = 0,
+    ) -> None:
+        self.costs, self.guards, self.min_rows, self.numeric = costs, guards, min_rows, numeric
+        self.bins, self.max_cuts, self.random_state = bins, max_cuts, random_state
+
+    def _learn(self, data: Dataset) -> Model:
+        scoring = Scoring(CRITERIA["benefit"], self._tariff(data), "category")
+        growth = Growth(scoring, fallback=BenefitByGain() if self.guards else None)
+        return _tree(Nodes.one(self._coded(data)), growth, self.guards, self.min_rows, self.random_state or 0)
+
+
+class _MultiCostOptions(PathClassifier):
+    beta: float
+    min_share: float
+    alpha: float | None
+    gamma: float | None
+
+    def _growth(self, data: Dataset) -> Growth:
+        scoring = Scoring(MultiCost(self.beta), self._tariff(data), "category")
+        early_stop = EarlyStop(self.min_share * len(data), self.alpha, self.gamma)
+        return Growth(scoring, early_stop=early_stop, blank_branch=True)
+
+
+class MultiCostTreeClassifier(_MultiCostOptions, WholeTreeClassifier):
+    """A tree that weighs gain against price, waiting and mistakes. Its formulas are our reconstruction.
+
+    beta: how much a test is marked down for its number of branches.
+    min_share, alpha, gamma: stop where the largest class has under this share of all rows, and the best test
+        has Rmc under alpha and ZTC under gamma.
+    """
+
+    _title = "Multi-cost tree"
+
+    def __init__(
+        self,
+        *,
+        costs: Costs | None = None,
+        guards: bool = True,
+        min_rows: int | None = None,
+        beta: float = 1.0,
+        min_share: float = 0.01,
+        alpha: float | None = None,
+        gamma: float | None = None,
+        numeric: str = "threshold",
+        bins: int = 5,
+        max_cuts: int | str | None = "auto",
+        random_state: int | None = 0,
+    ) -> None:
+        self.costs, self.guards, self.min_rows, self.beta = costs, guards, min_rows, beta
+        self.min_share, self.alpha, self.gamma, self.numeric = min_share, alpha, gamma, numeric
+        self.bins, self.max_cuts, self.random_state = bins, max_cuts, random_state
+
+    def _learn(self, data: Dataset) -> Model:
+        root = Nodes.one(self._coded(data))
+        return _tree(root, self._growth(data), self.guards, self.min_rows, self.random_state or 0)
+
+
+class CostEnsembleClassifier(_MultiCostOptions):
+    """The majority vote of `trees` multi-cost trees; unset, half the natural logarithm of the rows."""
+
+    _title = "Multi-cost ensemble"
+
+    def __init__(
+        self,
+        *,
+        costs: Costs | None = None,
+        guards: bool = True,
+        trees: int | None = None,
+        min_rows: int | None = None,
+        beta: float = 1.0,
+        min_share: float = 0.01,
+        alpha: float | None = None,
+        gamma: float | None = None,
+        numeric: str = "threshold",
+        bins: int = 5,
+        max_cuts: int | str | None = "auto",
+        random_state: int | None = 0,
+    ) -> None:
+        self.costs, self.guards, self.trees, self.min_rows, self.beta = costs, guards, trees, min_rows, beta
+        self.min_share, self.alpha, self.gamma, self.numeric = min_share, alpha, gamma, numeric
+        self.bins, self.max_cuts, self.random_state = bins, max_cuts, random_state
+
+    def _learn(self, data: Dataset) -> Model:
+        least = math.ceil(math.sqrt(len(data))) if self.guards and self.min_rows is None else self.min_rows
+        growth = _guarded(self._growth(data), self.guards, least)
+        return grow_ensemble(
+            Nodes.one(self._coded(data)), growth, self.trees, self.guards, self.random_state or 0
+        )
+
+
+def _guarded(growth: Growth, guards: bool, min_rows: int | None) -> Growth:
+    scoring = replace(growth.scoring, min_rows=min_rows or 0)
+    return replace(growth, scoring=scoring, pruning=CostPruning(scoring.tariff) if guards else None)
+
+
+def _tree(root: Nodes, growth: Growth, guards: bool, min_rows: int | None, seed: int) -> TreeModel:
+    if guards and min_rows is None:
+        min_rows = _cheapest_min_rows(root, growth, seed)
+    return TreeModel.grown(Start.at(root), _guarded(growth, guards, min_rows))
+
+
+def _cheapest_min_rows(root: Nodes, growth: Growth, seed: int) -> int:
+    """By total cost in stratified inner folds. The smallest wins a tie."""
+    data, tariff = root.coded.data, growth.scoring.tariff
+    shuffled, r = np.random.default_rng(seed).permutation(len(data)), math.ceil(math.sqrt(len(data)))
+    fold = np.argsort(shuffled[np.argsort(data.y[shuffled], kind="stable")]) % _INNER_FOLDS
+    sizes = sorted({1, math.ceil(r / 2), r, 2 * r})
+    costs = np.zeros(len(sizes))
+    for each in np.unique(fold):
+        start, held = Start.at(root.keep(fold != each)), np.flatnonzero(fold == each)
+        for place, size in enumerate(sizes):
+            answers = TreeModel.grown(start, _guarded(growth, True, size)).outcomes(data.pick(held))
+            costs[place] += tariff.mistakes[answers.given, data.y[held]].sum() + answers.spent.sum()
+    return sizes[int((costs <= costs.min() + tariff.tolerance * len(data)).argmax())]

@@ -1,0 +1,177 @@
+"""What would change the label. A lazy path can change from its root, so every change is walked again."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, groupby, islice, product
+from typing import Any
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.dataset import Dataset, Rows
+from ..lazy import Outcomes
+
+# Values tried of a numeric attribute: alone, in a pair, and along a sweep.
+_ALONE, _PAIRED, _SWEPT = 48, 5, 200
+_MOST_PAIRS_TRIED, _MOST_PAIRS = 4_000, 10
+
+# (attribute, cell) for each value that is changed
+_Change = tuple[tuple[int, float], ...]
+
+
+@dataclass(frozen=True)
+class Counterfactual:
+    """With `changes` (attribute -> new value) the row gets `label`. `size` counts 1 for each nominal change
+    and filled blank, and a numeric change as its share of the training range.
+    """
+
+    changes: Mapping[str, Any]
+    label: Any
+    size: float
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The label and the estimates `[value, class]` along one attribute. `own` is the row's value."""
+
+    attribute: str
+    own: Any
+    values: Sequence[Any]
+    labels: Sequence[str]
+    classes: Sequence[str]
+    probabilities: Floats
+
+    @property
+    def stretches(self) -> list[tuple[str, Any, Any]]:
+        """(label, first value, last value) for each run of one label."""
+        runs = (
+            (label, [*run])
+            for label, run in groupby(zip(self.labels, self.values, strict=True), lambda x: x[0])
+        )
+        return [(label, run[0][1], run[-1][1]) for label, run in runs]
+
+    @property
+    def reversals(self) -> list[tuple[str, Any, Any]]:
+        """The stretches in which a label comes back."""
+        stretches = self.stretches
+        return [
+            each for place, each in enumerate(stretches) if each[0] in (seen[0] for seen in stretches[:place])
+        ]
+
+
+class Search:
+    def __init__(self, answer: Callable[[Rows], Outcomes], data: Dataset, instance: Rows) -> None:
+        self._answer, self._data, self._instance, self._own = answer, data, instance, instance.cells[:, 0]
+
+    @cached_property
+    def _start(self) -> Outcomes:
+        return self._answer(self._instance)
+
+    @cached_property
+    def _values(self) -> list[Floats]:
+        return [np.unique(cells[~np.isnan(cells)]) for cells in self._data.cells]
+
+    def counterfactuals(self, locked: Iterable[int]) -> list[Counterfactual]:
+        free = sorted(
+            set(range(len(self._own))) - set(locked), key=lambda each: not self._start.tested[0, each]
+        )
+        flips = self._flips([((each, cell),) for each in free for cell in self._tried(each, _ALONE)])
+        singles = self._smallest(self._tightened(self._smallest(flips)))
+        harmless = {each: self._harmless(each, flips) for each in free}
+        pairs = (
+            tuple(zip(pair, cells, strict=True))
+            for pair in combinations(free, 2)
+            for cells in product(*(harmless[each] for each in pair))
+        )
+        doubles = self._smallest(self._flips(list(islice(pairs, _MOST_PAIRS_TRIED))))
+        doubles = self._smallest(self._tightened(dict(islice(doubles.items(), _MOST_PAIRS))))
+        alone = self._flips([(part,) for change in doubles for part in change])
+        doubles = {
+            change: label for change, label in doubles.items() if not any((part,) in alone for part in change)
+        }
+        return [self._told(change, label) for change, label in (singles | doubles).items()]
+
+    def sweep(self, attribute: int) -> Sweep:
+        own, known = self._own[attribute], self._instance.attributes[attribute]
+        cells = np.unique(np.append(self._tried(attribute, _SWEPT), own)[: None if own == own else -1])
+        answers = self._answers([((attribute, cell),) for cell in cells]) if len(cells) else self._start
+        names = self._data.class_names
+        labels, shares = (
+            [names[each] for each in answers.given[: len(cells)]],
+            answers.probabilities[: len(cells)],
+        )
+        return Sweep(
+            known.name, known.value(own), [known.value(cell) for cell in cells], labels, names, shares
+        )
+
+    def _tried(self, attribute: int, most: int) -> list[float]:
+        """Every other nominal value, or numbers spread over the training values."""
+        values = self._values[attribute]
+        values = values if self._data.attributes[attribute].nominal else _spread(values, most)
+        return values[values != self._own[attribute]].tolist()
+
+    def _harmless(self, attribute: int, flips: Mapping[_Change, int]) -> list[float]:
+        """Values for a pair, which change nothing by themselves."""
+        values = np.array(
+            [cell for cell in self._tried(attribute, _ALONE) if ((attribute, cell),) not in flips]
+        )
+        return _spread(values, 2 * _PAIRED if self._data.attributes[attribute].nominal else _PAIRED).tolist()
+
+    def _answers(self, changes: Sequence[_Change]) -> Outcomes:
+        cells = self._instance.cells.repeat(len(changes), axis=1)
+        for column, change in enumerate(changes):
+            for attribute, cell in change:
+                cells[attribute, column] = cell
+        return self._answer(Rows(self._instance.attributes, cells))
+
+    def _flips(self, changes: Sequence[_Change]) -> dict[_Change, int]:
+        given = self._answers(changes).given.tolist() if changes else []
+        return {
+            change: label
+            for change, label in zip(changes, given, strict=True)
+            if label != self._start.given[0]
+        }
+
+    def _tightened(self, flips: dict[_Change, int]) -> dict[_Change, int]:
+        """With the flips that lie between these and the row's own numbers, one attribute after the other."""
+        for part in range(max(map(len, flips), default=0)):
+            nearer = []
+            for change in self._smallest(flips):
+                attribute, cell = change[part]
+                values, ends = self._values[attribute], sorted([cell, self._own[attribute]])
+                if not self._data.attributes[attribute].nominal:
+                    between = _spread(values[(values > ends[0]) & (values < ends[1])], _ALONE).tolist()
+                    nearer += [(*change[:part], (attribute, each), *change[part + 1 :]) for each in between]
+            flips = flips | self._flips(nearer)
+        return flips
+
+    def _smallest(self, flips: Mapping[_Change, int]) -> dict[_Change, int]:
+        """Smallest first. Each nominal change alone stays, and of the others the smallest of their kind."""
+        kinds: dict[Any, _Change] = {}
+        for change in sorted(flips, key=self._size):
+            (attribute, cell), nominal = change[0], self._data.attributes[change[0][0]].nominal
+            alone = (attribute, cell if nominal else (cell > self._own[attribute], flips[change]))
+            kinds.setdefault(alone if len(change) == 1 else tuple(part[0] for part in change), change)
+        return {change: flips[change] for change in kinds.values()}
+
+    def _size(self, change: _Change) -> float:
+        size = 0.0
+        for attribute, cell in change:
+            values, own = self._values[attribute] / 2, self._own[attribute] / 2
+            whole = self._data.attributes[attribute].nominal or np.isnan(own)
+            size += (
+                1.0 if whole else float(abs(cell / 2 - own) / (max(values[-1], own) - min(values[0], own)))
+            )
+        return size
+
+    def _told(self, change: _Change, label: int) -> Counterfactual:
+        known = self._instance.attributes
+        changes = {known[attribute].name: known[attribute].value(cell) for attribute, cell in change}
+        return Counterfactual(changes, self._data.classes.tolist()[label], self._size(change))
+
+
+def _spread(values: Floats, most: int) -> Floats:
+    return (
+        values if len(values) <= most else values[np.linspace(0, len(values) - 1, most).round().astype(int)]
+    )

@@ -1,0 +1,41 @@
+"""X and y in any of the shapes that scikit-learn allows, as pandas objects."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import issparse
+from sklearn.utils import check_array, column_or_1d
+
+from ..errors import InputError
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """Columns without names are called x0, x1 and so on."""
+    if isinstance(X, pd.DataFrame):
+        return X
+    if issparse(X):
+        raise InputError("A sparse matrix is not supported. Pass X.toarray().")
+    if hasattr(X, "to_pandas"):
+        return X.to_pandas()
+    if isinstance(X, list | tuple):
+        if X and isinstance(X[0], dict):
+            return pd.DataFrame(X)
+        X = np.array(X, dtype=object)
+    cells = check_array(X, dtype=None, ensure_all_finite=False)
+    return pd.DataFrame(cells, columns=[f"x{place}" for place in range(cells.shape[1])], copy=False)
+
+
+def has_names(X: Any) -> bool:
+    return hasattr(X, "columns") or (isinstance(X, list | tuple) and bool(X) and isinstance(X[0], dict))
+
+
+def as_labels(y: Any) -> pd.Series:
+    if y is None:
+        raise InputError("This classifier requires y to be passed, but the target y is None.")
+    if isinstance(y, pd.Series):
+        return y
+    if isinstance(y, list | tuple) and not any(isinstance(label, list | tuple) for label in y):
+        return pd.Series(y)
+    name = y.columns[0] if isinstance(y, pd.DataFrame) else None
+    return pd.Series(column_or_1d(y, warn=True), name=name)

@@ -1,0 +1,151 @@
+"""The methods that build a path for each instance."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..costs import Costs
+from ..criteria import CRITERIA
+from ..data.arrays import Flags
+from ..data.dataset import Dataset
+from ..ensembles import sow
+from ..errors import InputError
+from ..lazy import Laplace, LazyModel, Model, NearTieModel, Neighborhood, Rules, Shrinkage
+from ..splitting import Nodes, Scoring
+from .base import PathClassifier
+
+# From this size, leaving a row out keeps the cuts that did not look at the classes.
+REUSE_ROWS = 50_000
+
+
+class LazyTreeClassifier(PathClassifier):
+    """A lazy decision tree: it trains nothing, and builds one path for each row that it is asked about.
+
+    criterion: what scores a test; see docs/methods.md.
+    numeric: "threshold", or bins by "width", "frequency", "kmeans" or "mdl".
+    bins: how many, under width, frequency and kmeans.
+    max_cuts: thresholds to try in a column. "auto" is all up to 5,000 rows, then 255 quantiles; None is all.
+    neighbors, distance: walk on this many nearest rows only, by "euclidean" or "hamming" distance.
+    costs: what mistakes and tests cost.
+    on_empty: at a dead end, "stop", or "retry" with the next best attribute.
+    min_support: refuse a test that leaves the row's branch fewer rows than this.
+    min_node: stop before a branch with fewer rows than this; "sqrt" is the root of the training rows.
+    max_depth: stop after this many tests.
+    missing: a training row with a gap will "join" the row's branch, or gaps form a "category".
+    shrinkage: above 0, a step taken on n rows moves the estimate by n / (n + shrinkage) of its change.
+    """
+
+    _title = "Lazy walk"
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "hellinger",
+        numeric: str = "threshold",
+        bins: int = 5,
+        max_cuts: int | str | None = "auto",
+        neighbors: int | None = None,
+        distance: str = "euclidean",
+        costs: Costs | None = None,
+        on_empty: str = "stop",
+        min_support: int | None = None,
+        min_node: int | str | None = None,
+        max_depth: int | None = None,
+        missing: str = "join",
+        shrinkage: float = 0,
+        random_state: int | None = 0,
+    ) -> None:
+        self.criterion, self.numeric, self.bins, self.max_cuts = criterion, numeric, bins, max_cuts
+        self.neighbors, self.distance, self.costs, self.on_empty = neighbors, distance, costs, on_empty
+        self.min_support, self.min_node, self.max_depth = min_support, min_node, max_depth
+        self.missing, self.shrinkage, self.random_state = missing, shrinkage, random_state
+
+    def _learn(self, data: Dataset) -> Model:
+        coded = self._coded(data)
+        scoring = Scoring(
+            CRITERIA[self.criterion],
+            self._tariff(data),
+            "join" if self.missing == "join" else "category",
+            self.min_support or 0,
+        )
+        rules = Rules(scoring, self.on_empty == "retry", self._least(len(data)), self.max_depth)
+        near = Neighborhood(coded, self.neighbors, self.distance) if self.neighbors else None
+        return LazyModel(
+            Nodes.one(coded), rules, near, Shrinkage(self.shrinkage) if self.shrinkage else Laplace()
+        )
+
+    def _least(self, rows: int) -> int:
+        return math.ceil(math.sqrt(rows)) if self.min_node == "sqrt" else int(self.min_node or 0)
+
+    def _reuse(self, kept: Flags) -> Model | None:
+        model, data, gone = self._model, self._table, np.flatnonzero(~kept)
+        if len(data) < REUSE_ROWS or self.numeric == "mdl" or not isinstance(model, LazyModel):
+            return None
+        if len(gone) >= model.root.counts.min() or (
+            model.neighborhood and model.neighborhood.spanned_by(gone)
+        ):
+            return None
+        rules = replace(model.rules, min_node=self._least(len(data) - len(gone)))
+        return replace(model, root=model.root.keep(kept), rules=rules)
+
+
+class NearTieClassifier(PathClassifier):
+    """Friedman, Kohavi and Yun's lazy tree of 1996. It follows every test within `near_tie` of the best score."""
+
+    _title = "Lazy walk with near-ties"
+
+    def __init__(
+        self,
+        *,
+        near_tie: float | None = 0.9,
+        numeric: str = "mdl",
+        bins: int = 5,
+        costs: Costs | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.near_tie, self.numeric, self.bins = near_tie, numeric, bins
+        self.costs, self.random_state = costs, random_state
+
+    def _learn(self, data: Dataset) -> Model:
+        if self.numeric == "threshold":
+            raise InputError("lazydt-1996 needs bins. Set numeric to mdl, width, frequency or kmeans.")
+        return NearTieModel(Nodes.one(self._coded(data)), self._tariff(data), self.near_tie)
+
+
+class LazyForestClassifier(PathClassifier):
+    """The mean estimate of `paths` walks, each on a sample of the rows and with a random few attributes a step.
+
+    balance: from 0, samples with the table's class shares, to 1, samples with equal classes.
+    """
+
+    _title = "Lazy forest"
+
+    def __init__(
+        self,
+        *,
+        paths: int = 25,
+        criterion: str = "hellinger-attribute",
+        numeric: str = "threshold",
+        bins: int = 5,
+        max_cuts: int | str | None = "auto",
+        balance: float = 0.5,
+        shrinkage: float = 5,
+        costs: Costs | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.paths, self.criterion, self.numeric, self.bins, self.max_cuts = (
+            paths,
+            criterion,
+            numeric,
+            bins,
+            max_cuts,
+        )
+        self.balance, self.shrinkage, self.costs, self.random_state = balance, shrinkage, costs, random_state
+
+    def _learn(self, data: Dataset) -> Model:
+        rules = Rules(Scoring(CRITERIA[self.criterion], self._tariff(data)))
+        estimate = Shrinkage(self.shrinkage) if self.shrinkage else Laplace()
+        return sow(
+            Nodes.one(self._coded(data)), rules, estimate, self.paths, self.balance, self.random_state or 0
+        )

@@ -1,0 +1,205 @@
+"""The named methods, and a choice of one with its options."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..costs import Costs, costs_from_dict, costs_to_dict
+from ..criteria import CRITERIA
+from ..errors import InputError, unknown
+from ..trace import Frozen
+from .base import PathClassifier
+from .cost_trees import CostEnsembleClassifier, CostTreeClassifier, MultiCostTreeClassifier
+from .lazy import LazyForestClassifier, LazyTreeClassifier, NearTieClassifier
+from .options import check_options
+from .trees import C45Classifier, TreeClassifier
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    about: str
+    mark: str  # published, published elsewhere, recovered, reconstructed or ours
+    estimator: type[PathClassifier]
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+_ALL = (
+    Method(
+        "auto",
+        "Auto",
+        "Our most accurate single path: it walks on the nearest rows, and trusts a step less the fewer rows it had.",
+        "ours",
+        LazyTreeClassifier,
+        {"criterion": "hellinger-attribute", "neighbors": 60, "shrinkage": 30},
+    ),
+    Method(
+        "hlazydt",
+        "HLazyDT",
+        "The Hellinger lazy tree, for tables with a rare class: Split_H on five bins of equal width.",
+        "published",
+        LazyTreeClassifier,
+        {"criterion": "hellinger", "numeric": "width"},
+    ),
+    Method(
+        "lazydt",
+        "LazyDT",
+        "The plain lazy tree: information gain on five bins of equal width.",
+        "published",
+        LazyTreeClassifier,
+        {"criterion": "info-gain", "numeric": "width"},
+    ),
+    Method(
+        "local-ldtree",
+        "Local-LDtree",
+        "A lazy walk by information gain on the 30 nearest rows.",
+        "published",
+        LazyTreeClassifier,
+        {"criterion": "info-gain", "neighbors": 30},
+    ),
+    Method(
+        "lazydt-1996",
+        "LazyDT 1996",
+        "The first lazy tree: it drops one value at a time, and follows every near-tie before it chooses.",
+        "published elsewhere",
+        NearTieClassifier,
+    ),
+    Method(
+        "lazy-forest",
+        "Lazy forest",
+        "The mean of 25 paths, each on its own sample. More accurate than one path, and more to read.",
+        "ours",
+        LazyForestClassifier,
+    ),
+    Method(
+        "id3",
+        "ID3",
+        "Quinlan's first whole tree: information gain on bins, unpruned.",
+        "published elsewhere",
+        TreeClassifier,
+        {"criterion": "info-gain", "numeric": "width"},
+    ),
+    Method(
+        "c45",
+        "C4.5",
+        "The usual baseline: a whole tree by gain ratio, pruned by its expected errors.",
+        "published elsewhere",
+        C45Classifier,
+    ),
+    Method(
+        "hddt",
+        "HDDT",
+        "Cieslak and Chawla's whole tree by Hellinger distance, unpruned.",
+        "published elsewhere",
+        TreeClassifier,
+        {"criterion": "hellinger-attribute"},
+    ),
+    Method(
+        "d-decision",
+        "D-decision",
+        "A whole tree by the dispersion ratio, on k-means bins.",
+        "recovered",
+        TreeClassifier,
+        {"criterion": "dispersion", "numeric": "kmeans"},
+    ),
+    Method(
+        "cost-tree",
+        "Cost tree",
+        "A whole tree that buys a test only where it saves more in mistakes than it costs.",
+        "recovered",
+        CostTreeClassifier,
+    ),
+    Method(
+        "multi-cost-tree",
+        "Multi-cost tree",
+        "A whole tree that weighs gain against a test's price, its wait and the mistakes it leaves.",
+        "reconstructed",
+        MultiCostTreeClassifier,
+    ),
+    Method(
+        "cost-ensemble",
+        "Multi-cost ensemble",
+        "A vote of a few multi-cost trees, each with some of the informative attributes.",
+        "reconstructed",
+        CostEnsembleClassifier,
+    ),
+)
+METHODS: dict[str, Method] = {method.name: method for method in _ALL}
+
+
+def make_method(name: str, **overrides: Any) -> PathClassifier:
+    """A named method as a scikit-learn estimator.
+
+    >>> make_method("hlazydt", bins=3)
+    LazyTreeClassifier(bins=3, numeric='width')
+    """
+    if not isinstance(name, str) or name not in METHODS:
+        raise unknown("method", name, METHODS)
+    return _built(METHODS[name].estimator, {**METHODS[name].options, **overrides}, name)
+
+
+def _built(estimator: type[PathClassifier], options: Mapping[str, Any], name: str) -> PathClassifier:
+    known = estimator().get_params()
+    for option in options:
+        if option not in known:
+            raise InputError(f"{name} has no option '{option}'. Its options are {', '.join(known)}.")
+    check_options(options)
+    return estimator(**options)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A named method, or None for the plain lazy walk, with the options that the user changed."""
+
+    method: str | None = None
+    options: Mapping[str, Any] = field(default_factory=Frozen)
+    costs: Costs | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "options", Frozen(sorted(self.options.items())))
+        self.build()
+
+    def build(self) -> PathClassifier:
+        options = {**self.options, "costs": self.costs}
+        if self.method is None:
+            return _built(LazyTreeClassifier, options, "The lazy walk")
+        return make_method(self.method, **options)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every option, changed or not."""
+        return {name: value for name, value in self.build().get_params().items() if name != "costs"}
+
+    @property
+    def title(self) -> str:
+        changed = dict(self.options)
+        name = (
+            METHODS[self.method].title
+            if self.method
+            else CRITERIA[changed.pop("criterion", "hellinger")].title
+        )
+        return (
+            f"{name} ({', '.join(f'{key}={value}' for key, value in changed.items())})" if changed else name
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        costs = costs_to_dict(self.costs) if self.costs else None
+        return {"method": self.method, "options": dict(self.options), "costs": costs}
+
+    @classmethod
+    def from_dict(cls, plain: Mapping[str, Any]) -> "Setup":
+        costs = costs_from_dict(plain["costs"]) if plain.get("costs") else None
+        return cls(plain.get("method"), plain.get("options", {}), costs)
+
+    @classmethod
+    def named(cls, name: str, costs: Costs | None = None) -> "Setup":
+        """A method, or the lazy walk under a criterion with the handling of numbers that suits it."""
+        if name in METHODS:
+            return cls(name, costs=costs)
+        if name not in CRITERIA:
+            raise unknown("method or criterion", name, [*METHODS, *CRITERIA])
+        numeric = CRITERIA[name].numeric
+        return cls(
+            None, {"criterion": name, **({} if numeric == "threshold" else {"numeric": numeric})}, costs
+        )

@@ -1,0 +1,73 @@
+"""What each option may be. A name means the same in every method."""
+
+import math
+from collections.abc import Callable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from ..costs import Costs
+from ..criteria import CRITERIA
+from ..data.binning import NUMERIC
+from ..errors import InputError, unknown
+from ..lazy import DISTANCES
+
+CHOICES: dict[str, tuple[str, ...]] = {
+    "criterion": tuple(CRITERIA),
+    "numeric": tuple(NUMERIC),
+    "distance": DISTANCES,
+    "on_empty": ("stop", "retry"),
+    "missing": ("join", "category"),
+}
+
+_Rule = tuple[Callable[[Any], bool], str]
+
+
+def _whole(least: int, *words: str | None) -> _Rule:
+    def allows(value: Any) -> bool:
+        if value is None or isinstance(value, str):
+            return value in words
+        return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
+
+    return allows, " or ".join([f"a whole number from {least} up", *map(repr, words)])
+
+
+def _number(low: float, high: float = math.inf, *, optional: bool = False) -> _Rule:
+    def allows(value: Any) -> bool:
+        return (optional and value is None) or (
+            isinstance(value, Real) and low <= float(value) <= min(high, 1e300)
+        )
+
+    return allows, f"a number from {low} {'up' if high == math.inf else f'to {high}'}" + " or None" * optional
+
+
+_RULES: dict[str, _Rule] = {
+    "bins": _whole(2),
+    "max_cuts": _whole(1, "auto", None),
+    "neighbors": _whole(1, None),
+    "min_support": _whole(0, None),
+    "min_node": _whole(0, "sqrt", None),
+    "min_rows": _whole(0, None),
+    "max_depth": _whole(0, None),
+    "paths": _whole(1),
+    "trees": _whole(1, None),
+    "random_state": _whole(0, None),
+    "near_tie": _number(0, 1, optional=True),
+    "confidence": _number(0.001, 0.5, optional=True),
+    "balance": _number(0, 1),
+    "shrinkage": _number(0),
+    "beta": _number(0),
+    "min_share": _number(0, 1),
+    "alpha": _number(0, optional=True),
+    "gamma": _number(0, optional=True),
+    "guards": (lambda value: isinstance(value, bool), "True or False"),
+    "costs": (lambda value: value is None or isinstance(value, Costs), "a Costs or None"),
+}
+
+
+def check_options(options: Mapping[str, Any]) -> None:
+    for name, value in options.items():
+        if name in CHOICES:
+            if not isinstance(value, str) or value not in CHOICES[name]:
+                raise unknown(name if name == "criterion" else f"value of {name}:", value, CHOICES[name])
+        elif not _RULES[name][0](value):
+            raise InputError(f"{name} must be {_RULES[name][1]}, not {value!r}.")

@@ -1,0 +1,31 @@
+"""An answer that is made of several paths."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..costs import Tariff
+from ..trace import Frozen, Member, Trace
+from .outcomes import Outcomes
+
+
+def vote_trace(
+    shared: Trace, members: Sequence[Member], outcome: Outcomes, classes: np.ndarray, tariff: Tariff
+) -> Trace:
+    """`shared` is the part that all members have in common, if only the root. A test is paid once."""
+    probabilities = outcome.probabilities[0]
+    tests = [(int(attribute), 0, False) for attribute in np.flatnonzero(outcome.tested[0])]
+    reads_all = any(each.trace.receipt and each.trace.receipt.all_tests is not None for each in members)
+    known = np.array([value is not None for value in shared.instance.values()])
+    last = shared.steps[-1]
+    last = replace(last, events=tuple(event for event in last.events if event.kind != "cost_override"))
+    return replace(
+        shared,
+        label=classes.tolist()[outcome.given[0]],
+        probabilities=Frozen(zip(shared.classes, probabilities.tolist(), strict=True)),
+        stop="vote",
+        steps=(*shared.steps[:-1], last),
+        members=tuple(members),
+        receipt=tariff.receipt(tests, probabilities, known if reads_all else None),
+    )

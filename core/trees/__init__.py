@@ -1,0 +1,19 @@
+"""Whole trees, grown by the criteria and the counting of the lazy walk."""
+
+from .growth import Growth, Splits, Start, grow, weigh
+from .model import TreeModel
+from .pruning import CostPruning, EarlyStop, ErrorPruning
+from .tree import Tree
+
+__all__ = [
+    "CostPruning",
+    "EarlyStop",
+    "ErrorPruning",
+    "Growth",
+    "Splits",
+    "Start",
+    "Tree",
+    "TreeModel",
+    "grow",
+    "weigh",
+]
