@@ -1,7 +1,10 @@
 """One reader for the app, the command line and Python."""
 
+from .frame import kind_of
+from .grid import read_grid
+from .instances import read_instances
 from .options import ReadOptions
 from .reader import read_table
 from .table import Table
 
-__all__ = ["ReadOptions", "Table", "read_table"]
+__all__ = ["ReadOptions", "Table", "kind_of", "read_grid", "read_instances", "read_table"]

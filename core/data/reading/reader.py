@@ -1,33 +1,179 @@
 """From a file to a table."""
 
 import hashlib
-import io
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from .options import ReadOptions
+from ...errors import InputError, unknown
+from . import roles
+from .cells import Cells, counted, listed, quoted
+from .classes import check_classes, cut_edges, shape_classes
+from .formats import read_cells
+from .frame import guess_style, kind_of, typed_frame
+from .leaks import find_leaks
+from .options import NUMERIC, ReadOptions, option
+from .source import load
+from .spellings import find
 from .table import Table
+
+_GUESSED_CUT = 3
 
 
 def read_table(source: Any, *, name: str | None = None, names: bytes | None = None, **options: Any) -> Table:
+    """Read a table from a path, bytes, an open file, or pasted text of several lines.
+
+    `name` is the file's name where `source` has none, and `names` the bytes of a C4.5 .names file.
+    The options are the fields of `ReadOptions`. What they leave open is guessed, and told in `.notes`.
+    """
     given = ReadOptions().replace(**options)
-    data = source if isinstance(source, bytes) else Path(source).read_bytes()
-    read = pd.read_csv(io.BytesIO(data), keep_default_na=False, na_values=["", "?"], dtype=str)
-    for column in read:
-        try:
-            if dict(given.types).get(column) == "nominal":
-                raise ValueError
-            read[column] = pd.to_numeric(read[column])
-        except ValueError:
-            read[column] = read[column].astype("category")
-    target = given.target or read.columns[-1]
+    file = load(source, name, names, given)
+    cells = read_cells(file, given)
+    if len(cells.columns) < 2:
+        hint = f" If it has more, set {option('separator')}." if "separator" in cells.settled else ""
+        raise InputError(f"The table has one column, and needs a class and at least one attribute.{hint}")
+    given = _with_exact_names(given, [column.name for column in cells.columns])
+    style = guess_style(cells, given)
+    read = typed_frame(cells, dict(given.types), style)
+    target, cut = _settle_target(read, cells, given)
+    settled = given.replace(**cells.settled, target=target, cut_target=cut)
+    y = shape_classes(read[target], cut_edges(read[target], settled), settled)
+    _note_classes(y, check_classes(y, given), cells.notes)
+    id_column, set_aside = _settle_attributes(read, target, cells, given)
+    frame = read.drop(columns=list(set_aside))
+    frame[target] = y
+    settled = settled.replace(
+        id_column=id_column or "",
+        keep=(*given.keep, id_column) if id_column in frame else given.keep,
+        decimal=style.mark if "header_row" in cells.settled else given.decimal,
+    )
+    digest = hashlib.sha256(file.data)
+    digest.update(repr((file.names, settled)).encode())
     return Table(
-        frame=read.drop(columns=[*given.ignore, *filter(None, [given.id_column])]),
+        frame=frame,
         target=target,
         all_columns=read,
-        id_column=given.id_column or None,
-        options=given.replace(target=target),
-        fingerprint=hashlib.sha256(data + repr(given).encode()).hexdigest(),
+        options=settled,
+        fingerprint=digest.hexdigest(),
+        name=file.name,
+        notes=cells.notes,
+        id_column=id_column,
+        set_aside=set_aside,
+        leaks=find_leaks(frame, target),
+        sheets=cells.sheets,
     )
+
+
+def _with_exact_names(given: ReadOptions, columns: list[str]) -> ReadOptions:
+    def exact(name: str) -> str:
+        if (found := find(name, columns)) is None:
+            raise unknown("column", name, columns)
+        return found
+
+    given = given.replace(
+        target=exact(given.target) if given.target else None,
+        id_column=given.id_column and exact(given.id_column),
+        ignore=[exact(name) for name in given.ignore],
+        keep=[exact(name) for name in given.keep],
+        types={exact(name): kind for name, kind in given.types},
+    )
+    if given.target and given.target in (given.id_column, *given.ignore):
+        other = option("id_column" if given.target == given.id_column else "ignore")
+        raise InputError(f"{quoted(given.target)} is the column to predict, so {other} cannot name it too.")
+    return given
+
+
+def _settle_target(read: pd.DataFrame, cells: Cells, given: ReadOptions) -> tuple[str, Any]:
+    """The column to predict, and how to cut it."""
+    if given.target:
+        return given.target, given.cut_target
+    taken = {given.id_column or "", *given.ignore}
+    if taken >= set(read.columns):
+        raise InputError(f"Every column is ignored. Name fewer in {option('ignore')}.")
+    target = next((c.name for c in cells.columns if c.role == "class" and c.name not in taken), None)
+    if target is None:
+        taken.update(column.name for column in cells.columns if column.role)
+        if given.cut_target:
+            taken.update(name for name in read if kind_of(read[name]) != NUMERIC)
+        target = roles.guess_target(read, taken)
+        cells.notes.append(
+            f"Took {quoted(target)} as the column to predict. Change that with {option('target')}."
+        )
+    column = read[target]
+    # Refusing a guess for its many classes would leave the user no table in which to pick another.
+    if (
+        given.cut_target is None
+        and kind_of(column) == NUMERIC
+        and not (given.merge_classes or given.drop_classes)
+    ):
+        labels = column.dtype.kind != "f" and roles.is_named_class(target)
+        most = roles.FEW_CLASSES if column.dtype.kind == "f" else ReadOptions.max_classes
+        if (
+            not labels
+            and roles.distinct(column, most) > most
+            and given.max_classes == ReadOptions.max_classes
+        ):
+            cells.notes.append(
+                f"{quoted(target)} holds many different numbers, so it was cut into equally full classes. "
+                f"Change that with {option('cut_target')}."
+            )
+            return target, _GUESSED_CUT
+    return target, given.cut_target
+
+
+def _note_classes(y: pd.Series, classes: int, notes: list[str]) -> None:
+    if classes == 1:
+        notes.append(f"{quoted(y.name)} has only one class, so every row gets the same label.")
+    if classes > roles.FEW_CLASSES and kind_of(y) == NUMERIC:
+        notes.append(
+            f"Each of the {classes:,} numbers in {quoted(y.name)} is a class. To cut them into a few, use "
+            f"{option('cut_target')}."
+        )
+    if unlabelled := int(y.isna().sum()):
+        notes.append(f"{counted(unlabelled, 'row')} without a class can be explained, but not learned from.")
+
+
+def _settle_attributes(
+    read: pd.DataFrame, target: str, cells: Cells, given: ReadOptions
+) -> tuple[str | None, dict[str, str]]:
+    """The ID column, and each column that is left out of the frame with its reason."""
+    others = [name for name in read if name != target]
+    ids = {
+        name: why
+        for name in others
+        if (why := roles.id_reason(name, read[name], first=name == read.columns[0]))
+    }
+    id_column = given.id_column
+    if id_column is None:
+        declared = (c.name for c in cells.columns if c.role == "id" and c.name != target)
+        id_column = next(declared, None) or roles.likeliest_id(read, ids)
+        if id_column:
+            cells.notes.append(
+                f"Took {quoted(id_column)} as the rows' ID. Change that with {option('id_column')}."
+            )
+    chosen = dict.fromkeys(given.ignore, "it is ignored")
+    if given.id_column and given.id_column not in given.keep:
+        chosen[given.id_column] = "it identifies the rows"
+    free = [name for name in others if name not in chosen]
+    if not free:
+        raise InputError(
+            f"No attribute is left to predict {quoted(target)} from. Change {option('ignore')} or "
+            f"{option('id_column')}."
+        )
+    guessed = {}
+    if len(read) >= roles.SMALL_TABLE:
+        guessed = {name: why for name in free if (why := ids.get(name) or roles.useless_reason(read[name]))}
+    guessed |= {
+        c.name: "the file marks it as no attribute" for c in cells.columns if c.role and c.name in free
+    }
+    guessed = {name: why for name, why in guessed.items() if name not in given.keep}
+    if len(guessed) == len(free):
+        del guessed[max(free, key=lambda name: (roles.distinct(read[name], 1) > 1, name != id_column))]
+    for why in dict.fromkeys(guessed.values()):
+        alike = [name for name in guessed if guessed[name] == why]
+        each = " each" * (len(alike) > 1)
+        cells.notes.append(
+            f"Set aside {listed(alike)},{each} because {why}. Undo that with {option('keep')}."
+        )
+    reasons = guessed | chosen
+    return id_column or None, {name: reasons[name] for name in others if name in reasons}

@@ -1,0 +1,90 @@
+"""What every format hands on: named columns of untyped cells, and what the file declares about them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from .limits import check_shape
+from .options import ReadOptions
+
+_CHUNK_CELLS = 200_000
+
+
+@dataclass
+class Column:
+    name: str
+    cells: pa.ChunkedArray = None  # text with null for an empty cell, or Parquet's own type
+    kind: str | None = None  # as declared; None is to be guessed
+    values: tuple[str, ...] = ()  # as declared, in order
+    verbatim: bool = False  # the format has marked the gaps, and the rest is spelled as meant
+    date_format: str | None = None  # for strptime
+    point: bool = False  # the format fixes the decimal mark
+    role: str | None = None  # "class", "id" or "ignore", as declared
+
+
+@dataclass
+class Cells:
+    columns: list[Column]
+    notes: list[str] = field(default_factory=list)
+    settled: dict[str, Any] = field(default_factory=dict)  # the options that were guessed
+    sheets: tuple[str, ...] = ()
+
+
+def gather(rows: Iterable[Sequence[str | None]], width: int, options: ReadOptions) -> list[pa.ChunkedArray]:
+    """Rows of one width as columns. A chunk at a time, so that a limit stops it early."""
+    check_shape(0, width, options)
+    chunks: list[list[pa.Array]] = [[] for _ in range(width)]
+    count, rows = 0, iter(rows)
+    while chunk := list(islice(rows, max(_CHUNK_CELLS // width, 500))):
+        count += len(chunk)
+        check_shape(count, width, options)
+        for parts, cells in zip(chunks, zip(*chunk, strict=True), strict=True):
+            parts.append(pa.array(cells, pa.string()))
+    return [pa.chunked_array(parts, pa.string()) for parts in chunks]
+
+
+def flags(mask: pa.Array) -> np.ndarray:
+    """An Arrow mask for NumPy, with null as False."""
+    return np.asarray(mask.fill_null(False))
+
+
+def name_columns(cells: Cells) -> None:
+    """Give every column a name of its own."""
+    taken = {column.name for column in cells.columns}
+    seen: set[str] = set()
+    blank, repeated = [], []
+    for number, column in enumerate(cells.columns, 1):
+        if not column.name or column.name in seen:
+            stem = column.name or f"column {number}"
+            name, copy = stem, 1
+            while name in taken:
+                copy += 1
+                name = f"{stem} ({copy})"
+            (repeated if column.name else blank).append(name)
+            column.name = name
+            taken.add(name)
+        seen.add(column.name)
+    if blank and len(blank) < len(cells.columns):
+        cells.notes.append(f"Columns without a name are called {listed(blank)}.")
+    if repeated:
+        cells.notes.append(f"Repeated column names were numbered: {listed(repeated)}.")
+
+
+def quoted(value: object) -> str:
+    """A cell, short enough for a message."""
+    text = str(value)
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+
+
+def listed(values: Iterable[object], most: int = 5) -> str:
+    every = list(values)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(map(quoted, every[:most])) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,98 @@
+"""The class column as the user wants it: cut from numbers, merged, or with classes dropped."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from ...errors import InputError, unknown
+from .cells import quoted
+from .frame import kind_of
+from .options import DATE, NUMERIC, ReadOptions, option
+from .roles import distinct
+from .spellings import find
+
+
+def cut_edges(column: pd.Series, options: ReadOptions) -> tuple[float, ...]:
+    """The highest value of each class but the last; none if the target is not cut."""
+    cut = options.cut_target
+    if cut is None:
+        return ()
+    if kind_of(column) != NUMERIC:
+        raise InputError(
+            f"{quoted(column.name)} does not hold numbers, so it cannot be cut. Leave out "
+            f"{option('cut_target')}, or make the column numeric with {option('types')}."
+        )
+    if (len(cut) + 1 if isinstance(cut, tuple) else cut) > options.max_classes:
+        raise _too_many(column, options)
+    if isinstance(cut, tuple):
+        return cut
+    known = column.dropna().to_numpy(float)
+    if known.min() == known.max():
+        raise InputError(f"{quoted(column.name)} has one value only, so it cannot be cut into classes.")
+    edges = np.quantile(known, np.arange(1, cut) / cut, method="inverted_cdf")
+    # An edge at the very top would leave the last class empty.
+    return tuple(np.unique(np.minimum(edges, known[known < known.max()].max())).tolist())
+
+
+def shape_classes(
+    column: pd.Series, edges: tuple[float, ...], options: ReadOptions, *, strict: bool = True
+) -> pd.Series:
+    """Cut, then merge, then drop. If `strict`, a class that the options name must exist."""
+    if edges:
+        column = _cut(column, edges)
+    elif kind_of(column) == DATE:
+        column = column.astype("str").astype("category")
+    if not (options.merge_classes or options.drop_classes):
+        return column
+    codes, values = pd.factorize(column, sort=True)
+    names = [class_name(value) for value in values]
+
+    def named(text: str, known: list[str]) -> str | None:
+        found = find(text, known) or find(class_name(pd.to_numeric(text, errors="coerce")), known)
+        if found is None and strict:
+            raise unknown("class", text, dict.fromkeys(known))
+        return found
+
+    merges = {named(old, names): new for old, new in options.merge_classes}
+    merged = [merges.get(name, name) for name in names]
+    dropped = {named(text, names + merged) for text in options.drop_classes}
+    kept = [None if {old, new} & dropped else new for old, new in zip(names, merged, strict=True)]
+    if not merges and kind_of(column) == NUMERIC:
+        gone = np.array([*(name is None for name in kept), True])[codes]
+        return column.astype("Int64" if column.dtype.kind == "i" else column.dtype).mask(gone)
+    places = {name: place for place, name in enumerate(dict.fromkeys(filter(None, kept)))}
+    lookup = np.array([*(places.get(name or "", -1) for name in kept), -1])
+    return pd.Series(pd.Categorical.from_codes(lookup[codes], list(places)), name=column.name)
+
+
+def class_name(value: object) -> str:
+    whole = isinstance(value, float) and value.is_integer() and abs(value) < 1e16
+    return str(value).removesuffix(".0") if whole else str(value)
+
+
+def _cut(column: pd.Series, edges: tuple[float, ...]) -> pd.Series:
+    texts = [class_name(edge) for edge in edges]
+    names = [f"up to {texts[0]}", *(f"over {a} to {b}" for a, b in pairwise(texts)), f"over {texts[-1]}"]
+    values = column.to_numpy(float, na_value=np.nan)
+    codes = np.where(np.isnan(values), -1, np.searchsorted(edges, values))
+    return pd.Series(pd.Categorical.from_codes(codes, names).remove_unused_categories(), name=column.name)
+
+
+def check_classes(column: pd.Series, options: ReadOptions) -> int:
+    """How many classes there are, if that is neither none nor too many."""
+    count = distinct(column, options.max_classes)
+    if count > options.max_classes:
+        raise _too_many(column, options)
+    if count == 0:
+        cause = option("drop_classes") if options.drop_classes else option("target")
+        raise InputError(f"No row has a class in {quoted(column.name)}. Change {cause}.")
+    return count
+
+
+def _too_many(column: pd.Series, options: ReadOptions) -> InputError:
+    cut = f"cut its numbers into a few with {option('cut_target')}, " if kind_of(column) == NUMERIC else ""
+    return InputError(
+        f"{quoted(column.name)} has more than the limit of {options.max_classes:,} classes. Predict another "
+        f"column with {option('target')}, {cut}or raise the limit with {option('max_classes')}."
+    )

@@ -1,0 +1,244 @@
+"""From a column's cells to numbers, dates or categories, with a note for each guess."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...errors import InputError
+from . import dates, gaps, numbers
+from .cells import Column, counted, flags, listed, quoted
+from .options import DATE, NOMINAL, NUMERIC, ReadOptions, option
+from .spellings import usual_spellings
+
+_SAMPLE = 200
+# A column of measurements outlives a few stray words; a column of codes such as 1, 2b, 3 does not.
+_STRAY_SHARE, _STRAY_WORDS, _MEASURED_VALUES = 0.05, 3, 20
+_UNIQUE_ROWS, _UNIQUE_SHARE = 30, 0.9
+
+
+@dataclass
+class Style:
+    """How one file writes its cells, and what was noticed while reading them."""
+
+    options: ReadOptions
+    mark: str
+    mark_is_sure: bool
+    day_first: bool | None
+    notes: list[str]
+
+
+class ColumnReader:
+    """Types one column of text. `wanted` is the user's type, under which a misfit is a gap."""
+
+    def __init__(self, column: Column, cells: pa.Array, wanted: str | None, style: Style) -> None:
+        self.column, self.cells, self.wanted, self.style = column, cells, wanted, style
+        self.name, self.kind = quoted(column.name), wanted or column.kind
+        self.mark = "." if column.point else style.mark
+        markers = style.options.gap_markers
+        self.gaps = self.number_gaps = ("", *(marker.strip() for marker in markers or ()))
+        if markers is None:
+            self.gaps, self.number_gaps = ("",) if column.verbatim else gaps.ALWAYS, gaps.AMONG_NUMBERS
+
+    def read(self) -> pd.Series:
+        series = self._numbers() if self.kind in (None, NUMERIC) else None
+        if series is None and self.kind in (None, DATE):
+            series = self._dates()
+        return self._categories() if series is None else series
+
+    @cached_property
+    def encoded(self) -> pa.DictionaryArray:
+        """Work is done once for each distinct text, and then spread over the rows."""
+        return self.cells.dictionary_encode()
+
+    @cached_property
+    def texts(self) -> pa.Array:
+        distinct = self.encoded.dictionary
+        return gaps.without(
+            distinct if self.column.verbatim else pc.utf8_trim_whitespace(distinct), self.gaps
+        )
+
+    @cached_property
+    def known(self) -> pa.Array:
+        """`texts` if the column holds numbers or dates, where more words mean a gap."""
+        return gaps.without(self.texts, self.number_gaps)
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        return self.encoded.indices.fill_null(len(self.texts)).to_numpy()
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes, minlength=len(self.texts) + 1)[:-1]
+
+    @cached_property
+    def sample(self) -> list[str]:
+        return self.known.drop_null()[:_SAMPLE].to_pylist()
+
+    def _numbers(self) -> pd.Series | None:
+        cells = self.cells
+        quick = numbers.plain(cells, self.mark) if self.style.options.gap_markers is None else None
+        if quick is None and numbers.plain(gaps.without(cells[:50], self.number_gaps), self.mark) is not None:
+            cells = gaps.without(cells, self.number_gaps)
+            quick = numbers.plain(cells, self.mark)
+        sure = self.style.mark_is_sure or self.column.point
+        if quick is not None and quick.null_count < len(quick) and (sure or not _has_thousands(cells)):
+            return self._unless_codes(cells, quick, quick)
+        if not self.sample:
+            empty = self.kind or self.texts.null_count == len(self.texts)
+            return pd.Series(np.full(len(cells), np.nan)) if empty else None
+        if not self.kind and sum(any(map(str.isdigit, text)) for text in self.sample) < len(self.sample) / 2:
+            return None
+        if (read := numbers.plain(self.known, self.mark)) is not None and sure:
+            return self._unless_codes(self.known, read, read.take(self.encoded.indices))
+        return self._dressed_numbers()
+
+    def _dressed_numbers(self) -> pd.Series | None:
+        top = numbers.undress(self.known.drop_null()[:_SAMPLE], self.mark).digits
+        if not self.kind and top.null_count > len(top) / 2:
+            return None
+        bare = numbers.undress(self.known, self.mark)
+        fits = flags(bare.digits.is_valid())
+        read = numbers.plain(bare.digits)
+        if read is None or not (self._signs_agree(bare, read) and self._may_lose(fits, "a number", NUMERIC)):
+            return None
+        spelled = pc.if_else(fits, self.known, None)
+        series = self._unless_codes(spelled, read, read.take(self.encoded.indices))
+        if series is None:
+            return None
+        if bare.signs:
+            self._note(f"{self.name} was read as numbers, without {listed(bare.signs)}.")
+        if bare.either_way is not None and not (self.style.mark_is_sure or self.column.point):
+            text, value = self.known[bare.either_way], read[bare.either_way]
+            self._note(
+                f"In {self.name}, {quoted(text)} is ambiguous and was read as {value}. If '{bare.mark}' is "
+                f"not the decimal mark, set {option('decimal')}."
+            )
+        elif bare.mark != self.mark:
+            self._note(f"In {self.name}, the decimal mark is '{bare.mark}'.")
+        return series
+
+    def _signs_agree(self, bare: numbers.Undressed, read: pa.Array) -> bool:
+        """Whether the numbers can be compared once their currencies, units or percent signs are gone."""
+        if self.wanted or not bare.signs:
+            return True
+        if any(map(numbers.is_unit, bare.signs)) and len(self.known) < 10:
+            return bool(self.kind)  # '36 months' and '60 months' read better as they are
+        unsigned = np.abs(read.to_numpy(zero_copy_only=False)[~bare.signed])
+        shares = bare.signs == ("%",) and ((unsigned > 0) & (unsigned < 1)).any()
+        if len(bare.signs) == 1 and not shares:
+            return True
+        mixed = "percentages and shares" if shares else listed(bare.signs)
+        self._note(
+            f"{self.name} mixes {mixed}, so it was read as categories. To read the bare numbers, make it "
+            f"numeric with {option('types')}."
+        )
+        return False
+
+    def _unless_codes(self, texts: pa.Array, read: pa.Array, rows: pa.Array) -> pd.Series | None:
+        if not self.kind and (code := numbers.first_code(texts, read)):
+            self._note(
+                f"{self.name} holds codes such as {quoted(code)}, which were kept as text. To read numbers, "
+                f"make it numeric with {option('types')}."
+            )
+            self.gaps, self.kind = self.number_gaps, NOMINAL
+            self.texts = self.known
+            return None
+        if pa.types.is_floating(rows.type) and (count := pc.sum(pc.is_inf(rows)).as_py()):
+            self._note(f"{self.name} has {counted(count, 'infinite value')}, read as missing.")
+        return numbers.as_series(rows)
+
+    def _dates(self) -> pd.Series | None:
+        if not self.kind and sum(map(dates.looks_like_date, self.sample[:20])) <= len(self.sample[:20]) / 2:
+            return None
+        if self.column.date_format:
+            read = dates.read_declared_dates(self.known, self.column.date_format)
+        else:
+            read = dates.read_dates(self.known, self.style.day_first)
+        if not self._may_lose(read.moments.notna(), "a date", DATE):
+            return None
+        if read.either_way and self.style.options.day_first is None:
+            self._note(
+                f"In {self.name}, {quoted(read.either_way)} is ambiguous and was read with the "
+                f"{'day' if read.day_first else 'month'} first. Change that with {option('day_first')}."
+            )
+        elif read.day_first is not None and read.day_first != self.style.options.day_first:
+            self._note(f"The dates in {self.name} have the {'day' if read.day_first else 'month'} first.")
+        if read.zoned:
+            self._note(f"The times in {self.name} were moved to UTC.")
+        return pd.Series(np.append(read.moments.to_numpy(), np.datetime64("NaT", "us"))[self.codes])
+
+    def _may_lose(self, fits: np.ndarray, noun: str, kind: str) -> bool:
+        """Whether the cells that do not fit the type may become gaps. Says so either way."""
+        strays = flags(self.known.is_valid()) & ~fits
+        if not strays.any():
+            return True
+        first = int(strays.argmax())
+        row = int((self.codes == first).argmax()) + 1
+        fault = f"{self.name} has {quoted(self.known[first])} in row {row:,}, which is not {noun}"
+        lost, kept = int(self.counts[strays].sum()), int(self.counts[fits].sum())
+        if self.kind and not (self.wanted and kept):
+            raise InputError(
+                f"{fault}. If it means a gap, list it in {option('gap_markers')}; or change the column's "
+                f"type with {option('types')}."
+            )
+        few = lost <= _STRAY_SHARE * (lost + kept) and strays.sum() <= _STRAY_WORDS
+        if self.wanted or (few and fits.sum() > _MEASURED_VALUES):
+            self._note(
+                f"{fault}. {counted(lost, 'cell')} of this kind ({listed(self.known.filter(strays)[:3])}) "
+                f"count as missing. To keep them, make the column nominal with {option('types')}."
+            )
+            return True
+        if kept > lost:
+            self._note(
+                f"{fault}, so the column was read as categories. To read such cells as missing, set its "
+                f"type to {kind} with {option('types')}."
+            )
+        return False
+
+    def _categories(self) -> pd.Series:
+        rows = len(self.cells) - self.cells.null_count
+        if rows >= _UNIQUE_ROWS and len(self.texts) > _UNIQUE_SHARE * rows and not self.column.values:
+            # IDs and prose: categories would save nothing, and 'aB3' need not be 'Ab3'.
+            return pd.Series(self.texts.take(self.encoded.indices), dtype="str")
+        texts = self.texts.to_pylist()
+        counts: Counter[str] = Counter()
+        for text, count in zip(texts, self.counts.tolist(), strict=True):
+            if text is not None:
+                counts[text] += count
+        changes = self._spellings(counts)
+        present = {changes.get(text, text) for text in counts}
+        declared = [value for value in dict.fromkeys(self.column.values) if value in present]
+        others = sorted(present.difference(declared))
+        if self.column.values and others:
+            self._note(f"{self.name} holds values that its header does not declare: {listed(others)}.")
+        places = {value: place for place, value in enumerate(declared + others)}
+        lookup = np.array([*(places.get(changes.get(text, text), -1) for text in texts), -1], np.int32)
+        return pd.Series(pd.Categorical.from_codes(lookup[self.codes], pd.Index(list(places), dtype="str")))
+
+    def _spellings(self, counts: Counter[str]) -> dict[str, str]:
+        declared = dict.fromkeys(self.column.values, len(self.cells) + 1)
+        if not self.style.options.merge_spellings or (self.column.verbatim and not declared):
+            return {}
+        weights = {**counts, **declared}
+        changes = usual_spellings(list(weights), list(weights.values()))
+        changes = {old: new for old, new in changes.items() if old not in declared}
+        if changes:
+            pairs = ", ".join(f"{quoted(old)} as {quoted(new)}" for old, new in list(changes.items())[:3])
+            self._note(
+                f"In {self.name}, values that differ only in case or spacing count as one: {pairs}"
+                f"{' and more' if len(changes) > 3 else ''}. To keep them apart, turn off the option "
+                "merge_spellings (--no-merge-spellings)."
+            )
+        return changes
+
+    def _note(self, text: str) -> None:
+        self.style.notes.append(text)
+
+
+def _has_thousands(cells: pa.Array) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells[:_SAMPLE], r"^-?[1-9]\d{0,2}[.,]\d{3}$")).as_py())

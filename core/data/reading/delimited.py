@@ -1,0 +1,203 @@
+"""CSV, TSV and pasted cells. Arrow splits a regular file, and Python's csv module any other."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...errors import InputError
+from .body import tidy
+from .cells import Cells, counted, gather, quoted
+from .header import HEAD_ROWS, RULE, find_start
+from .limits import check_shape
+from .numbers import looks_like_number
+from .options import SEPARATORS, ReadOptions, option
+from .source import lines
+
+_MARKS = ("\t", ";", "|", ",")  # of equals the first wins: a comma is the likeliest to stand inside a cell
+_HEAD_BYTES = 4_000_000
+_END = "\0end"  # a last line that goes missing only into a quote that never closes
+_SEP_LINE = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+
+csv.field_size_limit(2**31 - 1)  # the limit on the file's size stands in for it
+
+
+def split(text: Iterable[str], separator: str) -> "csv._reader":  # type: ignore[name-defined]
+    if separator == " ":
+        text = (line.replace("\t", " ").strip() + "\n" for line in text)
+    return csv.reader(text, delimiter=separator, skipinitialspace=True)
+
+
+def settle_separator(text: bytes, given: str | None) -> tuple[bytes, str]:
+    """The separator, and the text with any line such as `sep=;` left blank."""
+    if declared := _SEP_LINE.match(text):
+        return text[declared.end() :], given or declared[1].decode(errors="replace")
+    if given:
+        return text, given
+    top = [line[:100_000] for line in islice(lines(text[:_HEAD_BYTES]), 100)]
+    scores = {mark: _regularity(top, mark) for mark in _MARKS}
+    best = max(scores, key=scores.__getitem__)
+    return text, " " if scores[best] < 0.4 and _regularity(top, " ") > 0.7 else best if scores[best] else ","
+
+
+def _regularity(top: list[str], mark: str) -> float:
+    """How well a mark splits the lines into rows of one width, and cells that hold no other mark."""
+    rows = [row for row in split(top, mark) if any(row)]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    width, count = widths.most_common(1)[0]
+    cells = [cell for row in rows if len(row) == width for cell in row[:20]]
+    mixed = sum(
+        any(other in cell for other in _MARKS) and not looks_like_number(cell.strip()) for cell in cells
+    )
+    return count / len(rows) * (1 - mixed / len(cells) / 2)
+
+
+def read_delimited(text: bytes, options: ReadOptions, expected: Collection[str] = ()) -> Cells:
+    text, separator = settle_separator(text, options.separator)
+    top = text[:_HEAD_BYTES]
+    reader = split(lines(top), separator)
+    head, ends = [], [0]
+    for row in islice(reader, HEAD_ROWS + (options.header_row or 0)):
+        check_shape(0, len(row) - row.count(""), options)
+        head.append(row)
+        ends.append(reader.line_num)
+    if len(top) < len(text) and len(head) > 1:
+        head.pop()  # it may be cut short
+    start = find_start(head, options.header_row, expected)
+    notes = list(start.notes)
+    if separator != "," and not options.separator:
+        word = next((word for word, mark in SEPARATORS.items() if mark == separator), quoted(separator))
+        notes.insert(0, f"The separator is a {word}. Change that with {option('separator')}.")
+    names = _names(head[start.header] if start.header is not None else None, head[start.body :])
+    check_shape(0, len(names), options)
+    above = ends[min(start.body, len(ends) - 1)]
+    offset = sum(len(line.encode()) for line in islice(lines(top), above))
+    cells = _split_regular(text, offset, separator, len(names), options)
+    if cells is None:
+        rows = _even_rows(islice(lines(text), above, None), above, separator, len(names), notes)
+        cells = gather(rows, len(names), options)
+    if b'"' in text and text.count(b"\n", offset) > len(cells[0]):
+        _note_swallowed_rows(cells, separator, notes)
+    header_row = 0 if start.header is None else start.header + 1
+    return Cells(tidy(names, cells, notes), notes, {"separator": separator, "header_row": header_row})
+
+
+def _names(header: list[str] | None, body: list[list[str]]) -> list[str]:
+    """A name, perhaps blank, for each field of a row."""
+    rows = [row for row in body if any(row)]
+    widths = Counter(map(len, rows))
+    usual = max(widths, key=lambda width: (widths[width], width), default=1)
+    if header is None:
+        return [""] * usual
+    if usual > len(header):
+        if not any(cell.strip() for row in rows for cell in row[len(header) :]):
+            return header + [""] * (usual - len(header))
+        if set(widths) == {len(header) + 1} and _are_row_names([row[0] for row in rows]):
+            return ["", *header]
+    return header
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    """R writes no name over them. They are words or rising numbers, and never repeat."""
+    if all(map(str.isdecimal, cells)):
+        return list(map(int, cells)) == sorted(set(map(int, cells)))
+    return len(set(cells)) == len(cells) and not any(map(looks_like_number, cells))
+
+
+def _split_regular(
+    text: bytes, offset: int, separator: str, width: int, options: ReadOptions
+) -> list[pa.ChunkedArray] | None:
+    """None if the rows differ in width, or the quoting is more than Arrow follows."""
+    from pyarrow import csv as arrow_csv
+
+    quotes = b'"' in text
+    if separator == " " or (quotes and (text.count(b'"', offset) % 2 or separator.encode() + b' "' in text)):
+        return None
+    names = [str(place) for place in range(width)]
+    batches, count = [], 0
+    try:
+        with arrow_csv.open_csv(
+            pa.BufferReader(pa.py_buffer(text)[offset:]),
+            arrow_csv.ReadOptions(
+                column_names=names, block_size=max(1 << 20, width << 13), use_threads=False
+            ),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        ) as reader:
+            for batch in reader:
+                count += len(batch)
+                check_shape(count, width, options)
+                batches.append(batch)
+    except pa.ArrowInvalid:
+        return None
+    return pa.Table.from_batches(batches).columns if batches else None
+
+
+def _even_rows(
+    text: Iterator[str], above: int, separator: str, width: int, notes: list[str]
+) -> Iterator[list[str]]:
+    """Every row at the header's width. Lone cells that end the file or start with # are remarks."""
+    reader = split(chain(text, ["\n", _END]), separator)
+    short, remarks, lone = [], [], []
+    line = following = above + 1
+    for row in reader:
+        line, following = following, above + reader.line_num + 1
+        if row == [_END]:
+            break
+        if row and row[-1].rstrip().endswith(_END):
+            raise InputError(f'A quote (") in line {line:,} is never closed. Close it or remove it.')
+        if len(row) != width:
+            if not "".join(row).strip() or re.fullmatch(RULE, "".join(row)):
+                continue
+            if row[0].startswith("#") and not row[0][1:2].isalnum():
+                remarks.append(line)
+                continue
+            if len(row) == 1:
+                lone.append((line, row))
+                continue
+            if "".join(row[width:]).strip():
+                raise InputError(
+                    f"Line {line:,} has {len(row):,} cells, but the table has {counted(width, 'column')}. Put "
+                    f"quotes around a value that holds {separator!r}, or set {option('separator')} or "
+                    f"{option('header_row')}."
+                )
+        if lone:
+            short += [number for number, _ in lone]
+            yield from (cells + [""] * (width - 1) for _, cells in lone)
+            lone = []
+        if len(row) < width:
+            short.append(line)
+        yield row if len(row) == width else (row + [""] * width)[:width]
+    if remarks := sorted(remarks + [number for number, _ in lone]):
+        notes.append(f"Skipped {counted(len(remarks), 'line')} of remarks, from line {remarks[0]:,}.")
+    if short:
+        notes.append(
+            f"{counted(len(short), 'line')}, from line {short[0]:,}, had fewer cells than the table's "
+            f"{width:,} columns. The last cells count as missing; check that none is missing further left."
+        )
+
+
+def _note_swallowed_rows(cells: list[pa.ChunkedArray], separator: str, notes: list[str]) -> None:
+    """Two stray quotes make one cell of all the lines between them, and the file still parses."""
+    for column in cells:
+        broken = column.filter(pc.match_substring(column, "\n"))
+        suspects = broken.filter(
+            pc.greater_equal(pc.count_substring(broken, separator), max(len(cells) - 1, 2))
+        )
+        if len(suspects):
+            notes.append(
+                f"The quoted cell {quoted(' '.join(suspects[0].as_py().split()))} spans several lines. "
+                'If those are rows, remove the stray quote (") before it.'
+            )
+            return

@@ -1,0 +1,77 @@
+"""Which format a file has. Its content decides, since names lie: a .csv may be a workbook."""
+
+import re
+from collections.abc import Collection
+
+from ...errors import InputError
+from .arff import is_arff, read_arff
+from .c45 import declared_columns, read_c45
+from .cells import Cells, name_columns
+from .delimited import read_delimited
+from .excel import is_workbook, read_excel
+from .options import ReadOptions, option
+from .orange import orange_header, read_orange
+from .parquet import is_parquet, read_parquet
+from .source import File, as_utf8
+
+_NOT_TABLES = {
+    "a web page or XML": rb"\s*<(!doctype|html|\?xml|table|head|meta)",
+    "JSON": rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:',
+    "a PDF": rb"%PDF-",
+}
+
+
+def read_cells(file: File, options: ReadOptions, expected: Collection[str] = ()) -> Cells:
+    """The file's columns, each with a name of its own. `expected` holds names to find the header by."""
+    if is_workbook(file.data):
+        cells = read_excel(file.data, options, expected)
+    elif is_parquet(file.data):
+        cells = read_parquet(file.data, options)
+    else:
+        text, encoding = text_of(file, options)
+        cells = _read_text(file, text, options, expected)
+        cells.settled["encoding"] = encoding
+        if not options.encoding and not encoding.startswith("utf"):
+            cells.notes.insert(
+                0, f"The text was read as {encoding}. If letters look wrong, set {option('encoding')}."
+            )
+    if not cells.columns or not len(cells.columns[0].cells):
+        hint = f" If its first row is data, set {option('header_row')} to 0." * (
+            "header_row" in cells.settled
+        )
+        raise InputError(f"The file has no rows of data.{hint}")
+    name_columns(cells)
+    return cells
+
+
+def text_of(file: File, options: ReadOptions) -> tuple[bytes, str]:
+    """The file as UTF-8, and the encoding that it had."""
+    if not file.data:
+        raise InputError("The file holds no table: it is empty.")
+    text, encoding = as_utf8(file.data, options.encoding)
+    for what, start in _NOT_TABLES.items():
+        if re.match(start, text[:1000], re.IGNORECASE):
+            raise InputError(f"The file is {what}, not a table. Save the table as CSV or .xlsx.")
+    if (place := text.find(b"\0")) >= 0:
+        line = text.count(b"\n", 0, place) + 1
+        raise InputError(
+            f"Line {line:,} holds a zero byte, so the file is damaged or is not {encoding} text. Name its "
+            f"encoding with {option('encoding')}."
+        )
+    return text.removesuffix(b"\x1a"), encoding  # DOS programs end a file so
+
+
+def _read_text(file: File, text: bytes, options: ReadOptions, expected: Collection[str]) -> Cells:
+    if is_arff(text):
+        return read_arff(text, options)
+    if file.names is not None:
+        if columns := declared_columns(as_utf8(file.names, options.encoding)[0]):
+            return read_c45(text, columns, options)
+        cells = read_delimited(text, options, expected)
+        cells.notes.insert(0, "The .names file does not declare columns as C4.5 does, so it was not used.")
+        return cells
+    if file.suffix == ".names":
+        raise InputError("A .names file only describes the columns. Give it together with its .data file.")
+    if options.header_row is None and (header := orange_header(text, file.suffix)):
+        return read_orange(text, *header, options)
+    return read_delimited(text, options, expected)

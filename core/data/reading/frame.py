@@ -1,0 +1,71 @@
+"""A file's columns as one typed DataFrame."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from . import dates, numbers
+from .cells import Cells, Column
+from .columns import ColumnReader, Style
+from .options import DATE, NOMINAL, NUMERIC, ReadOptions, option
+
+_SAMPLE = 200
+
+
+def guess_style(cells: Cells, options: ReadOptions) -> Style:
+    """The decimal mark and the order of day and month, which one column may settle for all."""
+    samples = [_top(column.cells) for column in cells.columns if not column.point and column.kind != NOMINAL]
+    separator = cells.settled.get("separator")
+    mark, sure = (options.decimal, True) if options.decimal else numbers.guess_mark(samples, separator)
+    if mark == "," and not options.decimal:
+        cells.notes.append(f"The decimal mark is a comma. Change that with {option('decimal')}.")
+    day_first = options.day_first
+    for sample in samples:
+        if day_first is None and sample and dates.looks_like_date(sample[0]):
+            read = dates.read_dates(pa.array(sample, pa.string()), None)
+            day_first = None if read.either_way else read.day_first
+    if day_first is None and (mark == "," or separator == ";"):
+        day_first = True  # as the countries of the decimal comma write
+    return Style(options, mark, sure, day_first, cells.notes)
+
+
+def _top(cells: pa.ChunkedArray) -> list[str]:
+    if not _is_text(cells.type):
+        return []
+    return [text.strip() for text in pc.unique(cells[: 5 * _SAMPLE]).drop_null()[:_SAMPLE].to_pylist()]
+
+
+def typed_frame(cells: Cells, types: Mapping[str, str], style: Style) -> pd.DataFrame:
+    typed = {}
+    for column in cells.columns:
+        typed[column.name] = typed_column(column, types.get(column.name), style)
+        column.cells = None  # the text and the typed table are never both held in full
+    return pd.DataFrame(typed, copy=False)
+
+
+def typed_column(column: Column, wanted: str | None, style: Style) -> pd.Series:
+    held: pa.ChunkedArray = column.cells
+    if not _is_text(held.type):
+        timed = pa.types.is_timestamp(held.type)
+        own = DATE if timed else NOMINAL if pa.types.is_boolean(held.type) else NUMERIC
+        if wanted in (None, own) and not (own == NUMERIC and style.options.gap_markers):
+            if own == NOMINAL:
+                return held.to_pandas().astype("boolean" if held.null_count else bool)
+            if timed:
+                return held.to_pandas()
+            if not pa.types.is_floating(held.type) or not pc.any(pc.is_inf(held)).as_py():
+                return numbers.as_series(held.combine_chunks())
+        if timed:
+            held = pc.replace_substring_regex(held.cast(pa.string()), r"( 00:00:00)?\.0+$", "")
+    return ColumnReader(column, held.cast(pa.large_string()).combine_chunks(), wanted, style).read()
+
+
+def _is_text(held: pa.DataType) -> bool:
+    return pa.types.is_string(held) or pa.types.is_large_string(held)
+
+
+def kind_of(column: pd.Series) -> str:
+    """A typed column's type, by the names that the option `types` takes."""
+    return DATE if column.dtype.kind == "M" else NUMERIC if column.dtype.kind in "iuf" else NOMINAL

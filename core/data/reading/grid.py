@@ -1,0 +1,31 @@
+"""The bare cells of a small file, for readers whose layout is not a table of cases."""
+
+from typing import Any
+
+from .delimited import settle_separator, split
+from .excel import cell_text, is_workbook, open_sheet
+from .formats import text_of
+from .limits import check_shape
+from .options import ReadOptions
+from .source import lines, load
+
+
+def read_grid(source: Any, *, name: str | None = None, **options: Any) -> list[list[str]]:
+    """A CSV file's or a sheet's cells as trimmed text, in rows of one width. Nothing is typed or named.
+
+    Row n of the file is item n - 1, so blank rows stay; blank columns and blank rows at the end do not.
+    The options `separator`, `encoding`, `sheet` and the limits apply, and the file may have 10 MB.
+    """
+    given = ReadOptions(max_megabytes=10, max_cells=5_000_000).replace(**options)
+    file = load(source, name, None, given)
+    if is_workbook(file.data):
+        rows = [[cell_text(cell) for cell in row] for row in open_sheet(file.data, given)[0]]
+    else:
+        text, separator = settle_separator(text_of(file, given)[0], given.separator)
+        rows = list(split(lines(text), separator))
+    rows = [[cell.strip() for cell in row] for row in rows]
+    while rows and not any(rows[-1]):
+        rows.pop()
+    used = sorted({place for row in rows for place, cell in enumerate(row) if cell})
+    check_shape(len(rows), len(used), given)
+    return [[row[place] if place < len(row) else "" for place in used] for row in rows]

@@ -1,0 +1,64 @@
+"""Columns that nearly give the class away, as one that was filled in after the outcome does."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from .cells import quoted
+from .frame import kind_of
+from .options import NOMINAL
+from .roles import SMALL_TABLE
+
+_SAMPLE = 5_000
+# Alone, the column must be right this often, and leave this little of the error of always guessing.
+_ACCURACY, _ERROR_LEFT = 0.97, 0.1
+
+
+def find_leaks(frame: pd.DataFrame, target: str) -> dict[str, str]:
+    rows = np.flatnonzero(frame[target].notna())
+    if len(rows) < SMALL_TABLE:
+        return {}
+    if len(rows) > _SAMPLE:
+        rows = np.sort(np.random.default_rng(0).choice(rows, _SAMPLE, replace=False))
+    y = pd.factorize(frame[target].take(rows))[0]
+    guessing = len(y) - np.bincount(y).max()
+    if guessing < 5:
+        return {}
+    leaks = {}
+    for name in frame.columns.drop(target):
+        column = frame[name].take(rows)
+        ordered = kind_of(column) != NOMINAL
+        codes = pd.factorize(column, sort=ordered)[0] + 1  # 0 is a gap, which can tell as much as a value
+        errors = _errors_by_value(codes, y)
+        if ordered:
+            errors = min(errors, _errors_by_range(codes, y))
+        if errors <= min((1 - _ACCURACY) * len(y), _ERROR_LEFT * guessing):
+            leaks[name] = (
+                f"{quoted(name)} alone gives the class of {int(100 * (1 - errors / len(y)))}% of the rows. "
+                "If it is known only after the outcome, it is a leak: ignore it."
+            )
+    return leaks
+
+
+def _errors_by_value(codes: np.ndarray, y: np.ndarray) -> int:
+    """Of giving each value its commonest class. A value seen once predicts nothing."""
+    pairs, counts = np.unique(codes * (y.max() + 1) + y, return_counts=True)
+    right = np.zeros(codes.max() + 1, int)
+    np.maximum.at(right, pairs // (y.max() + 1), counts)
+    return len(y) - int(right[right > 1].sum())
+
+
+def _errors_by_range(codes: np.ndarray, y: np.ndarray) -> int:
+    """Of giving each class one range, in the order of the classes' middles, and the gaps one class."""
+    known = codes > 0
+    errors = int((~known).sum() - np.bincount(y[~known], minlength=1).max())
+    codes, y = codes[known], y[known]
+    if not len(y):
+        return errors
+    size = codes.max() + 1
+    held = {label: codes[y == label] for label in np.unique(y)}
+    order = sorted(held, key=lambda label: held[label].mean())
+    below = {label: np.bincount(held[label], minlength=size).cumsum() for label in order}
+    cuts = np.sort([(below[low] - below[high]).argmax() for low, high in pairwise(order)])
+    return errors + int((np.array(order)[np.searchsorted(cuts, codes)] != y).sum())

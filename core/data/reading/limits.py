@@ -1,0 +1,23 @@
+"""Refusals of what is too big, each naming its limit and the option that raises it."""
+
+from ...errors import InputError
+from .options import ReadOptions, option
+
+MEGABYTE = 1_000_000
+
+
+def check_bytes(size: int, options: ReadOptions, *, unpacked: bool = False) -> None:
+    if size > options.max_megabytes * MEGABYTE:
+        subject = "Once unpacked, the file" if unpacked else "The file"
+        raise InputError(
+            f"{subject} is larger than the limit of {options.max_megabytes:,} MB. "
+            f"Raise it with {option('max_megabytes')}."
+        )
+
+
+def check_shape(rows: int, columns: int, options: ReadOptions) -> None:
+    for what, count in (("columns", columns), ("rows", rows), ("cells", rows * columns)):
+        if count > (limit := getattr(options, f"max_{what}")):
+            raise InputError(
+                f"The table has more than the limit of {limit:,} {what}. Raise it with {option(f'max_{what}')}."
+            )

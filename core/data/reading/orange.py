@@ -1,0 +1,78 @@
+"""Orange's .tab: rows of names, types and flags above the data, or flags in front of each name."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from ...errors import InputError
+from .cells import Cells, Column, gather
+from .options import DATE, NOMINAL, NUMERIC, ReadOptions
+from .source import check_lines, lines
+
+_KINDS = {
+    **dict.fromkeys(("c", "continuous", "numeric", "n"), NUMERIC),
+    **dict.fromkeys(("d", "discrete", "categorical", "s", "string", "text"), NOMINAL),
+    **dict.fromkeys(("t", "time"), DATE),
+}
+_ROLES = {"class": "class", "c": "class"} | dict.fromkeys(
+    ("meta", "m", "ignore", "i", "weight", "w"), "ignore"
+)
+_PREFIXED = re.compile(r"(?=[cmiCDST])([cmi]?)([CDST]?)#(.+)")
+
+
+def _words(cell: str) -> list[str]:
+    return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", cell.strip()) if word]
+
+
+def _split(text: bytes) -> "csv._reader":  # type: ignore[name-defined]
+    return csv.reader(lines(text), delimiter="\t")
+
+
+def orange_header(text: bytes, suffix: str) -> tuple[list[Column], int] | None:
+    """The declared columns and the number of header rows; None for any other tab-separated text."""
+    names, types, flags = (*islice(_split(text[:4_000_000]), 3), [], [], [])[:3]
+    if len(names) < 2:
+        return None
+    types, flags = ([cell.strip() for cell in row] + [""] * len(names) for row in (types, flags))
+    typed = all(not cell or cell in _KINDS or len(_words(cell)) > 1 for cell in types)
+    flagged = all(word in _ROLES or "=" in word or word[0] == "-" for cell in flags for word in _words(cell))
+    # Rows of one-letter values can pass for types and flags, but not with a blank among the flags.
+    plain = all(flags[: len(names)]) and "class" not in flags
+    telling = any(cell in _KINDS for cell in types) or "class" in flags
+    if typed and flagged and telling and not plain and (suffix == ".tab" or all(types[: len(names)])):
+        return [_column(*header) for header in zip(names, types, flags, strict=False)], 3
+    prefixed = [_PREFIXED.fullmatch(name.strip()) for name in names]
+    if suffix == ".tab" and any(prefixed):
+        pairs = zip(names, prefixed, strict=True)
+        return [_column(m[3], m[2].lower(), m[1]) if m else _column(name, "", "") for name, m in pairs], 1
+    return None
+
+
+def _column(name: str, kind: str, flags: str) -> Column:
+    role = next((_ROLES[word] for word in _words(flags) if word in _ROLES), None)
+    values = () if kind in _KINDS else tuple(_words(kind))
+    return Column(name.strip(), kind=NOMINAL if values else _KINDS.get(kind), values=values, role=role)
+
+
+def read_orange(text: bytes, columns: list[Column], header_rows: int, options: ReadOptions) -> Cells:
+    if text.count(b"\n") > options.max_rows + header_rows:
+        check_lines(text, b"", len(columns), options)
+    for column, cells in zip(
+        columns, gather(_rows(text, header_rows, columns), len(columns), options), strict=True
+    ):
+        column.cells = cells
+        column.verbatim = bool(column.values)
+    return Cells([column for column in columns if column.name or column.cells.null_count < len(column.cells)])
+
+
+def _rows(text: bytes, header_rows: int, columns: list[Column]) -> Iterator[list[str | None]]:
+    reader = _split(text)
+    gaps = [{"", "?", "~"}.difference(column.values) for column in columns]
+    for row in islice(reader, header_rows, None):
+        cells = [cell.strip() for cell in row]
+        if any(cells[len(columns) :]):
+            raise InputError(f"Line {reader.line_num:,} has more cells than the header's {len(columns):,}.")
+        if any(cells):
+            cells += [""] * (len(columns) - len(cells))
+            yield [None if cell in marks else cell for cell, marks in zip(cells, gaps, strict=False)]
