@@ -7,6 +7,8 @@ import numpy as np
 from .arrays import Floats, Ints, midpoint, ratio
 
 SAMPLE_ROWS = 100_000
+# Values that agree to this many digits of the largest are one point to k-means, which squares their distance.
+_DIGITS = 7
 
 
 def bin_edges(way: str, values: Floats, y: Ints, bins: int, seed: int) -> Floats:
@@ -47,7 +49,7 @@ def _kmeans(values: Floats, bins: int, seed: int) -> Floats:
     from sklearn.cluster import KMeans
 
     scale = np.abs(values).max()
-    distinct, weights = np.unique(_sample(values, seed) / scale, return_counts=True)
+    distinct, weights = np.unique((_sample(values, seed) / scale).round(_DIGITS), return_counts=True)
     clusters = KMeans(min(bins, len(distinct)), n_init=3, random_state=seed)
     centres = np.sort(clusters.fit(distinct[:, None], sample_weight=weights).cluster_centers_[:, 0]) * scale
     return midpoint(centres[:-1], centres[1:])

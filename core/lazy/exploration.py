@@ -99,10 +99,9 @@ class Exploration:
         if not offers:
             return
         self._explored += 1
+        share = 1 if self._near_tie is None else self._near_tie
         top = max(offer.score for offer in offers.values())
-        wanted = [
-            each for each, offer in offers.items() if offer.score >= top * (self._near_tie or 1) - TOLERANCE
-        ]
+        wanted = [each for each, offer in offers.items() if offer.score >= top * share - TOLERANCE]
         if self._near_tie is None or self._explored > MOST_EXPLORED:
             self.capped |= self._near_tie is not None and len(wanted) > 1
             best = (each for each in wanted if offers[each].score >= top - TOLERANCE)

@@ -16,7 +16,7 @@ _STOPS = {
     "empty_subset": "The next test left no training rows, so the path went back and these rows decide.",
     "min_node": "The next test would leave too few rows, so the path ends and these rows decide.",
     "max_depth": "The path has as many tests as it is allowed, so it ends.",
-    "leaf": "This is a leaf of the tree.",
+    "early_stop": "So few rows of any one class are here that the tree was not grown further.",
     "pruned": "The tree was pruned here, since further tests did not pay their way.",
     "no_branch": "The tree has no branch for this row's value, so these rows decide.",
     "vote": "Several paths were followed, and their answers were combined.",
@@ -29,7 +29,8 @@ _STATUSES = {
     "too_few_rows": "Refused: too few rows on this row's branch",
     "abandoned": "Given up: no rows on this row's branch",
     "blocking": "Held back: it would hold up all other tests",
-    "not_drawn": "No candidate: not drawn at random for this step",
+    "not_drawn": "No candidate: not among those drawn at random",
+    "uninformative": "Left out: under 2/5 of the top attribute's information",
     "below_average": "Passed over: its gain is below average",
 }
 _EVENTS = {

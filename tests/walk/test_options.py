@@ -15,7 +15,7 @@ def test_retry_records_the_backtrack_and_takes_the_next_best():
     model = fitted("weather", criterion="info-gain", on_empty="retry")
     trace = model.explain({**NEW_DAY, "outlook": "foggy"}).to_dict()
     assert path(trace)[0] == HUMID
-    assert [each for each in events(trace) if each[1] == "empty_subset"] == [(0, "empty_subset", "outlook")]
+    assert events(trace)[0] == (0, "empty_subset", "outlook")
     assert statuses(trace["steps"][1]).get("outlook") != "scored"
 
 
@@ -38,7 +38,9 @@ def test_min_support_refuses_single_cuts():
     assert path(trace) == [("a", "<=", 3.5)]
 
 
-@pytest.mark.parametrize(("least", "stop", "last"), [(3, "pure", 3), (4, "min_node", 5), ("sqrt", "min_node", 5)])
+@pytest.mark.parametrize(
+    ("least", "stop", "last"), [(3, "pure", 3), (4, "min_node", 5), ("sqrt", "min_node", 5)]
+)
 def test_min_node_lets_the_current_node_decide(least, stop, last):
     trace = new_day(min_node=least)
     assert path(trace) == [SUNNY, HUMID]

@@ -1,0 +1,5 @@
+"""The `lazypath` command."""
+
+from .main import main
+
+__all__ = ["main"]
