@@ -37,6 +37,7 @@ class Sample:
     credit: str
     made_up: bool
     target: str
+    id_column: str | None
     path: Path
     costs_path: Path | None
     costs_note: str
@@ -44,7 +45,8 @@ class Sample:
 
     def read(self, **options: Any) -> Table:
         """The table, read with any of `read_table`'s options."""
-        return read_table(self.path, **{**options, "target": options.get("target") or self.target})
+        target = options.get("target") or self.target
+        return read_table(self.path, **{"id_column": self.id_column, **options, "target": target})
 
     def costs(self) -> Costs | None:
         return None if self.costs_path is None else read_costs(self.costs_path)
@@ -58,6 +60,7 @@ def _sample(name: str, entry: Mapping[str, Any]) -> Sample:
         credit=entry["credit"],
         made_up=entry.get("made_up", False),
         target=entry["target"],
+        id_column=entry.get("id_column"),
         path=FOLDER / f"{name}.csv",
         costs_path=FOLDER / entry["costs"] if "costs" in entry else None,
         costs_note=entry.get("costs_note", ""),

@@ -10,11 +10,12 @@ import click
 
 from ..data.reading import ReadOptions, Table, read_table
 from ..errors import InputError
+from ..report.escape import terminal
 
 _DEFAULTS = ReadOptions()
 
 
-def _assignments(_: click.Context, flag: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+def assignments(_: click.Context, flag: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
     """NAME=VALUE pairs. The last = splits them, since names such as <=50K hold one."""
     for value in values:
         if "=" not in value:
@@ -50,7 +51,7 @@ _FLAGS = [
         "--types",
         metavar="COLUMN=TYPE",
         multiple=True,
-        callback=_assignments,
+        callback=assignments,
         help="A column's type: numeric, nominal or date. Repeatable.",
     ),
     click.option("--gap-markers", metavar="TEXT", multiple=True, help="Text that means a gap. Repeatable."),
@@ -70,7 +71,7 @@ _FLAGS = [
         "--merge-classes",
         metavar="OLD=NEW",
         multiple=True,
-        callback=_assignments,
+        callback=assignments,
         help="Rename a class; classes with one name merge. Repeatable.",
     ),
     click.option("--drop-classes", metavar="CLASS", multiple=True, help="Leave these rows without a class."),
@@ -116,11 +117,6 @@ def open_table(data: str, reading: ReadOptions) -> Table:
 
 def print_notes(table: Table) -> None:
     for note in table.notes:
-        click.echo(f"Note: {printable(note)}", err=True)
+        click.echo(f"Note: {terminal(note)}", err=True)
     for warning in table.leaks.values():
-        click.echo(f"Warning: {printable(warning)}", err=True)
-
-
-def printable(text: str) -> str:
-    """Text with its control characters spelled out, so that a file cannot drive the terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+        click.echo(f"Warning: {terminal(warning)}", err=True)

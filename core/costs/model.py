@@ -69,6 +69,15 @@ class Costs:
         parts = (self.tests, self.groups, self.waits, self.blocking, self.checks, self.repairs)
         return tuple(dict.fromkeys(name for part in parts for name in part))
 
+    def overlaid(self, other: "Costs") -> "Costs":
+        """These costs, with whatever `other` states in their place."""
+        parts = {
+            part: {**getattr(self, part), **getattr(other, part)}
+            for part in ("mistakes", "groups", *_AMOUNTS)
+        }
+        resources = self.resources if other.resources == 1 else other.resources
+        return Costs(**parts, blocking={*self.blocking, *other.blocking}, resources=resources)
+
     def check_names(self, classes: Collection[str], attributes: Collection[str]) -> None:
         for pair in self.mistakes:
             for label in pair:

@@ -1,0 +1,32 @@
+"""`lazypath app`."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+_ROOT = Path(__file__).resolve().parents[2]
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--port", type=click.IntRange(1, 65_535), metavar="N", help="Unset, 8501 or the next that is free."
+)
+@click.option(
+    "--address", default="127.0.0.1", metavar="HOST", help="Listen here, and not on this machine only."
+)
+@click.option("--browser/--no-browser", default=True, help="Open a browser window.")
+def app(file: Path | None, port: int | None, address: str, browser: bool) -> None:
+    """Open the app, on FILE if one is given: a table or a workspace."""
+    if file:
+        os.environ["LAZYPATH_OPEN"] = str(file.resolve())
+    flags = ["--server.address", address, *(["--server.port", str(port)] if port else [])]
+    flags += [] if browser else ["--server.headless", "true"]
+    command = [sys.executable, "-m", "streamlit", "run", str(_ROOT / "app.py"), *flags]
+    # Streamlit takes this process's place, so that stopping one stops both. Windows cannot do that.
+    if os.name == "posix":
+        os.execv(sys.executable, command)
+    sys.exit(subprocess.call(command))

@@ -1,0 +1,61 @@
+"""The group of commands. Each is imported when it is asked for, so that the app opens without delay."""
+
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+from ..errors import InputError
+from ..report.escape import terminal
+
+_COMMANDS = {
+    "app": "Open the app.",
+    "inspect": "Show how a file was read.",
+    "explain": "Explain one row's label, step by step.",
+    "predict": "Give every row of a file a label and a rule.",
+    "compare": "Show where criteria or methods part ways on one row.",
+    "evaluate": "Cross-validate methods on one or more tables.",
+    "study": "Rerun a paper's study.",
+    "clean": "Spend a budget on cleaning dirty data.",
+    "worksheet": "Write a printable worksheet, or its answer key.",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        return getattr(import_module(f".{name}", __package__), name) if name in _COMMANDS else None
+
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(_COMMANDS.items()))
+
+    def invoke(self, context: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: click.echo(
+                f"Warning: {terminal(message)}", err=True
+            )
+            try:
+                return super().invoke(context)
+            except InputError as fault:
+                click.echo(f"Error: {terminal(fault)}", err=True)
+                context.exit(2)
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="lazypath", prog_name="lazypath")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """See why a row got its label. Without a command, the app opens.
+
+    DATA is a file, or the name of a sample. Try: lazypath explain iris --row 51
+    """
+    if context.invoked_subcommand is None:
+        from .app import app
+
+        context.invoke(app)

@@ -1,0 +1,89 @@
+"""The flags that choose a method."""
+
+import ast
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..costs import Costs, read_costs
+from ..criteria import CRITERIA
+from ..data.binning import NUMERIC
+from ..errors import InputError
+from ..estimators import METHODS, Setup
+from ..samples import SAMPLES
+from .reading import assignments
+
+costs_option = click.option(
+    "--costs",
+    metavar="FILE",
+    multiple=True,
+    callback=lambda _, __, files: _costs(files),
+    help="A cost file (TOML), a CSV of prices or mistakes, or the name of a sample that has costs. Repeatable.",
+)
+_FLAGS = [
+    click.option("--criterion", metavar="NAME", help=f"One of {', '.join(CRITERIA)}."),
+    click.option("--numeric", metavar="WAY", help=f"How numbers are tested: {', '.join(NUMERIC)}."),
+    click.option("--bins", type=int, metavar="N", help="How many bins (5)."),
+    click.option("--neighbors", type=int, metavar="K", help="Walk on the K nearest rows only."),
+    click.option(
+        "--option",
+        "others",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=assignments,
+        help="Any other option of the method, such as max_depth=3. Repeatable.",
+    ),
+    costs_option,
+]
+
+
+def tuning_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the flags for a method's options, and pass them on as `options` and `costs`."""
+
+    @functools.wraps(command)
+    def with_options(*args: Any, others: dict[str, str], **flags: Any) -> Any:
+        named = {name: flags.pop(name) for name in ("criterion", "numeric", "bins", "neighbors")}
+        options = {name: _typed(text) for name, text in others.items()}
+        return command(
+            *args, options=options | {name: each for name, each in named.items() if each is not None}, **flags
+        )
+
+    for flag in reversed(_FLAGS):
+        with_options = flag(with_options)
+    return with_options
+
+
+def method_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add --method and its options, and pass them on as `setup`."""
+
+    @click.option(
+        "--method", metavar="NAME", help=f"One of {', '.join(METHODS)}. Unset, the plain lazy walk."
+    )
+    @tuning_options
+    @functools.wraps(command)
+    def with_setup(
+        *args: Any, method: str | None, options: dict[str, Any], costs: Costs | None, **flags: Any
+    ) -> Any:
+        return command(*args, setup=Setup(method, options, costs), **flags)
+
+    return with_setup
+
+
+def _typed(text: str) -> Any:
+    try:
+        return ast.literal_eval(text.capitalize())
+    except (ValueError, SyntaxError):
+        return text
+
+
+def _costs(files: tuple[str, ...]) -> Costs | None:
+    found = []
+    for name in files:
+        costs = SAMPLES[name].costs() if name in SAMPLES and not Path(name).is_file() else read_costs(name)
+        if costs is None:
+            raise InputError(f"The sample '{name}' comes with no costs.")
+        found.append(costs)
+    return functools.reduce(Costs.overlaid, found) if found else None
