@@ -12,11 +12,12 @@ from ..costs import Costs, Tariff
 from ..data.arrays import Flags, Floats, Ints
 from ..data.dataset import Dataset, learn_dataset
 from ..errors import InputError
+from ..lazy import Outcomes
 from .folds import SCHEMES
-from .predictions import Predictions, joined, only_class, predict_rows
+from .predictions import only_class, predict_rows
 
 if TYPE_CHECKING:
-    from ..estimators import Setup
+    from ..estimators import PathClassifier, Setup
 
 Progress = Callable[[int, int], None]
 
@@ -26,8 +27,8 @@ _SCHEME = SCHEMES["10"]
 _BATCH = 1_000
 
 
-@dataclass(frozen=True, eq=False)
-class HeldOut(Predictions):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HeldOut(Outcomes):
     """One entry for each row that was labelled, in the table's order."""
 
     positions: Ints  # in the table, from 0
@@ -118,7 +119,8 @@ def held_out(
             parts.append(label(X.iloc[data.positions[batch]]))
             done += len(batch)
             report(done, len(rows))
-    columns, rows = joined(parts, np.argsort(rows)), np.sort(rows)
+    found, order, rows = Outcomes.joined(parts), np.argsort(rows), np.sort(rows)
+    columns = {name: column[order] for name, column in vars(found).items() if name != "paths"}
     fold_of = np.full(len(X), -1)
     for number, fold in enumerate(folds):
         fold_of[data.positions[fold]] = number
@@ -145,7 +147,7 @@ def _samples(folds: list[Ints], most: int) -> list[Ints]:
     return samples
 
 
-def _labeller(model: Any, data: Dataset, fold: Ints) -> Callable[[pd.DataFrame], Predictions]:
+def _labeller(model: "PathClassifier", data: Dataset, fold: Ints) -> Callable[[pd.DataFrame], Outcomes]:
     training = np.delete(data.y, fold)
     if (training == training[0]).all():
         return lambda X: only_class(training, X, data.classes)
