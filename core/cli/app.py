@@ -25,7 +25,7 @@ def app(file: Path | None, port: int | None, address: str, browser: bool) -> Non
         os.environ["LAZYPATH_OPEN"] = str(file.resolve())
     flags = ["--server.address", address, *(["--server.port", str(port)] if port else [])]
     flags += [] if browser else ["--server.headless", "true"]
-    command = [sys.executable, "-m", "streamlit", "run", str(_ROOT / "app.py"), *flags]
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(_ROOT / "app.py"), *flags]
     # Streamlit takes this process's place, so that stopping one stops both. Windows cannot do that.
     if os.name == "posix":
         os.execv(sys.executable, command)
