@@ -1,4 +1,4 @@
-"""Bounded caches. What comes of a sample is shared; what comes of an upload lives and dies with its session."""
+"""Bounded caches. What comes of a sample is shared; what comes of an upload ends with its session."""
 
 import threading
 from collections import OrderedDict

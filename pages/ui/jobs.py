@@ -79,10 +79,11 @@ def run(
 ) -> T | None:
     """The result of `work(progress)`, or None while there is none; the page reruns when it is there.
 
-    `work` must not call Streamlit or return None. It calls `progress(done, total)` often, which is also where
-    it is stopped. The result is cached under the table, `name` and `key`, which holds all else that it depends
-    on. With `button`, work starts only when that is pressed. A visitor has one job to a `slot` (by default the
-    name): a new one stops the old. `quiet` shows `text` alone, without a bar or Stop. An InputError is shown.
+    `work` must not call Streamlit or return None. It calls `progress(done, total)` often, which is also
+    where it is stopped. The result is cached under the table, `name` and `key`, which holds all else that it
+    depends on. With `button`, work starts only when that is pressed. A visitor has one job to a `slot` (by
+    default the name): a new one stops the old. `quiet` shows `text` alone, without a bar or Stop. An
+    InputError is shown.
     """
     slot, full_key = f"job-{slot or name}", view.key((name, key))
     if (result := finished(view, name, key)) is not None:
@@ -91,7 +92,9 @@ def run(
     if job is None or job.key != full_key or job.stopped:
         again = job is not None and job.key == full_key
         place = st.empty()
-        if (button or again) and not place.button(button or "Start again", key=f"{slot}-start", type="primary"):
+        if (button or again) and not place.button(
+            button or "Start again", key=f"{slot}-start", type="primary"
+        ):
             return None
         place.empty()
         job = st.session_state[slot] = _Job(view.store.jobs, full_key, work)

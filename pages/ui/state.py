@@ -16,7 +16,7 @@ import streamlit as st
 from core.costs import Costs
 from core.data.reading import ReadOptions
 from core.errors import InputError
-from core.estimators import METHODS, Setup
+from core.estimators import Setup
 from core.workspace import Case, Instance, Source
 
 from .cache import Store, private_store
@@ -43,6 +43,11 @@ def _visit() -> _Visit:
     return st.session_state["visit"]
 
 
+def arriving() -> bool:
+    """Whether this is the session's first run."""
+    return "visit" not in st.session_state
+
+
 def case() -> Case:
     return _visit().case
 
@@ -64,7 +69,7 @@ def open_case(new: Case) -> None:
 
 
 def open_in(page: str, new: Case | None = None, *, tab: str | None = None, **changes: Any) -> None:
-    """Go to "explain" (on a `tab`, by its name in links) or any other page, with a case or changes to this one.
+    """Go to "explain" (on a `tab`, by its name in links) or another page, with a case or changes to this one.
 
     open_in("compare", instance=Instance(row, leave_out=held.left_out(row)), rivals=(Setup("c45"),))
     open_in("explain", Case(Source("parcels"), Setup(options={"criterion": "info-gain"}), Instance(13)))
@@ -81,7 +86,7 @@ def open_sample(name: str) -> None:
 def open_file(source: Source) -> None:
     """Open a user's own table at its first row. If it cannot be used, it is kept as `refused()`."""
     try:
-        open_case(Case(source, Setup("auto") if "auto" in METHODS else Setup()))
+        open_case(Case(source, Setup("auto")))
     except InputError:
         _visit().refused = source
         raise
@@ -165,9 +170,18 @@ def set_costs(costs: Costs | None) -> None:
     open_case(replace(case(), setup=Setup(setup.method, options, costs), rivals=rivals, step=0))
 
 
+def suited_to_costs(setup: Setup) -> Setup:
+    """A newly chosen method, with the `min_node` that `set_costs` would have given it."""
+    if uneven(setup.costs, len(view().trace.classes)) and "min_node" in setup.settings:
+        return replace(setup, options={"min_node": "sqrt", **setup.options})
+    return setup
+
+
 def uneven(costs: Costs | None, classes: int) -> bool:
     """Whether some mistakes cost more than others."""
-    listed = [cost for (said, was), cost in (costs.mistakes if costs else {}).items() if str(said) != str(was)]
+    listed = [
+        cost for (said, was), cost in (costs.mistakes if costs else {}).items() if str(said) != str(was)
+    ]
     omitted = [1.0] if len(listed) < classes * (classes - 1) else []
     return len({*listed, *omitted}) > 1
 

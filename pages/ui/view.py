@@ -99,7 +99,10 @@ class View:
         return self.store.models.get(key, lambda: setup.build().fit(table.X, table.y))
 
     def explain(
-        self, setup: Setup | None = None, instance: Instance | None = None, force: Mapping[int, str] | None = None
+        self,
+        setup: Setup | None = None,
+        instance: Instance | None = None,
+        force: Mapping[int, str] | None = None,
     ) -> Trace:
         """The trace under another method, of another instance, or with forced tests. May raise InputError."""
         method, asked = setup or self.setup, instance or self.instance

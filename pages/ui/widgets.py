@@ -38,14 +38,22 @@ def action(change: Callable[..., object], *args: Any, **kwargs: Any) -> Callable
             state.report(str(fault))
             st.rerun()
         now = state.case()
-        if any(getattr(now, part) is not getattr(before, part) for part in ("source", "setup", "instance", "second")):
+        if any(
+            getattr(now, part) is not getattr(before, part)
+            for part in ("source", "setup", "instance", "second")
+        ):
             st.rerun()
 
     return callback
 
 
 def mirror(
-    widget: Callable[..., Any], *args: Any, key: str, value: Any, on_change: Callable[[Any], object], **kwargs: Any
+    widget: Callable[..., Any],
+    *args: Any,
+    key: str,
+    value: Any,
+    on_change: Callable[[Any], object],
+    **kwargs: Any,
 ) -> Any:
     """Draw a widget that always shows `value`, and hands the user's new one to `on_change` as an `action`.
 
@@ -57,7 +65,7 @@ def mirror(
 
 
 def open_tab(titles: dict[str, str], *, key: str) -> tuple[str, Any]:
-    """Tabs of which only the open one is drawn: its name and its container. `st.session_state[key]` names it."""
+    """Tabs of which only the open one is drawn: its name and its container. The session's `key` names it."""
     name = st.session_state.get(key)
     name = name if name in titles else next(iter(titles))
     names = {title: each for each, title in titles.items()}
@@ -69,3 +77,16 @@ def open_tab(titles: dict[str, str], *, key: str) -> tuple[str, Any]:
         on_change=lambda title: st.session_state.update({key: names[title]}),
     )
     return name, tabs[list(titles).index(name)]
+
+
+def uploader(label: str, *, key: str, on_files: Callable[[dict[str, bytes]], object], **kwargs: Any) -> None:
+    """Hands {name: bytes} to `on_files` as an `action`, then empties itself: the state keeps the file."""
+    turn = st.session_state.get(f"{key}-turn", 0)
+
+    def take() -> None:
+        files = {file.name: file.getvalue() for file in st.session_state[f"{key}-{turn}"]}
+        st.session_state[f"{key}-turn"] = turn + 1
+        if files:
+            on_files(files)
+
+    st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=action(take), **kwargs)

@@ -1,0 +1,47 @@
+"""What every page starts with: `view = frame()` draws the menu, the sidebar and any message."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from core.errors import InputError
+from core.report.escape import markdown
+
+from . import address, state
+from .method_picker import method_picker
+from .navigation import navigation
+from .table_picker import open_at_launch, table_picker
+from .view import View
+
+_HERE = Path(__file__).resolve().parent
+
+
+def frame() -> View:
+    page = navigation()
+    st.set_page_config(page_title=f"{page.title} · Lazypath", page_icon=_HERE / "icon.svg", layout="wide")
+    if state.arriving():
+        _arrive()
+    view = state.view()
+    st.html(_HERE / "style.css")
+    if view.present:
+        st.html(_HERE / "present.css")
+    else:
+        st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg", size="large")
+        with st.sidebar:
+            table_picker(view)
+            method_picker(view)
+    address.write()
+    # One slot, filled or not, so that a message does not move and redraw all that follows it.
+    place = st.empty()
+    if message := state.take_report():
+        place.error(markdown(message), icon=":material/error:")
+    return view
+
+
+def _arrive() -> None:
+    """Open what the link names, or else the file that the app was started on."""
+    try:
+        if not address.follow():
+            open_at_launch()
+    except InputError as fault:
+        state.report(str(fault))

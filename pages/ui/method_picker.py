@@ -1,0 +1,152 @@
+"""The sidebar's second half: a method or a criterion, its options, and whether costs count."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.criteria import CRITERIA
+from core.estimators import METHODS, Setup
+from core.estimators.options import CHOICES
+
+from . import state
+from .option_labels import OPTIONS, VALUES
+from .view import View
+from .widgets import action, mirror
+
+_MORE = "more"
+_PLAIN = {
+    "hellinger": "Rare classes: Hellinger",
+    "info-gain": "Classic: information gain",
+    "auto": "Most accurate path: Auto",
+    "benefit": "Tests cost money: benefit",
+    _MORE: "More…",
+}
+_ALL = {
+    **{name: f"Criterion: {each.title}" for name, each in CRITERIA.items()},
+    **{name: f"Method: {each.title}" for name, each in METHODS.items()},
+}
+_MARKS = (
+    "**Published:** as in the source that the project follows. **Published elsewhere:** as in another paper. "
+    "**Recovered:** worked out from a paper's own examples. **Reconstructed:** our reading of a description "
+    "that leaves details out. **Ours:** devised for Lazypath."
+)
+
+
+def method_picker(view: View) -> None:
+    setup = view.setup
+    name = setup.method or setup.options.get("criterion", "hellinger")
+    more = st.session_state.get("more-methods") or name not in _PLAIN
+    mirror(
+        st.radio,
+        "Method",
+        list(_PLAIN),
+        format_func=_PLAIN.get,
+        key="method",
+        value=_MORE if more else name,
+        on_change=_choose_plain,
+    )
+    if more:
+        mirror(
+            st.selectbox,
+            "All criteria and methods",
+            list(_ALL),
+            format_func=_ALL.get,
+            key="any-method",
+            value=name,
+            on_change=_choose,
+            label_visibility="collapsed",
+        )
+    chosen = METHODS[name] if setup.method else CRITERIA[name]
+    st.caption(f"{chosen.about} *{chosen.mark[0].upper()}{chosen.mark[1:]}.*", help=_MARKS)
+    settings = setup.settings
+    if setup.method is None:
+        del settings["criterion"]
+    _option("numeric", settings.pop("numeric"))
+    if view.costs or (view.sample and view.sample.costs_path):
+        mirror(st.toggle, "Use costs", key="use-costs", value=bool(view.costs), on_change=_use_costs)
+    _options(view, name, settings)
+
+
+def _choose_plain(name: str) -> None:
+    st.session_state["more-methods"] = name == _MORE
+    if name != _MORE:
+        _choose(name)
+
+
+def _choose(name: str) -> None:
+    """Between criteria the other options stay, so that only the criterion is compared."""
+    old, new = state.case().setup, Setup.named(name, state.case().setup.costs)
+    if old.method is None and new.method is None:
+        suited = Setup.named(old.options.get("criterion", "hellinger")).options
+        kept = {option: value for option, value in old.options.items() if suited.get(option) != value}
+        new = replace(new, options={**kept, **new.options})
+    state.set_setup(state.suited_to_costs(new) if old.method or new.method else new)
+
+
+def _use_costs(wanted: bool) -> None:
+    """Costs that are turned off are kept, with the user's edits, until the table changes."""
+    view = state.view()
+    if view.costs:
+        st.session_state["costs-aside"] = (view.source.fingerprint, view.costs)
+    table, costs = st.session_state.get("costs-aside", (None, None))
+    if table != view.source.fingerprint:
+        costs = view.sample.costs() if view.sample else None
+    state.set_costs(costs if wanted else None)
+
+
+def _options(view: View, name: str, settings: dict[str, Any]) -> None:
+    usual = Setup.named(name, view.costs)
+    changed = [option for option, value in usual.settings.items() if settings.get(option, value) != value]
+    panel = st.expander("Options", key="options", on_change="rerun", icon=":material/tune:")
+    if changed:
+        st.caption("Changed: " + "; ".join(_said(option, settings[option]) for option in changed) + ".")
+    if not panel.open:
+        return
+    binned = view.setup.settings["numeric"] not in ("threshold", "mdl")
+    idle = {"bins": not binned, "max_cuts": view.setup.settings["numeric"] != "threshold"}
+    idle["distance"] = not settings.get("neighbors")
+    with panel:
+        for option in OPTIONS:
+            if option in settings and not idle.get(option):
+                _option(option, settings[option])
+        st.button("Reset the options", disabled=view.setup == usual, on_click=action(state.set_setup, usual))
+
+
+def _said(option: str, value: Any) -> str:
+    return (
+        f"{OPTIONS[option].label.lower()} = {VALUES.get(value, value) if isinstance(value, str) else value}"
+    )
+
+
+def _option(name: str, value: Any) -> None:
+    option = OPTIONS[name]
+    shared = {"key": f"option-{name}", "help": option.help, "on_change": partial(_set_option, name)}
+    if name in CHOICES:
+        mirror(st.selectbox, option.label, CHOICES[name], format_func=VALUES.get, value=value, **shared)
+    elif isinstance(value, bool):
+        mirror(st.toggle, option.label, value=value, **shared)
+    else:
+        text = "" if value is None else str(value)
+        mirror(st.text_input, option.label, value=text, placeholder=option.blank, **shared)
+
+
+def _set_option(name: str, value: Any) -> None:
+    setup = state.case().setup
+    if isinstance(value, str) and name not in CHOICES:
+        value = _typed(value.strip())
+    options = {option: each for option, each in setup.options.items() if option != name}
+    if Setup(setup.method).settings[name] != value:
+        options[name] = value
+    state.set_setup(replace(setup, options=options))
+
+
+def _typed(text: str) -> Any:
+    """A number if it is one. The option's own check words the message for anything else."""
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return text or None

@@ -1,0 +1,68 @@
+"""What each option of a method is called on screen, in the order that the sidebar shows them."""
+
+from typing import NamedTuple
+
+from core.criteria import CRITERIA
+
+
+class Option(NamedTuple):
+    label: str
+    help: str
+    blank: str = ""  # What an empty field means.
+
+
+OPTIONS = {
+    "criterion": Option("Criterion", "What scores a test."),
+    "numeric": Option("Numbers", "Cut a number at the best threshold at each step, or once into bins."),
+    "bins": Option("Bins", "How many bins each numeric attribute gets."),
+    "neighbors": Option("Nearest rows", "Walk on only this many of the rows most like this one.", "All rows"),
+    "distance": Option("Distance", "How the nearest rows are found."),
+    "min_node": Option(
+        "Smallest node",
+        "Stop before a branch with fewer rows than this. `sqrt` is the square root of the training rows.",
+        "No limit",
+    ),
+    "min_support": Option(
+        "Smallest branch",
+        "Refuse a test that leaves this row's branch fewer rows, and take the next best.",
+        "No limit",
+    ),
+    "max_depth": Option("Most tests", "Stop after this many tests.", "No limit"),
+    "on_empty": Option("At a dead end", "What to do when a test leaves no training rows."),
+    "missing": Option("Blank values", "Where a training row goes when the tested value is blank."),
+    "shrinkage": Option(
+        "Shrinkage", "Above 0, a step on n rows moves the estimate by only n / (n + shrinkage) of its change."
+    ),
+    "near_tie": Option(
+        "Near-tie", "Follow every test that scores at least this share of the best.", "Best only"
+    ),
+    "paths": Option("Paths", "How many paths vote."),
+    "balance": Option("Balance", "From 0, samples with the table's class shares, to 1, with equal classes."),
+    "trees": Option("Trees", "How many trees vote.", "Automatic"),
+    "confidence": Option("Pruning confidence", "From 0.001 to 0.5; lower prunes more.", "No pruning"),
+    "min_rows": Option("Fewest rows", "The fewest rows that are worth a test.", "Automatic"),
+    "guards": Option("Guard against overfitting", "Stop early on few rows, and prune afterwards."),
+    "beta": Option("Weight of cost (β)", "How heavily costs count against a test's gain."),
+    "min_share": Option("Smallest share", "The least share of the rows that a node must hold to be split."),
+    "alpha": Option("Weight of prices (α)", "How heavily a test's price counts.", "Automatic"),
+    "gamma": Option("Weight of waits (γ)", "How heavily a test's wait counts.", "Automatic"),
+    "max_cuts": Option(
+        "Thresholds to try", "For each attribute. `auto` is all up to 5,000 rows, then 255 quantiles.", "All"
+    ),
+    "random_state": Option("Seed", "Fixes every random draw.", "0"),
+}
+VALUES = {
+    **{name: each.title for name, each in CRITERIA.items()},
+    "threshold": "Best threshold",
+    "width": "Bins of equal width",
+    "frequency": "Bins with equal rows",
+    "kmeans": "Bins by k-means",
+    "mdl": "Bins by class (MDL)",
+    "euclidean": "Euclidean",
+    "hamming": "Hamming",
+    "stop": "Go back and stop",
+    "retry": "Try the next best test",
+    "join": "Join this row's branch",
+    "category": "Form their own branch",
+    "sqrt": "√rows",
+}

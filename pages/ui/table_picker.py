@@ -1,0 +1,115 @@
+"""The sidebar's first half: a sample, a file or pasted cells, and the column to predict."""
+
+import os
+from pathlib import Path
+
+import streamlit as st
+
+from core.errors import InputError
+from core.report.escape import markdown, terminal
+from core.report.numbers import counted, listed
+from core.samples import SAMPLES
+from core.workspace import Source
+
+from . import state
+from .navigation import script
+from .view import View
+from .widgets import action, mirror, uploader
+
+_OWN = ""  # No sample has this name.
+_WORKSPACE = ".lazypath"
+
+
+def table_picker(view: View) -> None:
+    own, table = state.own_case(), view.table
+    titles = {_OWN: terminal(own.source.name)} if own else {}
+    titles |= {name: sample.title for name, sample in SAMPLES.items()}
+    mirror(
+        st.selectbox,
+        "Table",
+        list(titles),
+        format_func=titles.get,
+        key="table",
+        value=view.sample.name if view.sample else _OWN,
+        on_change=_choose,
+        help=markdown(f"{view.sample.about} Source: {view.sample.credit}") if view.sample else None,
+    )
+    with st.container(horizontal=True, gap="xsmall", key="own-table"):
+        uploader(
+            "Open your own table: CSV, Excel, Parquet, ARFF and more, or a workspace",
+            key="table-file",
+            on_files=_open_files,
+            label_visibility="collapsed",
+        )
+        _paste()
+    if (refused := state.refused()) and script("data").exists():
+        st.page_link(
+            script("data"), label=f"Read {markdown(refused.name)} another way", icon=":material/build:"
+        )
+    mirror(
+        st.selectbox,
+        "Column to predict",
+        [name for name in table.all_columns if name != table.id_column],
+        format_func=terminal,
+        key="target",
+        value=table.target,
+        on_change=state.set_target,
+    )
+    rows, columns = table.frame.shape
+    classes = view.trace.classes
+    st.caption(
+        f"{counted(rows)} · {counted(columns - 1, 'attribute')} · {counted(len(classes), 'class', 'classes')}"
+    )
+
+
+def _choose(name: str) -> None:
+    own = state.own_case()
+    if name == _OWN and own:
+        state.open_case(own)
+    else:
+        state.open_sample(name)
+
+
+def _paste() -> None:
+    with st.popover("Paste", icon=":material/content_paste:"), st.form("paste", border=False):
+        st.text_area("Cells copied from a spreadsheet, with their header row", key="pasted", height=180)
+        st.form_submit_button("Open these cells", type="primary", on_click=action(_open_pasted))
+
+
+def _open_pasted() -> None:
+    state.open_file(Source("Pasted cells", st.session_state["pasted"].encode()))
+
+
+def _open_files(files: dict[str, bytes]) -> None:
+    """One table, a C4.5 pair of .data and .names, or a workspace."""
+    described = [name for name in files if name.lower().endswith(".names")] if len(files) > 1 else []
+    tables = [name for name in files if name not in described[:1]]
+    if len(tables) > 1:
+        raise InputError(
+            f"{listed(list(files))} were given at once. Open one table at a time, "
+            "or a .data file together with its .names file."
+        )
+    name = tables[0]
+    try:
+        if name.lower().endswith(_WORKSPACE):
+            from core.workspace.file import load_workspace
+
+            state.open_case(load_workspace(files[name]))
+        else:
+            state.open_file(Source(name, files[name], files[described[0]] if described else None))
+    except InputError as fault:
+        raise InputError(f"{name} could not be opened. {fault}") from fault
+
+
+def open_at_launch() -> None:
+    """Open the file of `lazypath app FILE`. Only whoever starts the server can name it."""
+    if not (given := os.environ.get("LAZYPATH_OPEN")):
+        return
+    path = Path(given)
+    names = path.with_suffix(".names")
+    paths = [path, names] if path.suffix in (".data", ".test") and names.is_file() else [path]
+    try:
+        files = {each.name: each.read_bytes() for each in paths}
+    except OSError as fault:
+        raise InputError(f"{path.name} could not be opened: {fault.strerror}.") from fault
+    _open_files(files)
