@@ -158,7 +158,9 @@ class Case:
         instance = replace(self.instance, values=values)
         if instance.in_table and max(instance.row or 0, *instance.leave_out, 0) >= rows:
             instance = Instance(min(instance.row or 0, rows - 1))
-        return replace(self, setup=fitted(self.setup), rivals=tuple(map(fitted, self.rivals)), instance=instance)
+        return replace(
+            self, setup=fitted(self.setup), rivals=tuple(map(fitted, self.rivals)), instance=instance
+        )
 
 
 def _trimmed(costs: Costs, classes: set[str], attributes: set[str]) -> Costs:

@@ -1,0 +1,98 @@
+"""The workspace file: a ZIP of the choices as JSON, and of the user's files as they came."""
+
+import io
+import json
+import zipfile
+import zlib
+from typing import Any
+
+from ..data.reading import ReadOptions
+from ..errors import InputError
+from ..estimators import Setup
+from .case import Case, Instance, Source
+from .values import MISSHAPEN, checked, plain
+
+FORMAT_VERSION = 1
+SUFFIX = ".lazypath"
+_INDEX = "workspace.json"
+# A larger member is stored unpacked, so that no small workspace can unpack past the reader's limit.
+_MOST_PACKED = ReadOptions.max_megabytes * 2**20
+
+
+def save_workspace(case: Case) -> bytes:
+    instance, members = case.instance, dict[str, bytes]()
+    index = {
+        "format_version": FORMAT_VERSION,
+        "table": _stored(case.source, "table", members),
+        "second": case.second and _stored(case.second, "second", members),
+        "setup": case.setup.to_dict(),
+        "rivals": [each.to_dict() for each in case.rivals],
+        "instance": {**vars(instance), "values": dict(instance.values)},
+        "step": case.step,
+    }
+    text = json.dumps(index, indent=2, default=plain)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, data in {_INDEX: text.encode(), **members}.items():
+            packing = zipfile.ZIP_DEFLATED if len(data) <= _MOST_PACKED else zipfile.ZIP_STORED
+            archive.writestr(zipfile.ZipInfo(name), data, packing, compresslevel=1)
+    return file.getvalue()
+
+
+def load_workspace(data: bytes) -> Case:
+    """Nothing in the file is run, and nothing is written to disk."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _case(archive)
+    except InputError as fault:
+        raise InputError(f"This workspace cannot be opened. {fault}") from fault
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as fault:
+        raise InputError(
+            "This file is not a Lazypath workspace, or it was damaged or cut short. Save or copy it again."
+        ) from fault
+    except MISSHAPEN as fault:
+        raise InputError(f"This workspace is damaged: its {_INDEX} is incomplete or was changed.") from fault
+
+
+def _stored(source: Source, role: str, members: dict[str, bytes]) -> dict[str, Any]:
+    files = {part: data for part in ("data", "names") if (data := getattr(source, part)) is not None}
+    members.update({f"{role}.{part}": data for part, data in files.items()})
+    return {"name": source.name, "options": source.options.to_dict(), **{p: f"{role}.{p}" for p in files}}
+
+
+def _case(archive: zipfile.ZipFile) -> Case:
+    index = json.loads(_member(archive, _INDEX))
+    if index["format_version"] != FORMAT_VERSION:
+        raise InputError(
+            f"It has format_version {index['format_version']!r}, and this Lazypath reads {FORMAT_VERSION}. "
+            "Upgrade Lazypath to open it."
+        )
+    held = index["instance"]
+    values = checked(held["values"], dict)
+    if any(isinstance(value, list | dict) for value in values.values()):
+        raise TypeError
+    return Case(
+        source=_source(archive, index["table"]),
+        setup=Setup.from_dict(index["setup"]),
+        instance=Instance(held["row"], held["leave_out"], values, checked(held["second"], bool)),
+        step=max(checked(index["step"], int), 0),
+        second=_source(archive, index["second"]) if index["second"] else None,
+        rivals=tuple(map(Setup.from_dict, index["rivals"])),
+    )
+
+
+def _source(archive: zipfile.ZipFile, held: dict[str, Any]) -> Source:
+    data, names = (_member(archive, held[part]) if part in held else None for part in ("data", "names"))
+    return Source(checked(held["name"], str), data, names, ReadOptions.from_dict(held["options"]))
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    if name not in archive.namelist():
+        raise InputError(f"It holds no '{name}'.")
+    entry = archive.getinfo(name)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile
+    if entry.compress_type == zipfile.ZIP_DEFLATED and entry.file_size > _MOST_PACKED:
+        raise InputError(f"Its '{name}' unpacks to more than the limit of {ReadOptions.max_megabytes} MB.")
+    with archive.open(entry) as member:
+        return member.read(entry.file_size + 1)

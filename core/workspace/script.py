@@ -1,0 +1,83 @@
+"""The Python lines that make a case's explanation again."""
+
+from dataclasses import fields
+from typing import Any
+
+from ..costs import Costs
+from ..data.reading import Table
+from .case import Case, Source, same_id
+from .values import plain
+
+_WIDTH = 100
+
+
+def python_lines(case: Case, table: Table) -> str:
+    """A script that ends with `trace`. It looks for the user's files by name, where it is run."""
+    source, setup = case.source, case.setup
+    names = ["make_method" if setup.method else "LazyTreeClassifier"]
+    names += ["Costs"] * bool(setup.costs) + ["read_table"] * (source.sample is None)
+    lines = [f"from lazypath.core import {', '.join(sorted(names))}"]
+    if case.instance.second:
+        lines.append("from lazypath.core.data.reading import read_instances")
+    given = source.options.to_dict()
+    del given["format_version"]
+    if source.sample:
+        lines += ["from lazypath.core.samples import SAMPLES", ""]
+        lines.append(_call(f"table = SAMPLES[{source.name!r}].read", **given))
+    else:
+        lines += ["", _call("table = read_table", file_name(source), **{"target": table.target, **given})]
+    options = dict(setup.options)
+    if setup.costs:
+        lines.append(_call("costs = Costs", **_stated(setup.costs)))
+        options["costs"] = _Name("costs")
+    method = [setup.method] if setup.method else []
+    lines += [_call(f"model = {names[0]}", *method, **options), "model.fit(table.X, table.y)"]
+    return "\n".join([*lines, *_explaining(case, table), "print(trace)", ""])
+
+
+def file_name(source: Source) -> str:
+    """What the script calls the file. An edited table is kept as Parquet, whatever it was read from."""
+    parquet = (source.data or b"").startswith(b"PAR1") and not source.name.lower().endswith(
+        (".parquet", ".pq")
+    )
+    return source.name + ".parquet" * parquet
+
+
+def _explaining(case: Case, table: Table) -> list[str]:
+    instance, row = case.instance, case.instance.row
+    if row is None:
+        return [_call("trace = model.explain", {name: plain(v) for name, v in instance.values.items()})]
+    if instance.second and case.second:
+        return [
+            f"rows = read_instances({case.second.name!r}, table)",
+            f"trace = model.explain(rows[table.X.columns].iloc[[{row}]])",
+        ]
+    others = sorted({*instance.leave_out, *same_id(table, row)} - {row})
+    call = _call("trace = model.explain_row", row, **({"leave_out": others} if others else {}))
+    return [f"{call}  # row {row + 1}, left out of training: positions count from 0"]
+
+
+def _stated(costs: Costs) -> dict[str, Any]:
+    parts = {each.name: getattr(costs, each.name) for each in fields(costs)}
+    return {name: part for name, part in parts.items() if part != getattr(Costs(), name)}
+
+
+class _Name(str):
+    """A variable, written without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _call(head: str, *args: Any, **keywords: Any) -> str:
+    parts = [("", each) for each in args] + [(f"{name}=", plain(each)) for name, each in keywords.items()]
+    line = f"{head}({', '.join(f'{name}{each!r}' for name, each in parts)})"
+    if len(line) <= _WIDTH:
+        return line
+    return "\n".join([f"{head}(", *(f"    {name}{_folded(each)}," for name, each in parts), ")"])
+
+
+def _folded(value: Any) -> str:
+    if not isinstance(value, dict) or len(repr(value)) < _WIDTH - 20:
+        return repr(value)
+    return "\n".join(["{", *(f"        {key!r}: {each!r}," for key, each in value.items()), "    }"])
