@@ -1,0 +1,124 @@
+"""Checking and repairing cells until the budget runs out, and the record of it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..costs.model import amount
+from ..data.arrays import Flags, Floats, Ints
+from ..data.dataset import Dataset
+from ..errors import InputError
+from .dirt import Dirt
+
+# Prices add up with rounding errors, which must not cost a full budget its last cell.
+_SLACK = 1e-9
+
+
+@dataclass(frozen=True)
+class Budget:
+    """An amount, or a share of what it costs to clean everything."""
+
+    value: float
+    is_share: bool
+
+    @classmethod
+    def read(cls, given: Any) -> "Budget":
+        """From a number, or from text such as "250" or "30%"."""
+        if not isinstance(given, str):
+            return cls(amount(given, "The budget"), False)
+        is_share = given.strip().endswith("%")
+        try:
+            value = amount(float(given.strip().removesuffix("%")), "The budget")
+        except ValueError:
+            raise InputError(
+                f"The budget is an amount such as 500 or a share such as 30%, and 0 or more, not '{given}'."
+            ) from None
+        if is_share and value > 100:
+            raise InputError(
+                f"A budget of {given} is more than it costs to clean everything. The most is 100%."
+            )
+        return cls(value / 100 if is_share else value, is_share)
+
+
+@dataclass(frozen=True, eq=False)
+class Prices:
+    """Det and Rep: each attribute's price to check one value, and to repair one."""
+
+    check: Floats
+    repair: Floats
+
+    @cached_property
+    def free(self) -> Flags:
+        return self.check + self.repair == 0
+
+    @cached_property
+    def divisors(self) -> Floats:
+        """Det + Rep. A free attribute gets the smallest positive sum, or 1."""
+        sums = self.check + self.repair
+        return np.where(self.free, 1.0 if self.free.all() else sums[~self.free].min(), sums)
+
+    def of_everything(self, dirt: Dirt) -> float:
+        return float(
+            (len(dirt.data) * self.check + dirt.wrong.sum(axis=1) * self.repair)[dirt.checkable].sum()
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """Cells that were checked in one go, in order, with the running total after each."""
+
+    reason: str
+    attributes: Ints
+    rows: Ints
+    wrong: Flags
+    repaired: Flags
+    totals: Floats
+
+
+class Cleaner:
+    """Works on a copy of the cells. The first step that the budget cannot pay ends all cleaning."""
+
+    def __init__(self, dirt: Dirt, prices: Prices, budget: Budget) -> None:
+        self.dirt, self.prices, self.full_price = dirt, prices, prices.of_everything(dirt)
+        self.budget = budget.value * self.full_price if budget.is_share else budget.value
+        self.data: Dataset = dirt.data
+        self.spent, self.stopped = 0.0, budget.value == 0
+        self.rounds: list[Round] = []
+        self._done = ~dirt.checkable
+
+    @property
+    def waiting(self) -> Flags:
+        """The attributes that may still be cleaned."""
+        return ~self._done & (not self.stopped)
+
+    def clean_attribute(self, attribute: int, reason: str) -> None:
+        if self.waiting[attribute]:
+            self._done[attribute], rows = True, np.arange(len(self.data))
+            self._visit(np.full(len(rows), attribute), rows, reason)
+
+    def clean_at_random(self, seed: int, reason: str) -> None:
+        cells = np.flatnonzero(self.waiting.repeat(len(self.data)))
+        self._done[:] = True
+        self._visit(*np.divmod(np.random.default_rng([seed, 2]).permutation(cells), len(self.data)), reason)
+
+    def _visit(self, attributes: Ints, rows: Ints, reason: str) -> None:
+        wrong = self.dirt.wrong[attributes, rows]
+        steps = np.column_stack([self.prices.check[attributes], self.prices.repair[attributes] * wrong])
+        totals = self.spent + steps.cumsum().reshape(-1, 2)
+        paid = totals <= self.budget * (1 + _SLACK)
+        self.stopped |= not paid.all()
+        if not (checked := int(paid[:, 0].sum())):
+            return
+        attributes, rows, wrong, paid, totals = (
+            each[:checked] for each in (attributes, rows, wrong, paid, totals)
+        )
+        totals = np.minimum(np.where(paid[:, 1], totals[:, 1], totals[:, 0]), self.budget)
+        repaired = wrong & paid[:, 1]
+        self.spent = float(totals[-1])
+        self.rounds.append(Round(reason, attributes, rows, wrong, repaired, totals))
+        if repaired.any():
+            cells, where = self.data.cells.copy(), (attributes[repaired], rows[repaired])
+            cells[where] = self.dirt.right[where]
+            self.data = replace(self.data, cells=cells)

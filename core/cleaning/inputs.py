@@ -1,0 +1,116 @@
+"""From the user's tables to typed cells, and back."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.arrays import Floats
+from ..data.dataset import Dataset, learn_dataset
+from ..data.reading import Table, read_instances, read_table
+from ..errors import InputError
+from ..estimators.inputs import as_frame, as_labels
+from .dependencies import Stated, read_dependencies
+from .dirt import Errors, differs
+
+
+def read_errors(
+    table: Any, rate: float | None, copy: Any, dependencies: Iterable[Stated], notes: list[str]
+) -> tuple[pd.DataFrame, Errors]:
+    """Every column of the table, and its errors. What the user should know is added to `notes`."""
+    columns, data = _table(table)
+    stated = read_dependencies(dependencies, list(columns), data.names, data.target)
+    if rate is not None and (isinstance(rate, bool) or not isinstance(rate, Real) or not 0 <= rate <= 1):
+        raise InputError(f"The error rate is a share from 0 to 1, such as 0.2, not {rate!r}.")
+    if copy is not None and (rate is not None or stated):
+        raise InputError(
+            "A clean copy shows every error, so give neither an error rate nor dependencies with it."
+        )
+    if copy is None and rate is None and not stated:
+        raise InputError(
+            "Say where the errors are: give an error rate to inject, a clean copy, or dependencies."
+        )
+    right = None
+    if copy is not None:
+        data, right = _clean_copy(copy, table, data, len(columns), notes)
+    others = {name for each in stated for name in each.keys}.difference(data.names)
+    codes = {name: pd.factorize(columns[name])[0][data.positions] for name in others}
+    keys = {name: np.where(each < 0, np.nan, each) for name, each in codes.items()}
+    return columns, Errors(data, rate, right, stated, keys)
+
+
+def _table(table: Any) -> tuple[pd.DataFrame, Dataset]:
+    if isinstance(table, Table):
+        return table.all_columns, learn_dataset(table.X, table.y)[0]
+    if not isinstance(table, tuple) or len(table) != 2:
+        raise InputError(f"Give a table from read_table or an (X, y) pair, not a {type(table).__name__}.")
+    X, y = as_frame(table[0]).rename(columns=str), as_labels(table[1])
+    data = learn_dataset(X, y)[0]
+    return X if data.target in X else X.assign(**{data.target: y.array}), data
+
+
+def _clean_copy(copy: Any, table: Any, data: Dataset, rows: int, notes: list[str]) -> tuple[Dataset, Floats]:
+    """The clean copy's cells, and the data with the values that only the copy has."""
+    if isinstance(copy, pd.DataFrame | Table):
+        frame = (copy.all_columns if isinstance(copy, Table) else copy).rename(columns=str)
+    else:
+        frame = read_instances(copy, table) if isinstance(table, Table) else read_table(copy).all_columns
+    if len(frame) != rows:
+        raise InputError(
+            f"The clean copy has {len(frame):,} rows and the table {rows:,}. They must be the same rows."
+        )
+    if isinstance(table, Table) and table.ids is not None and table.id_column in frame:
+        frame = _in_order_of(table.ids, frame, notes)
+    for name, cells in zip(data.names, data.cells, strict=True):
+        if name not in frame or (frame[name].isna().all() and not np.isnan(cells).all()):
+            raise InputError(f"The clean copy has no values in a column named '{name}'.")
+    try:
+        right = data.instances(frame[list(data.names)])
+    except InputError as fault:
+        raise InputError(f"In the clean copy, {fault}") from None
+    if data.target in frame:
+        theirs = frame[data.target].iloc[data.positions].astype(str).to_numpy()
+        if others := int((theirs != np.array(data.class_names)[data.y]).sum()):
+            notes.append(
+                f"The clean copy gives {others:,} row(s) another class. Classes are left as they are."
+            )
+    return replace(data, attributes=right.attributes), right.cells[:, data.positions]
+
+
+def _in_order_of(ids: pd.Series, frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    ours, theirs = pd.Index(ids.astype(str)), pd.Index(frame[ids.name].astype(str))
+    if ours.equals(theirs):
+        return frame
+    if ours.is_unique and theirs.is_unique and (places := theirs.get_indexer(ours)).min() >= 0:
+        notes.append(f"The clean copy's rows are in another order, and were matched by '{ids.name}'.")
+        return frame.iloc[places]
+    notes.append(f"The two copies differ in '{ids.name}', so their rows were matched by position.")
+    return frame
+
+
+def written(columns: pd.DataFrame, given: Dataset, cells: Floats) -> pd.DataFrame:
+    """A copy of the user's table with these cells. All others stay exactly as they were."""
+    frame = columns.copy()
+    for attribute, old, new in zip(given.attributes, given.cells, cells, strict=True):
+        if (changed := differs(old, new)).any():
+            column, values = frame[attribute.name], [attribute.value(cell) for cell in new[changed]]
+            if attribute.kind == "date":
+                moments = pd.to_datetime(values, format="ISO8601", utc=True)
+                values = list(moments.tz_convert(getattr(column.dtype, "tz", None)))
+            edited = column.astype(object)
+            edited.iloc[given.positions[changed]] = values
+            frame[attribute.name] = _typed_like(column, edited)
+    return frame
+
+
+def _typed_like(column: pd.Series, edited: pd.Series) -> pd.Series:
+    """In the column's own type, where that holds every value."""
+    with suppress(TypeError, ValueError):
+        typed = edited.astype("category" if column.dtype == "category" else column.dtype)
+        if typed.dropna().tolist() == edited.dropna().tolist():
+            return typed
+    return edited.infer_objects()
