@@ -142,6 +142,7 @@ class PathClassifier(ClassifierMixin, BaseEstimator):
         options = self.get_params(deep=False).items()
         settings = {name: each.item() if isinstance(each, np.generic) else each for name, each in options}
         del settings["costs"]
+        settings.update(trace.settings)
         absent = int(np.isin(self._left_out, self._unlabelled_at, invert=True).sum())
         return replace(
             trace,

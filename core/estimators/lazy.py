@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ..data.arrays import Flags
 from ..data.dataset import Dataset
 from ..ensembles import sow
 from ..errors import InputError
-from ..lazy import Laplace, LazyModel, Model, NearTieModel, Neighborhood, Rules, Shrinkage
+from ..lazy import DISTANCES, Laplace, LazyModel, Model, NearTieModel, Neighborhood, Rules, Shrinkage, tuned
 from ..splitting import Nodes, Scoring
 from .base import PathClassifier
 
@@ -26,7 +27,8 @@ class LazyTreeClassifier(PathClassifier):
     numeric: "threshold", or bins by "width", "frequency", "kmeans" or "mdl".
     bins: how many, under width, frequency and kmeans.
     max_cuts: thresholds to try in a column. "auto" is all up to 5,000 rows, then 255 quantiles; None is all.
-    neighbors, distance: walk on this many nearest rows only, by "euclidean" or "hamming" distance.
+    neighbors, distance: walk on this many nearest rows only, by "euclidean", "hamming" or "weighted" distance.
+    contrast: take further neighbours until this many are not of the commonest class among them.
     costs: what mistakes and tests cost.
     on_empty: at a dead end, "stop", or "retry" with the next best attribute.
     min_support: refuse a test that leaves the row's branch fewer rows than this.
@@ -34,6 +36,7 @@ class LazyTreeClassifier(PathClassifier):
     max_depth: stop after this many tests.
     missing: a training row with a gap will "join" the row's branch, or gaps form a "category".
     shrinkage: above 0, a step taken on n rows moves the estimate by n / (n + shrinkage) of its change.
+        With neighbours, "auto" chooses it on the training rows.
     """
 
     _title = "Lazy walk"
@@ -53,41 +56,44 @@ class LazyTreeClassifier(PathClassifier):
         min_node: int | str | None = None,
         max_depth: int | None = None,
         missing: str = "join",
-        shrinkage: float = 0,
+        contrast: int = 0,
+        shrinkage: float | str = 0,
         random_state: int | None = 0,
     ) -> None:
         self.criterion, self.numeric, self.bins, self.max_cuts = criterion, numeric, bins, max_cuts
         self.neighbors, self.distance, self.costs, self.on_empty = neighbors, distance, costs, on_empty
         self.min_support, self.min_node, self.max_depth = min_support, min_node, max_depth
-        self.missing, self.shrinkage, self.random_state = missing, shrinkage, random_state
+        self.missing, self.contrast, self.shrinkage = missing, contrast, shrinkage
+        self.random_state = random_state
 
     def _learn(self, data: Dataset) -> Model:
-        coded = self._coded(data)
-        scoring = Scoring(
-            CRITERIA[self.criterion],
-            self._tariff(data),
-            "join" if self.missing == "join" else "category",
-            self.min_support or 0,
-        )
-        rules = Rules(scoring, self.on_empty == "retry", self._least(len(data)), self.max_depth)
-        near = Neighborhood(coded, self.neighbors, self.distance) if self.neighbors else None
-        return LazyModel(
-            Nodes.one(coded), rules, near, Shrinkage(self.shrinkage) if self.shrinkage else Laplace()
-        )
+        return self._on(Nodes.one(self._coded(data)))
 
-    def _least(self, rows: int) -> int:
-        return math.ceil(math.sqrt(rows)) if self.min_node == "sqrt" else int(self.min_node or 0)
+    def _on(self, root: Nodes) -> LazyModel:
+        missing: Literal["join", "category"] = "join" if self.missing == "join" else "category"
+        scoring = Scoring(
+            CRITERIA[self.criterion], self._tariff(root.coded.data), missing, self.min_support or 0
+        )
+        least = math.ceil(math.sqrt(len(root.rows))) if self.min_node == "sqrt" else int(self.min_node or 0)
+        near = (
+            Neighborhood(DISTANCES[self.distance](root), self.neighbors, self.contrast)
+            if self.neighbors
+            else None
+        )
+        model = LazyModel(root, Rules(scoring, self.on_empty == "retry", least, self.max_depth), near)
+        if self.shrinkage == "auto":
+            return tuned(model, self.random_state or 0)
+        return replace(model, estimate=Shrinkage(float(self.shrinkage))) if self.shrinkage else model
 
     def _reuse(self, kept: Flags) -> Model | None:
-        model, data, gone = self._model, self._table, np.flatnonzero(~kept)
-        if len(data) < REUSE_ROWS or self.numeric == "mdl" or not isinstance(model, LazyModel):
+        model, gone = self._model, np.flatnonzero(~kept)
+        if len(kept) < REUSE_ROWS or self.numeric == "mdl" or not isinstance(model, LazyModel):
             return None
         if len(gone) >= model.root.counts.min() or (
-            model.neighborhood and model.neighborhood.spanned_by(gone)
+            model.neighborhood and model.neighborhood.distance.depends_on(gone)
         ):
             return None
-        rules = replace(model.rules, min_node=self._least(len(data) - len(gone)))
-        return replace(model, root=model.root.keep(kept), rules=rules)
+        return self._on(model.root.keep(kept))
 
 
 class NearTieClassifier(PathClassifier):

@@ -32,7 +32,13 @@ _ALL = (
         "Our most accurate single path: it walks on the nearest rows, and trusts a step less the fewer rows it had.",
         "ours",
         LazyTreeClassifier,
-        {"criterion": "hellinger-attribute", "neighbors": 60, "shrinkage": 30},
+        {
+            "criterion": "hellinger-attribute",
+            "neighbors": 30,
+            "distance": "weighted",
+            "contrast": 3,
+            "shrinkage": "auto",
+        },
     ),
     Method(
         "hlazydt",

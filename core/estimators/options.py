@@ -14,7 +14,7 @@ from ..lazy import DISTANCES
 CHOICES: dict[str, tuple[str, ...]] = {
     "criterion": tuple(CRITERIA),
     "numeric": tuple(NUMERIC),
-    "distance": DISTANCES,
+    "distance": tuple(DISTANCES),
     "on_empty": ("stop", "retry"),
     "missing": ("join", "category"),
 }
@@ -54,7 +54,8 @@ _RULES: dict[str, _Rule] = {
     "near_tie": _number(0, 1, optional=True),
     "confidence": _number(0.001, 0.5, optional=True),
     "balance": _number(0, 1),
-    "shrinkage": _number(0),
+    "shrinkage": (lambda value: value == "auto" or _number(0)[0](value), "a number from 0 up or 'auto'"),
+    "contrast": _whole(0),
     "beta": _number(0),
     "min_share": _number(0, 1),
     "alpha": _number(0, optional=True),

@@ -1,11 +1,13 @@
 """Paths that are built for one instance, and what every method reports about its paths."""
 
+from .distances import DISTANCES
 from .estimates import Estimate, Laplace, Shrinkage
 from .journal import Journal
 from .model import LazyModel, Model
 from .near_ties import NearTieModel
-from .neighbors import DISTANCES, Neighborhood
+from .neighbors import Neighborhood
 from .outcomes import Outcomes
+from .tuning import tuned
 from .votes import vote_trace
 from .walk import Rules
 
@@ -21,5 +23,6 @@ __all__ = [
     "Outcomes",
     "Rules",
     "Shrinkage",
+    "tuned",
     "vote_trace",
 ]

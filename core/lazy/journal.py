@@ -14,11 +14,13 @@ from ..splitting import Describer
 from ..trace import Candidate, Condition, Event, Frozen, Step, Trace
 from ..trace.steps import MOST_ROWS
 from . import events
-from .estimates import Estimate
+from .estimates import Estimate, Shrinkage
 
 
 class Journal:
-    def __init__(self, coded: Coded, instance: Rows, tariff: Tariff, estimate: Estimate, *, joins: bool) -> None:
+    def __init__(
+        self, coded: Coded, instance: Rows, tariff: Tariff, estimate: Estimate, *, joins: bool
+    ) -> None:
         """With `joins`, training rows with a gap follow the instance, and its own gaps are set aside."""
         self.describer = Describer(coded, instance)
         self._tariff, self._estimate, self._joins = tariff, estimate, joins
@@ -85,6 +87,9 @@ class Journal:
             stop=stop,
             steps=(*self.steps[:-1], last),
             criterion=criterion,
+            settings=Frozen(
+                {"shrinkage": self._estimate.strength} if isinstance(self._estimate, Shrinkage) else {}
+            ),
             target=data.target,
             instance=Frozen(instance.values(0)),
             receipt=self._tariff.receipt(self.bought, counts, read),

@@ -1,21 +1,21 @@
 """A training set and the rules of a walk, ready for instances."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
 
-from ..data.arrays import Floats, Ints
+from ..data.arrays import Ints
 from ..data.dataset import Rows
 from ..splitting import Nodes, Standing
 from ..trace import Neighbor, Trace
 from .estimates import Estimate, Laplace
 from .journal import Journal
-from .neighbors import Neighborhood
+from .neighbors import Near, Neighborhood
 from .outcomes import Outcomes, outcomes_of
 from .recording import record
-from .walk import Rules, Stop, walk
+from .walk import Level, Rules, Stop, walk
 
 
 class Model(Protocol):
@@ -35,30 +35,30 @@ class LazyModel:
     estimate: Estimate = field(default_factory=Laplace)
 
     def outcomes(self, instances: Rows, with_paths: bool = False) -> Outcomes:
-        near = self.neighborhood.nearest(instances, self.root.rows)[0] if self.neighborhood else None
-        roots, standing = self._start(instances, near)
-        levels = walk(roots, standing, self.rules)
-        return outcomes_of(levels, roots, instances, self.rules, self.estimate, with_paths)
+        return outcomes_of(
+            self.levels(instances)[1], self.root, instances, self.rules, self.estimate, with_paths
+        )
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:
-        coded, scoring, rules = self.root.coded, self.rules.scoring, replace(self.rules, force=force)
-        near, distances = self.neighborhood.nearest(instance, self.root.rows) if self.neighborhood else (None, None)
-        journal = Journal(coded, instance, scoring.tariff, self.estimate, joins=scoring.missing == "join")
-        for level in walk(*self._start(instance, near), rules):
-            record(journal, level, 0, rules)
-        reads_all = bool(scoring.criterion.reads_instance or scoring.min_support or self.neighborhood)
-        neighbors = () if near is None or distances is None else self._listed(near[0], distances[0])
-        return journal.trace(Stop(level.stop[0]).name, scoring.criterion.name, reads_all=reads_all, neighbors=neighbors)
+        scoring, forced = self.rules.scoring, replace(self, rules=replace(self.rules, force=force))
+        journal = Journal(
+            self.root.coded, instance, scoring.tariff, self.estimate, joins=scoring.missing == "join"
+        )
+        near, levels = forced.levels(instance)
+        for level in levels:
+            record(journal, level, 0, forced.rules)
+        reads_all = bool(scoring.criterion.reads_instance or scoring.min_support or near)
+        stop, neighbors = Stop(level.stop[0]).name, self._listed(near) if near else ()
+        return journal.trace(stop, scoring.criterion.name, reads_all=reads_all, neighbors=neighbors)
 
-    def _start(self, instances: Rows, near: Ints | None) -> tuple[Nodes, Standing]:
-        coded, size = self.root.coded, len(instances)
-        cells, codes = np.ascontiguousarray(instances.cells.T), coded.code(instances)
-        if near is None:
-            return self.root, Standing(np.zeros(size, dtype=np.intp), cells, codes)
-        roots = Nodes(coded, np.sort(near, axis=1).ravel(), np.full(size, near.shape[1]))
-        return roots, Standing(np.arange(size), cells, codes)
+    def levels(self, instances: Rows, but: Ints | None = None) -> tuple[Near | None, Iterator[Level]]:
+        """The instances' neighbours, if the walk is local, and their way down."""
+        near = self.neighborhood.nearest(instances, but) if self.neighborhood else None
+        node = np.arange(len(instances)) if near else np.zeros(len(instances), dtype=np.intp)
+        standing = Standing(node, np.ascontiguousarray(instances.cells.T), self.root.coded.code(instances))
+        return near, walk(near.nodes(self.root) if near else self.root, standing, self.rules)
 
-    def _listed(self, rows: Ints, distances: Floats) -> tuple[Neighbor, ...]:
+    def _listed(self, near: Near) -> tuple[Neighbor, ...]:
         data = self.root.coded.data
-        labels = (data.class_names[label] for label in data.y[rows])
-        return tuple(map(Neighbor, data.positions[rows].tolist(), distances.tolist(), labels))
+        labels = (data.class_names[label] for label in data.y[near.rows])
+        return tuple(map(Neighbor, data.positions[near.rows].tolist(), near.distances.tolist(), labels))

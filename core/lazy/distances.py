@@ -1,0 +1,130 @@
+"""How far each training row is from an instance. An attribute that either of them lacks adds nothing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..costs import Costs, Tariff
+from ..criteria import CRITERIA, Context
+from ..data.arrays import Floats, Ints, ratio
+from ..splitting import Nodes, Offers, Scoring
+
+_FAR = 1e100
+# Even an attribute that tells nothing by itself keeps this share of the top gain: it may matter in company.
+_LEAST_GAIN = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Euclidean:
+    """Local-LDtree's: a numeric difference is divided by the training range, and a nominal one is 0 or 1."""
+
+    root: Nodes
+
+    def sums(self, cells: Floats) -> Floats:
+        """`[instance, row]` over the whole table, from `cells[attribute, instance]`."""
+        coded = self.root.coded
+        total, each = np.zeros((2, cells.shape[1], len(coded.data)))
+        differing = np.zeros(total.shape, dtype=np.min_scalar_type(len(cells)))
+        for place, (scale, own) in enumerate(zip(coded.scales, cells, strict=True)):
+            if scale.attribute.nominal:
+                differing += self._differs(place, own)
+            elif (half_range := scale.highest.max() / 2 - scale.lowest.min() / 2) > 1e-300:
+                with np.errstate(over="ignore"):
+                    np.subtract(coded.data.cells[place], own[:, None], out=each)
+                    each *= 0.5 / half_range
+                    each *= each
+                if coded.gappy[place] or np.isnan(own).any():
+                    np.fmax(each, 0, out=each)
+                total += each
+        return np.minimum(total + differing, _FAR)
+
+    def shown(self, sums: Floats) -> Floats:
+        return np.sqrt(sums)
+
+    def _differs(self, place: int, own: Floats) -> np.ndarray:
+        scale, codes = self.root.coded.scales[place], self.root.coded.codes[place]
+        differs = codes != scale.code(own).astype(codes.dtype)[:, None]
+        if self.root.coded.gappy[place]:
+            differs &= codes != scale.gap
+        differs[np.isnan(own)] = False
+        return differs
+
+    def depends_on(self, rows: Ints) -> bool:
+        """Whether some training range would shrink without these rows."""
+        for scale, cells in zip(self.root.coded.scales, self.root.coded.data.cells, strict=True):
+            for end in () if scale.attribute.nominal else (scale.lowest.min(), scale.highest.max()):
+                if (held := np.count_nonzero(cells[rows] == end)) and held == np.count_nonzero(cells == end):
+                    return True
+        return False
+
+
+class Hamming(Euclidean):
+    """How many attributes differ. Numbers are compared by their bins, if they have any."""
+
+    def sums(self, cells: Floats) -> Floats:
+        coded = self.root.coded
+        total = np.zeros((cells.shape[1], len(coded.data)))
+        for place, (column, own) in enumerate(zip(coded.data.cells, cells, strict=True)):
+            total += (
+                (column < own[:, None]) | (column > own[:, None])
+                if coded.ordered[place]
+                else self._differs(place, own)
+            )
+        return total
+
+    def shown(self, sums: Floats) -> Floats:
+        return sums
+
+    def depends_on(self, rows: Ints) -> bool:
+        return False
+
+
+class Weighted(Hamming):
+    """Ours. Numbers differ by the share of training rows that lie between them, so no outlier or unit matters.
+    Each attribute weighs as the root of its information gain, and the weights add up to 1.
+    """
+
+    @cached_property
+    def _weights(self) -> Floats:
+        data = self.root.coded.data
+        tariff, nothing = (
+            Tariff(Costs(), data.class_names, data.names),
+            np.zeros((1, len(data.names)), dtype=bool),
+        )
+        context = Context(tariff, nothing, np.zeros(1), self.root.counts.sum(axis=0))
+        gains = np.maximum(
+            Offers(self.root, Scoring(CRITERIA["info-gain"], tariff, "category"), context).scores[0], 0
+        )
+        weights = np.sqrt(ratio(gains, gains.max()) + _LEAST_GAIN)
+        return weights / weights.sum()
+
+    @cached_property
+    def _ranks(self) -> dict[int, Floats]:
+        """For each code of a numeric attribute, the share of rows under it, counting half of its own."""
+        ranks = {}
+        for tally in self.root.tallies:
+            sizes = np.bincount(tally.slot, tally.cells.sum(axis=0), tally.block.width)
+            for attribute, each in zip(
+                tally.block.attributes, np.split(sizes, tally.block.offsets[1:-1]), strict=True
+            ):
+                if not self.root.coded.scales[attribute].attribute.nominal:
+                    known = each[:-1]
+                    ranks[attribute] = np.append(ratio(known.cumsum() - known / 2, known.sum()), np.nan)
+        return ranks
+
+    def sums(self, cells: Floats) -> Floats:
+        coded = self.root.coded
+        total = np.zeros((cells.shape[1], len(coded.data)))
+        for place, (scale, own, weight) in enumerate(zip(coded.scales, cells, self._weights, strict=True)):
+            codes = scale.code(own)[:, None]
+            if place in self._ranks:
+                apart = np.fmax(np.abs(self._ranks[place] - self._ranks[place][codes]), 0)
+            else:
+                others = np.arange(scale.gap + 1)
+                apart = (others != codes) & (others != scale.gap) & (codes != scale.gap)
+            total += (apart * weight).take(coded.codes[place], axis=1)
+        return total
+
+
+DISTANCES = {"euclidean": Euclidean, "hamming": Hamming, "weighted": Weighted}

@@ -1,0 +1,42 @@
+"""How far to trust a step, judged on training rows that are each left out in turn."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .estimates import Shrinkage
+from .model import LazyModel
+
+STRENGTHS = (100, 30, 10, 3)
+_MOST_ROWS = 200
+# Rows tried × rows searched × attributes.
+_MOST_WORK = 10**7
+
+
+def tuned(model: LazyModel, seed: int) -> LazyModel:
+    """The strongest shrinkage, unless a weaker one lowers the Brier score by more than its standard error."""
+    root, data = model.root, model.root.coded.data
+    size = min(len(root.rows), _MOST_ROWS, _MOST_WORK // (len(root.rows) * len(data.names)))
+    best = Shrinkage(STRENGTHS[0])
+    if size < 20 or model.neighborhood is None:
+        return replace(model, estimate=best)
+    rows = np.random.default_rng(seed).choice(root.rows, size, replace=False)
+    levels = [
+        (level.depth, level.walkers, level.counts) for level in model.levels(data.pick(rows), but=rows)[1]
+    ]
+    truth = data.y[rows] == np.arange(len(data.classes))[:, None]
+
+    def losses(estimate: Shrinkage) -> np.ndarray:
+        shares, above = np.zeros((2, *truth.shape))
+        for depth, who, counts in levels:
+            shares[:, who] = (
+                estimate.after(shares[:, who], above[:, who], counts) if depth else estimate.start(counts)
+            )
+            above[:, who] = counts
+        return ((shares - truth) ** 2).sum(axis=0)
+
+    for weaker in map(Shrinkage, STRENGTHS[1:]):
+        saved = losses(best) - losses(weaker)
+        if saved.mean() > saved.std() / np.sqrt(size):
+            best = weaker
+    return replace(model, estimate=best)
