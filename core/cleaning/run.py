@@ -131,7 +131,7 @@ class Cleaning:
     def experiment(
         self,
         *,
-        repeats: int = 10,
+        repeats: int = 20,
         sweeps: bool = True,
         random_prices: bool = False,
         progress: Progress | None = None,
