@@ -146,6 +146,15 @@ class Case:
         instance = Instance(chosen.row - 1) if chosen.row else Instance(values=chosen.values or {})
         return cls(source, Setup(options=options, costs=costs), instance)
 
+    def subject(self, table: Table) -> str:
+        """The instance in a few plain, unescaped words, such as "Row 7 (A-1042)"."""
+        row, ids = self.instance.row, table.ids
+        if row is None:
+            return "A new row"
+        if self.instance.second and self.second:
+            return f"Row {row + 1:,} of {self.second.name}"
+        return f"Row {row + 1:,}" + ("" if ids is None or pd.isna(ids.iloc[row]) else f" ({ids.iloc[row]})")
+
     def fitted_to(self, table: Table) -> "Case":
         """Without the costs, values and rows that a table, read in another way, no longer has."""
         attributes, rows = set(table.X.columns), len(table.frame)

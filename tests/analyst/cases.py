@@ -11,7 +11,7 @@ from core.workspace import Case, Instance, Source
 
 
 def loans_file(rows=120, seed=0, first=1000):
-    """As a European spreadsheet saves it: title rows, semicolons, decimal commas, cp1252, gaps, stray case."""
+    """As a French spreadsheet saves it: title rows, semicolons, decimal commas, cp1252, gaps, stray case."""
     random = np.random.default_rng(seed)
     lines = ["Prêts 2024;;;;;;;", ";;;;;;;", "Loan ID;Opened;Région;Income;Term;Owner;Status;Remark"]
     for row in range(rows):

@@ -1,0 +1,127 @@
+"""A label, rule, support and cost for every row of a file."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..costs import Costs, Tariff
+from ..data.arrays import Ints
+from ..data.reading import Table
+from ..errors import InputError
+from ..estimators import PathClassifier, Setup
+from ..evaluation.held_out import held_out
+from ..trace import rule_text
+from .comparison import distinct_names
+from .evidence import Progress, unwatched
+
+# Rows between two reports of progress, each of which is a chance to stop.
+_BATCH = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """`frame` has a line for each row, indexed by its position. `usage` counts the rows that tested each
+    attribute, most first. `checked` is (agreeing, all) over the rows that have a recorded class.
+    """
+
+    frame: pd.DataFrame
+    labels: Mapping[str, int]
+    usage: Mapping[str, int]
+    checked: tuple[int, int]
+
+
+def label_rows(
+    model: PathClassifier, table: Table, rows: pd.DataFrame, progress: Progress = unwatched
+) -> Labelled:
+    """New rows, as `read_instances` gives them, by a model that was fitted on all of `table`."""
+    return _labelled(iter([(model, np.arange(len(rows)))]), table, rows, len(rows), progress)
+
+
+def label_unlabelled(model: PathClassifier, table: Table, progress: Progress = unwatched) -> Labelled:
+    """The table's own rows that have no class."""
+    places = np.flatnonzero(table.y.isna())
+    return _labelled(iter([(model, places)]), table, _with_ids(table), len(places), progress)
+
+
+def label_held_out(
+    setup: Setup, model: PathClassifier, table: Table, progress: Progress = unwatched
+) -> tuple[Labelled, Ints]:
+    """Every row of the table, each by a model without the row's fold; and the folds, -1 without a class."""
+    folds = held_out(setup, table.X, table.y, most_rows=1).folds
+    groups = ((fold, np.flatnonzero(folds == fold)) for fold in np.unique(folds))
+    parts = ((model if fold < 0 else model.without(places.tolist()), places) for fold, places in groups)
+    return _labelled(parts, table, _with_ids(table), len(folds), progress), folds
+
+
+def _with_ids(table: Table) -> pd.DataFrame:
+    return table.frame if table.ids is None else table.frame.assign(**{str(table.id_column): table.ids})
+
+
+def _labelled(
+    parts: Iterator[tuple[PathClassifier, Ints]],
+    table: Table,
+    rows: pd.DataFrame,
+    total: int,
+    progress: Progress,
+) -> Labelled:
+    if not total:
+        raise InputError("There are no rows to label.")
+    X, done, frames = rows[table.X.columns], 0, []
+    usage = pd.Series(0, X.columns)
+    progress(0, total)
+    for model, places in parts:
+        for start in range(0, len(places), _BATCH):
+            batch = places[start : start + _BATCH]
+            answers, tested = _answers(model, X.iloc[batch])
+            frames.append(answers.set_axis(batch))
+            usage, done = usage + tested, done + len(batch)
+            progress(done, total)
+    frame = pd.concat(frames).sort_index()
+    if (frame["paths"] == 1).all():
+        del frame["paths"]
+    given, checked = frame["label"].astype(str), (0, 0)
+    if table.target in rows and (recorded := rows[table.target].iloc[frame.index]).notna().any():
+        frame.insert(1, "recorded", recorded.array)
+        checked = sum(map(_same, frame["label"], recorded)), int(recorded.notna().sum())
+    frame.insert(0, "row", frame.index + 1)
+    if table.id_column in rows:
+        name = distinct_names([*frame.columns, str(table.id_column)])[-1]
+        frame.insert(1, name, rows[table.id_column].iloc[frame.index].array)
+    usage = usage[usage > 0].sort_values(ascending=False, kind="stable")
+    return Labelled(frame, given.value_counts().to_dict(), usage.to_dict(), checked)
+
+
+def _same(label: Any, recorded: Any) -> bool:
+    return not pd.isna(recorded) and bool(label == recorded or str(label) == str(recorded))
+
+
+def _answers(model: PathClassifier, X: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
+    answer, each = model.outcomes(X, with_paths=True), np.arange(len(X))
+    single, sizes, text = answer.voters == 1, answer.counts.sum(axis=1), cache(rule_text)
+    columns = {
+        "label": model.classes_[answer.given],
+        "estimate": answer.probabilities[each, answer.given],
+        "rule": [
+            f"(a vote of {voters} paths)" if voters > 1 else text(tuple(path)) or "(no test)"
+            for path, voters in zip(answer.paths, answer.voters.tolist(), strict=True)
+        ],
+        "support": _counts(np.where(single, sizes, np.nan)),
+        "agreeing": _counts(np.where(single, answer.counts[each, answer.given], np.nan)),
+        "paths": answer.voters,
+        "test_cost": answer.spent,
+    }
+    if (model.costs or Costs()).mistakes:
+        names = tuple(map(str, model.classes_.tolist()))
+        mistakes = Tariff(model.costs or Costs(), names, tuple(X.columns)).mistakes[answer.given]
+        shares = np.where(single[:, None], answer.counts / sizes[:, None], answer.probabilities)
+        columns["expected_mistake_cost"] = (shares * mistakes).sum(axis=1)
+    return pd.DataFrame(columns), answer.tested.sum(axis=0)
+
+
+def _counts(values: np.ndarray) -> Any:
+    """Whole numbers where they are whole: only C4.5 divides a row."""
+    return pd.array(values, "Float64" if np.nansum(values % 1) else "Int64")

@@ -1,0 +1,107 @@
+"""`lazypath predict`."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+import pandas as pd
+
+from ..analysis.many_rows import Labelled, label_held_out, label_rows, label_unlabelled
+from ..data.export import to_csv_bytes, to_excel_bytes
+from ..data.reading import ReadOptions, Table, read_instances
+from ..errors import InputError
+from ..estimators import Setup
+from ..report.escape import terminal
+from ..report.evidence import labelled_sentences, value_text
+from ..report.numbers import amount, count, score
+from ..samples import SAMPLES
+from .method import method_options
+from .output import as_json, output_options, progress, write
+from .reading import open_table, reading_options
+
+FORMAT_VERSION = 1
+
+
+@click.command()
+@click.argument("train")
+@click.argument("new", required=False)
+@click.option(
+    "--held-out", is_flag=True, help="Label TRAIN's own rows, each by a model that has not seen it."
+)
+@click.option("--new-sheet", metavar="NAME", help="The sheet of NEW, if it is a workbook.")
+@method_options
+@output_options("text", "json", "csv", "xlsx")
+@reading_options
+def predict(
+    train: str,
+    new: str | None,
+    held_out: bool,
+    new_sheet: str | None,
+    setup: Setup,
+    form: str,
+    output: Path | None,
+    reading: ReadOptions,
+) -> None:
+    """Give every row of NEW a label, an estimate and a rule, from the rows of TRAIN.
+
+    Columns are matched by name. Without NEW, the rows of TRAIN that have no class are labelled.
+    """
+    if new and held_out:
+        raise InputError("--held-out labels the rows of TRAIN itself, so it takes no second file.")
+    if form == "xlsx" and output is None and sys.stdout.isatty():
+        raise InputError("A workbook cannot be shown in a terminal. Name a file with --output.")
+    table = open_table(train, reading)
+    if not (new or held_out or table.y.isna().any()):
+        raise InputError(
+            f"Every row of '{train}' has a class already. Name a file of new rows, or add --held-out."
+        )
+    rows = _new_rows(new, table, new_sheet) if new else None
+    model = setup.build().fit(table.X, table.y)
+    with progress("Labelling rows") as report:
+        if rows is not None:
+            labelled = label_rows(model, table, rows, report)
+        elif held_out:
+            labelled = label_held_out(setup, model, table, report)[0]
+        else:
+            labelled = label_unlabelled(model, table, report)
+    if form == "json":
+        write(_json(labelled, table, setup), output)
+    else:
+        write({"text": _text, "csv": to_csv_bytes, "xlsx": to_excel_bytes}[form](labelled.frame), output)
+    click.echo(terminal(" ".join(labelled_sentences(labelled))), err=True)
+
+
+def _new_rows(new: str, table: Table, sheet: str | None) -> pd.DataFrame:
+    path = SAMPLES[new].path if new in SAMPLES and not Path(new).is_file() else new
+    try:
+        rows = read_instances(path, table, sheet=sheet)
+    except InputError as fault:
+        raise InputError(f"The new rows cannot be read. {fault}") from fault
+    for note in rows.attrs["notes"]:
+        click.echo(terminal(f"Note on {Path(path).name}: {note}"), err=True)
+    return rows
+
+
+def _json(labelled: Labelled, table: Table, setup: Setup) -> str:
+    """Class names are text, as in a trace."""
+    frame = labelled.frame.astype(object).where(labelled.frame.notna(), None)
+    lines = json.loads(json.dumps(frame.to_dict("records"), default=value_text))
+    for line in lines:
+        line.update({name: str(line[name]) for name in ("label", "recorded") if line.get(name) is not None})
+    head = {"format_version": FORMAT_VERSION, "target": table.target, "method": setup.to_dict()}
+    return as_json({**head, "rows": lines, "attributes": dict(labelled.usage)})
+
+
+def _text(frame: pd.DataFrame) -> str:
+    """One line to a row, the rule last, so that it can be searched and no width cuts it."""
+    formats = {"estimate": score, "support": count, "agreeing": count, "test_cost": amount}
+    formats["expected_mistake_cost"] = amount
+    columns = []
+    for name, column in frame.drop(columns="rule").items():
+        shown = formats.get(str(name), value_text)
+        cells = [terminal(name), *("" if pd.isna(cell) else terminal(shown(cell)) for cell in column)]
+        width, numeric = max(map(len, cells)), name in (*formats, "row", "paths")
+        columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
+    columns.append(["rule", *map(terminal, frame["rule"])])
+    return "".join("  ".join(cells) + "\n" for cells in zip(*columns, strict=True))
