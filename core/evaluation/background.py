@@ -1,93 +1,71 @@
-"""A run that leaves its caller free, for the app: the folds work in processes of their own."""
+"""Folds for the app: in processes of their own, at low priority, so that other visitors do not wait."""
 
 import os
 import threading
-import weakref
-from collections.abc import Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, wait
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from itertools import islice
 
 from ..errors import InputError
 from .finished import Finished
 from .fold import Task
+from .held_out import Progress
 from .results import Evaluation
 from .run import Plan
 from .workers import Finishing, numbered
 
 _LOOK_SECONDS = 0.2
+# A worker whose server was killed ends after this long without work.
+_IDLE_SECONDS = 30
+_MOST_PROCESSES = 4
+# Each process holds a copy of its table, so any further run waits for its turn.
+_TURNS = threading.Semaphore(2)
 
 
-class _Stopped(Exception):
-    pass
+def run_in_background(plan: Plan, finished: Finished, progress: Progress) -> Evaluation:
+    """`progress` is called several times a second. If it raises, the workers end in the middle of a fold."""
+    latest = [0, 0]
 
-
-@dataclass
-class Status:
-    done: int = 0
-    total: int = 0
-    result: Evaluation | None = None
-    error: str | None = None
-    stopping: threading.Event = field(default_factory=threading.Event)
-
-
-class BackgroundRun:
-    """Starts at once. It stops when told to, or when nobody holds it any longer."""
-
-    def __init__(self, plan: Plan, finished: Finished) -> None:
-        self.status = Status()
-        self._thread = threading.Thread(target=_work, args=(plan, finished, self.status), daemon=True)
-        self._thread.start()
-        weakref.finalize(self, self.status.stopping.set)
-
-    @property
-    def running(self) -> bool:
-        return self._thread.is_alive()
-
-    def wait(self, seconds: float | None = None) -> None:
-        self._thread.join(seconds)
-
-    def stop(self) -> None:
-        """End the workers, in the middle of a fold if need be. Finished folds are kept."""
-        self.status.stopping.set()
-        self.wait(5)
-
-
-def _work(plan: Plan, finished: Finished, status: Status) -> None:
     def report(done: int, total: int) -> None:
-        status.done, status.total = done, total
+        latest[:] = done, total
+        progress(done, total)
 
+    result = plan.run(lambda tasks: _own_processes(tasks, lambda: progress(*latest)), finished, report)
+    result.summary  # noqa: B018  Scored here, so that the page does not wait for it.
+    return result
+
+
+def _own_processes(tasks: Sequence[Task], pulse: Callable[[], None]) -> Finishing:
+    while not _TURNS.acquire(timeout=_LOOK_SECONDS):
+        pulse()
     try:
-        result = plan.run(lambda tasks: _own_processes(tasks, status.stopping), finished, report)
-        result.summary  # noqa: B018  Scored here, so that the page does not wait for it.
-        status.result = result
-    except _Stopped:
-        pass
+        yield from _in_new_pool(tasks, pulse)
     except (BrokenExecutor, MemoryError):
-        status.error = "A worker ended in the middle of a fold, most likely for lack of memory."
-    except InputError as error:
-        status.error = str(error)
-    except Exception as error:
-        status.error = f"The run failed: {error!r}"
-        raise
+        raise InputError("A worker ended in the middle of a fold, most likely for lack of memory.") from None
+    finally:
+        _TURNS.release()
 
 
-def _own_processes(tasks: Sequence[Task], stopping: threading.Event) -> Finishing:
+def _in_new_pool(tasks: Sequence[Task], pulse: Callable[[], None]) -> Finishing:
     # joblib's Parallel shares one pool among threads, so stopping one visitor's run would end another's.
     from joblib import cpu_count
     from joblib.externals.loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(max(1, min(4, cpu_count() // 2)), initializer=_give_way)
+    size = max(1, min(_MOST_PROCESSES, cpu_count() // 2))
+    pool = ProcessPoolExecutor(size, timeout=_IDLE_SECONDS, initializer=_give_way)
+    waiting, running = enumerate(tasks), set[Future]()
     try:
-        waiting = {pool.submit(numbered, number, task) for number, task in enumerate(tasks)}
-        while waiting:
-            done, waiting = wait(waiting, _LOOK_SECONDS, FIRST_COMPLETED)
+        # Handed over a few at a time: Python does not exit until all that the pool holds is done.
+        while running := running | {
+            pool.submit(numbered, *each) for each in islice(waiting, size - len(running))
+        }:
+            done, running = wait(running, _LOOK_SECONDS, FIRST_COMPLETED)
             yield from (future.result() for future in done)
-            if waiting and stopping.is_set():
-                raise _Stopped
+            pulse()
     finally:
         pool.shutdown(kill_workers=True)
 
 
 def _give_way() -> None:
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(10)

@@ -33,7 +33,7 @@ class Baseline:
 def _columns(training: Dataset, new: Floats) -> tuple[list[Floats], list[Ints]]:
     """Numbers and category codes, each for the training rows and then the new ones.
 
-    Numbers are filled with the median and scaled by the range. A gap is a category, and so is any unseen value.
+    Numbers are filled with the median and scaled by the range. Gaps and unseen values are categories.
     """
     nominal = np.array([attribute.nominal for attribute in training.attributes])
     known = training.cells[~nominal].clip(-_LARGEST, _LARGEST)

@@ -28,6 +28,7 @@ HIGH_IMBALANCE = tuple(
     yeast-2_vs_8 yeast4 yeast-1-2-8-9_vs_7 yeast5 ecoli-0-1-3-7_vs_2-6 yeast6 abalone19
     """.split()  # noqa: SIM905
 )
+GROUPS = {"low": LOW_IMBALANCE, "high": HIGH_IMBALANCE}
 
 
 def _files() -> dict[str, Path]:

@@ -19,6 +19,11 @@ class Metric:
     larger_is_better: bool = True
     digits: int = 3
 
+    @property
+    def noun(self) -> str:
+        """The title, for the middle of a sentence."""
+        return self.title[0].lower() + self.title[1:] if self.title[1].islower() else self.title
+
     def text(self, value: float) -> str:
         return "–" if np.isnan(value) else f"{value:,.{self.digits}f}"
 
@@ -33,7 +38,7 @@ METRICS = {
         Metric(
             "auc",
             "ROC AUC",
-            "The chance that a row of the class gets a higher estimate than a row outside it; 0.5 is guessing.",
+            "The chance that a row of the class gets a higher estimate than one outside it; 0.5 is guessing.",
         ),
         Metric("label_auc", "Label AUC", "AUC from the labels alone, also called balanced accuracy."),
         Metric(
@@ -51,7 +56,7 @@ METRICS = {
         ),
         Metric("path_length", "Path length", "The mean number of tests on a row's path.", False, 2),
         Metric("backtrack_rate", "Backtrack rate", "The share of paths that met an empty branch.", False),
-        Metric("seconds", "Time", "Processor seconds to fit one fold and label its rows.", False),
+        Metric("seconds", "CPU time (s)", "Processor seconds to fit one fold and label its rows.", False),
     )
 }
 

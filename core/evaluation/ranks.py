@@ -50,6 +50,10 @@ def rank_methods(scores: pd.DataFrame, *, larger_is_better: bool = True) -> Rank
     return Ranking(ranks, *_friedman(ranks), _holm(ranks), _duels(ranks))
 
 
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
 def _friedman(ranks: pd.DataFrame) -> tuple[float, float]:
     # SciPy's own test refuses two methods.
     from scipy.stats import chi2

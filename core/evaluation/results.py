@@ -48,9 +48,14 @@ class TableResult:
         return len(self.folds) == len(self.y) and self.repeats == 1
 
     @property
+    def rarest(self) -> str:
+        """The class with the fewest rows; the later on a tie."""
+        return self.classes[-1 - int(np.bincount(self.y)[::-1].argmin())]
+
+    @property
     def positive(self) -> str | None:
         """The rarer of two classes; None with more, where measures are means over the classes."""
-        return self.classes[scored_classes(self.y)[0]] if len(self.classes) == 2 else None
+        return self.rarest if len(self.classes) == 2 else None
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -67,7 +72,7 @@ class TableResult:
                 rows.append({"method": method, "fold": number + 1, **found})
         return pd.DataFrame(rows, columns=["method", "fold", *METRICS])
 
-    @property
+    @cached_property
     def means(self) -> pd.DataFrame:
         """Method by metric, over the folds that have the metric."""
         return self.scores.groupby("method", sort=False)[list(METRICS)].mean()
@@ -150,7 +155,7 @@ def _thinned(curve: pd.DataFrame) -> pd.DataFrame:
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     tables: Mapping[str, TableResult]
-    settings: Mapping[str, Any]  # folds, seed, and each method's setup: JSON values
+    settings: Mapping[str, Any]  # folds, seed, each method's setup and each table's costs: JSON values
 
     @property
     def methods(self) -> list[str]:
@@ -166,7 +171,8 @@ class Evaluation:
         """A row for each table and method: every metric's mean, and its standard deviation as `NAME_sd`."""
         columns = [name + suffix for name in METRICS for suffix in ("", "_sd")]
         parts = {
-            name: each.means.join(each.spreads, rsuffix="_sd")[columns] for name, each in self.tables.items()
+            name: each.means.join(each.spreads.add_suffix("_sd"))[columns]
+            for name, each in self.tables.items()
         }
         return pd.concat(parts, names=["table"]).reset_index()
 
@@ -198,7 +204,8 @@ def stacked(frames: Mapping[str, pd.DataFrame], column: str) -> pd.DataFrame:
     return pd.concat(frames, names=[column]).reset_index(level=0).reset_index(drop=True)
 
 
-def _plain(frame: pd.DataFrame, orient: Any) -> Any:
+def plain(frame: pd.DataFrame, orient: Any) -> Any:
+    """JSON values, with null for NaN."""
     return frame.astype(object).where(frame.notna(), None).to_dict(orient)
 
 
@@ -208,10 +215,10 @@ def _table_dict(table: TableResult) -> dict[str, Any]:
         "classes": list(table.classes),
         "positive": table.positive,
         "cautions": list(table.cautions),
-        "means": _plain(table.means, "index"),
-        "spreads": _plain(table.spreads, "index"),
-        "folds": _plain(table.scores, "records"),
-        "confusion": {method: _plain(table.confusion(method), "index") for method in table.answers},
+        "means": plain(table.means, "index"),
+        "spreads": plain(table.spreads, "index"),
+        "folds": plain(table.scores, "records"),
+        "confusion": {method: plain(table.confusion(method), "index") for method in table.answers},
     }
 
 
@@ -220,6 +227,6 @@ def _ranking_dict(ranking: Ranking, metric: str) -> dict[str, Any]:
         "metric": metric,
         "control": ranking.control,
         "friedman": {"statistic": ranking.statistic, "p": ranking.p_value},
-        "holm": _plain(ranking.holm, "index"),
-        "duels": _plain(ranking.duels, "records"),
+        "holm": plain(ranking.holm, "index"),
+        "duels": plain(ranking.duels, "records"),
     }

@@ -11,7 +11,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..costs import Costs
+from ..costs import Costs, costs_to_dict
+from ..criteria import CRITERIA
 from ..data.reading import Table
 from ..errors import InputError, unknown
 from .baselines import BASELINES
@@ -22,6 +23,8 @@ from .held_out import Progress
 from .problem import Problem, pose
 from .results import Evaluation, TableResult
 from .workers import Workers, with_dask, with_joblib
+
+DEFAULT_METHODS = ("auto", "hlazydt", "c45", "random-forest")
 
 
 def evaluate(
@@ -39,7 +42,7 @@ def evaluate(
     """Cross-validate every method on every table, fitting everything inside the fold.
 
     tables: a `Table`, an (X, y) pair, a list of either, or a dict of them by name.
-    methods: names of methods and baselines, and `Setup`s: a list, or a dict by the label to show.
+    methods: names of methods, criteria and baselines, and `Setup`s: a list, or a dict by the label to show.
     folds: "10" or "5x2", both stratified.
     costs: one `Costs` for all tables, or a dict by table name. Every method is given and charged them.
     jobs: processes, as joblib counts them (-1 for all); or `scheduler`, the address of a Dask cluster.
@@ -81,18 +84,26 @@ class Plan:
             label: {"baseline": method} if isinstance(method, str) else method.to_dict()
             for label, method in self.methods.items()
         }
-        return {"folds": self.folds, "seed": self.seed, "methods": methods}
+        costs = {each.name: costs_to_dict(each.costs) for each in self.problems if each.costs}
+        return {"folds": self.folds, "seed": self.seed, "methods": methods, "costs": costs}
 
-    def run(
-        self, workers: Workers, finished: Finished | None = None, progress: Progress | None = None
-    ) -> Evaluation:
-        tasks = [
+    @property
+    def tasks(self) -> list[Task]:
+        return [
             Task(problem, label, method, fold, self.seed)
             for problem in self.problems
             for label, method in self.methods.items()
             for fold in range(len(problem.folds))
         ]
-        answers = iter(_finish(tasks, workers, {} if finished is None else finished, progress))
+
+    def reusable(self, finished: Mapping[str, Answers]) -> dict[str, Answers]:
+        """Those of another run's folds that this one needs too."""
+        return {key: finished[key] for key in map(task_key, self.tasks) if key in finished}
+
+    def run(
+        self, workers: Workers, finished: Finished | None = None, progress: Progress | None = None
+    ) -> Evaluation:
+        answers = iter(_finish(self.tasks, workers, {} if finished is None else finished, progress))
         tables = {}
         for each in self.problems:
             found = {label: [next(answers) for _ in each.folds] for label in self.methods}
@@ -132,8 +143,10 @@ def plan(
         raise InputError(f"The seed is a whole number from 0 to {2**32 - 1:,}, not {seed!r}.")
     if costs is None:
         costs = next((each.costs for each in chosen.values() if getattr(each, "costs", None)), None)
-    by_table = costs if isinstance(costs, Mapping) else dict.fromkeys(named, costs)
-    for name in by_table.keys() - named.keys():
+    by_table = dict(costs) if isinstance(costs, Mapping) else dict.fromkeys(named, costs)
+    if not all(each is None or isinstance(each, Costs) for each in by_table.values()):
+        raise InputError("The costs are one Costs, or a dict of them by table name.")
+    for name in sorted(by_table.keys() - named.keys()):
         raise unknown("table in the costs:", name, named)
     problems = [pose(name, X, y, by_table.get(name), scheme, seed) for name, (X, y) in named.items()]
     return Plan(problems, chosen, scheme.name, int(seed))
@@ -161,8 +174,9 @@ def _pair(table: Any) -> tuple[pd.DataFrame, pd.Series]:
 
 def _methods(given: Any) -> dict[str, Any]:
     if not isinstance(given, Mapping):
-        listed = list(dict.fromkeys(given if isinstance(given, list | tuple) else [given]))
-        given = dict(zip(distinct(map(method_label, map(_method, listed))), listed, strict=True))
+        listed = given if isinstance(given, list | tuple) else [given]
+        listed = [each for place, each in enumerate(listed) if each not in listed[:place]]
+        given = dict(zip(distinct(_label(each) for each in listed), listed, strict=True))
     if not given:
         raise InputError("Choose at least one method to evaluate.")
     return {str(label): _method(method) for label, method in given.items()}
@@ -175,17 +189,19 @@ def _method(given: Any) -> Any:
         return given
     if not isinstance(given, str):
         raise InputError(f"A method is a name or a Setup, not a {type(given).__name__}.")
-    if given not in METHODS and given not in BASELINES:
-        raise unknown("method", given, [*METHODS, *BASELINES])
-    return given if given in BASELINES else Setup(given)
+    if given not in (known := [*METHODS, *BASELINES, *CRITERIA]):
+        raise unknown("method", given, known)
+    return given if given in BASELINES else Setup.named(given)
 
 
-def method_label(method: Any) -> str:
-    """A baseline's or a Setup's name, with any options that were set."""
-    if isinstance(method, str):
-        return method
-    options = ", ".join(f"{name}={value}" for name, value in method.options.items())
-    return (method.method or "lazy walk") + (f" ({options})" if options else "")
+def _label(given: Any) -> str:
+    """The name as it was given, or a Setup's with any options that were set."""
+    method = _method(given)
+    if isinstance(given, str):
+        return given
+    changed = dict(method.options)
+    name = method.method or changed.pop("criterion", "hellinger")
+    return f"{name} ({', '.join(f'{key}={value}' for key, value in changed.items())})" if changed else name
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -1,7 +1,9 @@
 """Where folds run. Each way takes tasks, and yields (a task's number, its answers) as they finish."""
 
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
 from ..errors import InputError
@@ -44,6 +46,8 @@ def with_dask(tasks: Sequence[Task], address: str) -> Finishing:
             raise InputError(
                 "One fold ended several of the cluster's workers. They may lack memory."
             ) from None
+        except (CancelledError, OSError):
+            raise InputError(f"The Dask scheduler at {address} stopped answering.") from None
 
 
 def _connect(address: str) -> Any:
@@ -57,9 +61,13 @@ def _connect(address: str) -> Any:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
     try:
         client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        client.run(import_module, __name__)
     except TimeoutError:
         client.close()
         raise InputError(f"The Dask scheduler at {address} has no workers.") from None
+    except ImportError as error:
+        client.close()
+        raise InputError(f"Install Lazypath on the cluster's scheduler and workers: {error}.") from None
     return client
 
 

@@ -1,0 +1,116 @@
+"""`lazypath evaluate`."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..costs import Costs
+from ..criteria import CRITERIA
+from ..data.export import to_csv_bytes
+from ..data.reading import ReadOptions
+from ..errors import InputError
+from ..estimators import METHODS, Setup
+from ..evaluation import BASELINES, METRICS, Evaluation
+from ..evaluation.folds import SCHEMES
+from ..evaluation.keel import GROUPS, load_keel
+from ..evaluation.run import DEFAULT_METHODS, distinct, plan
+from ..report.evaluation_text import evaluation_text
+from .folds import Runner, check_writable, runner_options
+from .method import tuning_options
+from .output import as_json, output_options, write
+from .reading import open_table, reading_options
+
+_KEEL = "keel:"
+
+
+@click.command()
+@click.argument("data", nargs=-1, required=True)
+@click.option(
+    "--method",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help=f"A method ({', '.join(METHODS)}), a criterion, or a baseline ({', '.join(BASELINES)}). Repeatable. "
+    f"Unset: {', '.join(DEFAULT_METHODS)}.",
+)
+@tuning_options
+@click.option("--folds", type=click.Choice(list(SCHEMES)), default="10", help="Stratified folds (10).")
+@click.option("--seed", type=int, default=0, metavar="N", help="The seed of the folds (0).")
+@click.option(
+    "--metric",
+    type=click.Choice(list(METRICS)),
+    metavar="NAME",
+    default="auc",
+    help=f"What ranks the methods (auc): {', '.join(METRICS)}.",
+)
+@runner_options
+@output_options("text", "json", "csv", "zip")
+@reading_options
+def evaluate(
+    data: tuple[str, ...],
+    names: tuple[str, ...],
+    options: dict[str, Any],
+    costs: Costs | None,
+    folds: str,
+    seed: int,
+    metric: str,
+    runner: Runner,
+    form: str,
+    output: Path | None,
+    reading: ReadOptions,
+) -> None:
+    """Cross-validate methods on one or more tables.
+
+    DATA is a file, the name of a sample, or KEEL's sets as keel:NAME, keel:low or keel:high. An option such
+    as --bins goes to every method that has it.
+    """
+    if form == "zip" and output is None:
+        raise InputError("A ZIP file needs a name: add --output FILE.zip.")
+    check_writable(output)
+    methods = _methods(names, options)
+    read = [each for name in data for each in _tables(name, reading)]
+    tables = dict(zip(distinct(name for name, _ in read), (table for _, table in read), strict=True))
+    planned = plan(tables, methods, folds=folds, seed=seed, costs=costs)
+    for caution in planned.cautions:
+        warnings.warn(caution, stacklevel=1)
+    with runner.folds() as (finished, report):
+        evaluation = planned.run(runner.workers, finished, report)
+    write(_result(evaluation, metric, form), output)
+
+
+def _tables(name: str, reading: ReadOptions) -> Iterator[tuple[str, Any]]:
+    if name.startswith(_KEEL):
+        asked = name.removeprefix(_KEEL)
+        yield from ((each, load_keel(each)) for each in GROUPS.get(asked, [asked]))
+    else:
+        yield Path(name).name, open_table(name, reading)
+
+
+def _methods(names: tuple[str, ...], options: dict[str, Any]) -> list[Any]:
+    if not names and "criterion" in options:
+        return [Setup(None, options)]
+    methods: list[Any] = []
+    unused = dict(options)
+    for name in names or DEFAULT_METHODS:
+        setup = Setup.named(name) if name in METHODS or name in CRITERIA else None
+        own = {key: value for key, value in options.items() if setup and key in setup.settings}
+        methods.append(Setup(setup.method, {**setup.options, **own}) if setup and own else name)
+        unused = {key: value for key, value in unused.items() if key not in own}
+    if unused:
+        raise InputError(f"None of these methods has the option '{next(iter(unused))}'.")
+    return methods
+
+
+def _result(evaluation: Evaluation, metric: str, form: str) -> Any:
+    if form == "text":
+        return evaluation_text(evaluation, metric)
+    if form == "json":
+        return as_json(evaluation.to_dict(metric))
+    if form == "csv":
+        return to_csv_bytes(evaluation.summary)
+    from ..report.evaluation_files import evaluation_zip
+
+    return evaluation_zip(evaluation, metric)

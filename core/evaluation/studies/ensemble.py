@@ -1,0 +1,66 @@
+"""The patent on the multi-cost ensemble: a vote of trees against one tree."""
+
+import pandas as pd
+
+from ...estimators import Setup
+from ...samples import SAMPLES
+from ..ranks import rank_methods
+from .bench import Bench
+from .study import Claim, Exhibit, Measured, Study, duel_text
+
+_PRICED = ("heart-disease", "german-credit")
+_TABLES = (*_PRICED, "hepatitis", "cars", "iris", "container-glass")
+# With and without our guards against overfitting: the ensemble, and the tree that it is to beat.
+_PAIRS = {False: ("Ensemble", "One tree"), True: ("Guarded ensemble", "Guarded tree")}
+_MUCH = 0.02
+
+
+def _measure(bench: Bench) -> Measured:
+    methods = {
+        label: Setup(name, {"guards": guards})
+        for guards, labels in _PAIRS.items()
+        for label, name in zip(labels, ("cost-ensemble", "multi-cost-tree"), strict=True)
+    }
+    tables = {name: SAMPLES[name].read() for name in _TABLES}
+    costs = {name: SAMPLES[name].costs() for name in _PRICED}
+    result = bench.evaluate("accuracy", tables, methods, folds="5x2", costs=costs)
+    return {"accuracy": result.means("accuracy"), "total_cost": result.means("total_cost").loc[list(_PRICED)]}
+
+
+def _claim(statement: str, accuracy: pd.DataFrame, ensemble: str, tree: str) -> Claim:
+    means, duel = accuracy.mean(), duel_text(rank_methods(accuracy), ensemble, tree)
+    return Claim(
+        statement,
+        "No figure",
+        f"{means[ensemble]:.1%} against {means[tree]:.1%}; {duel}",
+        bool(means[ensemble] - means[tree] >= _MUCH),
+    )
+
+
+def _judge(measured: Measured) -> list[Claim]:
+    accuracy = measured["accuracy"]
+    return [
+        _claim("The ensemble is much more accurate than one tree (by 2 points).", accuracy, *_PAIRS[False]),
+        _claim("The same, with Lazypath's guards against overfitting on both.", accuracy, *_PAIRS[True]),
+    ]
+
+
+def _exhibit(measured: Measured) -> list[Exhibit]:
+    accuracy, cost = (measured[name].rename_axis("Table") for name in ("accuracy", "total_cost"))
+    return [
+        Exhibit("Accuracy by table", accuracy, "Accuracy", ".1%", "bars"),
+        Exhibit("Total cost on the tables that have costs", cost, "Total cost", ",.0f"),
+    ]
+
+
+ENSEMBLE = Study(
+    "ensemble",
+    "Multi-cost ensemble",
+    "Is a vote of multi-cost trees much more accurate than one?",
+    "Accuracy in 5×2 stratified folds on six of Lazypath's samples. Heart disease and German credit use "
+    "their costs, so there the trees give up accuracy to save cost. The patent reports no experiment, and "
+    "the trees' formulas are our reconstruction.",
+    _measure,
+    _judge,
+    _exhibit,
+)

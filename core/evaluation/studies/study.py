@@ -1,0 +1,130 @@
+"""A study, its result, and the stored form of that."""
+
+import json
+import os
+import platform
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ...errors import InputError
+from ..ranks import Ranking
+from ..results import plain
+from .bench import Bench
+
+FORMAT_VERSION = 1
+_STORED = Path(__file__).parent / "stored"
+# Few enough for a readable file, and enough that rounding makes no ties.
+_DECIMALS = 8
+
+Measured = Mapping[str, pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Claim:
+    statement: str
+    paper: str
+    ours: str
+    holds: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Exhibit:
+    """A table of figures, with a column for each method."""
+
+    title: str
+    frame: pd.DataFrame
+    unit: str  # what a cell is
+    style: str = ".3f"  # a format that Python and Plotly both know
+    chart: str | None = None  # "bars" or "lines"
+    ranking: Ranking | None = None
+    level: float | None = None  # marked in the chart
+
+    @property
+    def is_detail(self) -> bool:
+        """Whether it has a row for each table, as against a summary that is worth a chart."""
+        return self.chart is None
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    name: str
+    title: str
+    question: str
+    protocol: str
+    measure: Callable[[Bench], Measured]
+    judge: Callable[[Measured], list[Claim]]
+    exhibit: Callable[[Measured], list[Exhibit]]
+    files: tuple[str, ...] = ()  # the tables that the user's folder must hold
+
+    @property
+    def command(self) -> str:
+        return f"lazypath study {self.name}" + " --data FOLDER" * bool(self.files)
+
+    def run(self, bench: Bench) -> "StudyResult":
+        measured = {name: frame.round(_DECIMALS) for name, frame in self.measure(bench).items()}
+        return StudyResult(self, measured, bench.settings, _environment())
+
+    @cached_property
+    def stored(self) -> "StudyResult":
+        """The result that comes with Lazypath."""
+        return self.from_dict(json.loads((_STORED / f"{self.name}.json").read_text(encoding="utf-8")))
+
+    def from_dict(self, stored: Mapping[str, Any]) -> "StudyResult":
+        """The claims are judged afresh."""
+        if stored.get("format_version") != FORMAT_VERSION or stored.get("study") != self.name:
+            raise InputError(f"This is no result of the study '{self.name}' in format {FORMAT_VERSION}.")
+        measured = {
+            name: pd.DataFrame.from_dict(rows, orient="index", dtype=float)
+            for name, rows in stored["measured"].items()
+        }
+        return StudyResult(self, measured, stored["settings"], stored["environment"])
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResult:
+    study: Study
+    measured: Measured
+    settings: Mapping[str, Any]
+    environment: Mapping[str, Any]
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return self.study.judge(self.measured)
+
+    @cached_property
+    def exhibits(self) -> list[Exhibit]:
+        return self.study.exhibit(self.measured)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT_VERSION,
+            "study": self.study.name,
+            "claims": [asdict(claim) for claim in self.claims],
+            "measured": {name: plain(frame, "index") for name, frame in self.measured.items()},
+            "settings": dict(self.settings),
+            "environment": dict(self.environment),
+        }
+
+
+def _environment() -> dict[str, Any]:
+    return {
+        "system": f"{platform.system()} {platform.machine()}",
+        "cores": os.cpu_count(),
+        "python": platform.python_version(),
+        **{name: version(name) for name in ("numpy", "pandas", "scikit-learn")},
+    }
+
+
+def figures(values: pd.Series, style: str) -> str:
+    """Each name with its value, as in: A 1.2, B 3.4."""
+    return ", ".join(f"{name} {value:{style}}" for name, value in values.items())
+
+
+def duel_text(ranking: Ranking, method: str, against: str) -> str:
+    return "better on {}, level on {}, worse on {}".format(*ranking.duel(method, against))

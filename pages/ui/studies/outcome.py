@@ -1,0 +1,83 @@
+"""A finished evaluation: the answer, the ranks across tables, and one table in detail."""
+
+import streamlit as st
+
+from core.data.export import to_csv_bytes
+from core.evaluation import METRICS, Evaluation, TableResult
+from core.report import evaluation as report
+from core.report.escape import markdown, terminal
+from core.report.evaluation_figures import confusion_figure
+from core.report.evaluation_files import CHARTS, evaluation_zip
+
+from .parts import chart, figures_table, ranks
+
+_READING = {
+    "ROC curve": "Nearer the top left is better. The diagonal is guessing.",
+    "Precision and recall": "Higher is better. The level line is guessing.",
+    "Calibration": "On the diagonal, estimates mean what they say. Larger marks hold more rows.",
+}
+
+
+def draw(evaluation: Evaluation, key: str) -> None:
+    answer = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = list(METRICS)
+        metric = st.selectbox(
+            "Judge by",
+            names,
+            names.index("auc"),
+            lambda name: METRICS[name].title,
+            key="trial-metric",
+            persist_state="session",
+            width=220,
+        )
+        _downloads(evaluation, metric)
+    answer.markdown(f"#### {markdown(report.headline(evaluation, metric))}", anchors=False)
+    answer.caption(
+        markdown(f"{METRICS[metric].title}: {METRICS[metric].about} {report.protocol(evaluation)}")
+    )
+    name = next(iter(evaluation.tables))
+    if len(evaluation.tables) > 1:
+        figures_table(report.means_table(evaluation, metric))
+        if evaluation.can_rank(metric):
+            ranks(evaluation.ranking(metric), "trial")
+        st.divider()
+        name = st.selectbox("One table in detail", evaluation.tables, key=f"trial-table-{key}", width=360)
+    _table(evaluation.tables[name], key)
+
+
+def _downloads(evaluation: Evaluation, metric: str) -> None:
+    files = {
+        "Metrics (CSV)": (lambda: to_csv_bytes(evaluation.summary), "evaluation.csv", "text/csv"),
+        "Everything (ZIP)": (lambda: evaluation_zip(evaluation, metric), "evaluation.zip", "application/zip"),
+    }
+    for label, file in files.items():
+        st.download_button(label, *file, icon=":material/download:", on_click="ignore")
+
+
+def _table(table: TableResult, key: str) -> None:
+    figures_table(report.metrics_table(table))
+    st.caption(markdown(report.table_caption(table)))
+    with st.expander("What the measures mean"):
+        st.markdown("\n".join(f"- **{each.title}.** {markdown(each.about)}" for each in METRICS.values()))
+    label = st.selectbox(
+        "Curves for this class against the rest",
+        table.classes,
+        table.classes.index(table.rarest),
+        terminal,
+        key=f"trial-class-{key}-{table.name}",
+        width=360,
+    )
+    for column, (title, figure) in zip(st.columns(len(CHARTS)), CHARTS.items(), strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            chart(figure(table, label), f"trial-{title}")
+            st.caption(_READING[title])
+    st.markdown(f"**Confusion matrices:** {report.confusion_caption(table)}")
+    methods = list(table.answers)
+    across = 4 if len(table.classes) == 2 else 2 if len(table.classes) <= 8 else 1
+    for start in range(0, len(methods), across):
+        for column, method in zip(st.columns(across), methods[start : start + across], strict=False):
+            with column:
+                st.caption(markdown(method))
+                chart(confusion_figure(table, method), f"trial-confusion-{method}")
