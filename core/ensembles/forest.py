@@ -1,7 +1,7 @@
-"""Several lazy walks for one instance, each on a sample of its own."""
+"""Several lazy walks for one instance, each on a sample of its own. All go down together."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,22 +9,41 @@ import numpy as np
 from ..data.arrays import Flags, Floats, Ints
 from ..data.dataset import Rows
 from ..errors import InputError
-from ..lazy import Estimate, Journal, LazyModel, Outcomes, Rules, vote_trace
-from ..splitting import Nodes
+from ..lazy import Estimate, Journal, Outcomes, Rules, vote_trace
+from ..lazy.outcomes import outcomes_of
+from ..lazy.recording import record
+from ..lazy.walk import Level, Stop, walk
+from ..splitting import Nodes, Standing
 from ..trace import Member, Trace
+
+# A sample has at most this many rows, so that a forest on a huge table stays in memory.
+_MOST_ROWS = 50_000
+_WALKERS = 1 << 15
 
 
 @dataclass(frozen=True)
-class RandomAttributes:
-    """A member's draw at each depth is the same for every instance, so a row's place in a batch is of no matter."""
+class RandomDraw:
+    """A path's draw at each depth is the same for every instance, so a row's place in a batch is of no matter.
+    Walkers are numbered instance · paths + path.
+    """
 
-    seed: tuple[int, ...]
+    seed: int
+    paths: int
+    attributes: int
     size: int
+    random_cuts: bool
 
-    def __call__(self, walkers: Ints, depth: int, useful: Flags) -> Flags:
-        order = np.random.default_rng([*self.seed, depth]).permutation(useful.shape[1])
+    def barred(self, walkers: Ints, depth: int, useful: Flags) -> Flags:
+        order = self._uniform(depth, 0).argsort(axis=1)
         # As in a random forest, an attribute that cannot split does not use up a place in the draw.
-        return (useful[:, order].cumsum(axis=1) > self.size)[:, np.argsort(order)]
+        late = np.take_along_axis(useful, order[walkers % self.paths], axis=1).cumsum(axis=1) > self.size
+        return np.take_along_axis(late, order.argsort(axis=1)[walkers % self.paths], axis=1)
+
+    def cuts(self, walkers: Ints, depth: int) -> Floats | None:
+        return self._uniform(depth, 1)[walkers % self.paths] if self.random_cuts else None
+
+    def _uniform(self, depth: int, use: int) -> Floats:
+        return np.random.default_rng([self.seed, depth, use]).random((self.paths, self.attributes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,62 +51,85 @@ class LazyForest:
     """`tilt` undoes the samples' lean toward rare classes."""
 
     root: Nodes
-    members: Sequence[LazyModel]
+    samples: Nodes
+    rules: Rules
+    estimate: Estimate
     tilt: Floats
 
     def outcomes(self, instances: Rows, with_paths: bool = False) -> Outcomes:
-        tariff, size = self.members[0].rules.scoring.tariff, len(instances)
-        shares, counts = np.zeros((2, size, len(self.tilt)))
-        depth, tested = np.zeros(size), np.zeros((size, len(instances.attributes)), dtype=bool)
-        backtracked = np.zeros(size, dtype=bool)
-        for member in self.members:
-            answer = member.outcomes(instances)
-            shares, counts, depth = (
-                shares + answer.probabilities,
-                counts + answer.counts,
-                depth + answer.depth,
-            )
-            tested, backtracked = tested | answer.tested, backtracked | answer.backtracked
-        shares *= self.tilt
-        shares /= shares.sum(axis=1, keepdims=True)
-        voters, given = len(self.members), tariff.labels(shares.T, shares.T)
-        paths: list[list] = [[] for _ in range(size * with_paths)]
-        spent = tariff.total(tested)
-        return Outcomes(
-            given,
-            shares,
-            counts / voters,
-            depth / voters,
-            backtracked,
-            tested,
-            spent,
-            np.full(size, voters),
-            paths,
-        )
+        step, parts = max(1, _WALKERS // len(self.samples)), []
+        for start in range(0, len(instances), step):
+            walkers = self._walkers(instances.pick(slice(start, start + step)))
+            parts.append(self._vote(self._levels(walkers), walkers))
+        return replace(Outcomes.joined(parts), paths=[[] for _ in range(len(instances) * with_paths)])
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:
         if force:
             raise InputError("A test cannot be forced on a forest, whose members take different paths.")
-        first, coded = self.members[0], self.root.coded
-        scoring = first.rules.scoring
-        journal = Journal(coded, instance, scoring.tariff, first.estimate, joins=True)
-        journal.add(self.root.counts[:, 0], self.root.rows)
-        members = [Member(1 / len(self.members), each.explain(instance, {})) for each in self.members]
+        coded, scoring, walkers = self.root.coded, self.rules.scoring, self._walkers(instance)
+        whole = Journal(coded, instance, scoring.tariff, self.estimate, joins=True)
+        journals, levels = [whole.fork() for _ in range(len(walkers))], list(self._levels(walkers))
+        stops = np.zeros(len(walkers), dtype=np.intp)
+        for level in levels:
+            stops[level.walkers] = level.stop
+            for place, path in enumerate(level.walkers):
+                record(journals[path], level, place, self.rules)
+        name, reads_all = scoring.criterion.name, scoring.criterion.reads_instance
+        members = [
+            Member(1 / len(stops), journal.trace(Stop(stop).name, name, reads_all=reads_all))
+            for journal, stop in zip(journals, stops, strict=True)
+        ]
+        whole.add(self.root.counts[:, 0], self.root.rows)
         leaned = "The samples lean toward rare classes. The paths' mean estimate is weighted back to the table's shares."
-        shared = journal.trace(
-            "vote", scoring.criterion.name, notes=(leaned,) * bool(np.ptp(self.tilt) > 1e-9)
+        shared = whole.trace("vote", name, notes=(leaned,) * bool(self.tilt.max() > 1.01 * self.tilt.min()))
+        return vote_trace(
+            shared, members, self._vote(iter(levels), walkers), coded.data.classes, scoring.tariff
         )
-        return vote_trace(shared, members, self.outcomes(instance), coded.data.classes, scoring.tariff)
+
+    def _walkers(self, instances: Rows) -> Rows:
+        return Rows(instances.attributes, instances.cells.repeat(len(self.samples), axis=1))
+
+    def _levels(self, walkers: Rows) -> Iterator[Level]:
+        node, cells = np.arange(len(walkers)) % len(self.samples), np.ascontiguousarray(walkers.cells.T)
+        return walk(self.samples, Standing(node, cells, self.root.coded.code(walkers)), self.rules)
+
+    def _vote(self, levels: Iterator[Level], walkers: Rows) -> Outcomes:
+        each, paths = (
+            outcomes_of(levels, self.samples, walkers, self.rules, self.estimate, False),
+            len(self.samples),
+        )
+
+        def mean(values: np.ndarray) -> Floats:
+            return values.reshape(-1, paths, *values.shape[1:]).mean(axis=1)
+
+        shares, tested, tariff = (
+            mean(each.probabilities) * self.tilt,
+            mean(each.tested) > 0,
+            self.rules.scoring.tariff,
+        )
+        shares /= shares.sum(axis=1, keepdims=True)
+        return Outcomes(
+            tariff.labels(shares.T, shares.T),
+            shares,
+            mean(each.counts),
+            mean(each.depth),
+            mean(each.backtracked) > 0,
+            tested,
+            tariff.total(tested),
+            np.full(len(shares), paths),
+        )
 
 
-def sow(root: Nodes, rules: Rules, estimate: Estimate, paths: int, balance: float, seed: int) -> LazyForest:
+def sow(
+    root: Nodes, rules: Rules, estimate: Estimate, *, paths: int, balance: float, random_cuts: bool, seed: int
+) -> LazyForest:
     """Bootstrap each class by itself. `balance` runs from the table's class shares (0) to equal ones (1)."""
     coded, counts, random = root.coded, root.counts[:, 0], np.random.default_rng(seed)
-    sizes = np.maximum(np.rint(counts.min() ** balance * counts ** (1 - balance)), 1).astype(int)
-    by_class = [root.rows[coded.data.y[root.rows] == each] for each in range(len(counts))]
-    draw, members = math.ceil(math.sqrt(len(coded.scales))), []
-    for member in range(paths):
-        rows = np.sort(np.concatenate([random.choice(*each) for each in zip(by_class, sizes, strict=True)]))
-        own = replace(rules, draw=RandomAttributes((seed, member), draw))
-        members.append(LazyModel(Nodes.one(coded, rows), own, estimate=estimate))
-    return LazyForest(root, members, counts / sizes)
+    sizes = counts ** (1 - balance)
+    sizes = np.ceil(sizes * min(counts.sum(), _MOST_ROWS) / sizes.sum() - 1e-9).astype(int)
+    by_class = (root.rows[coded.data.y[root.rows] == each] for each in range(len(counts)))
+    drawn = [random.choice(rows, (paths, size)) for rows, size in zip(by_class, sizes, strict=True)]
+    samples = Nodes(coded, np.sort(np.hstack(drawn), axis=1).ravel(), np.full(paths, sizes.sum()))
+    attributes = len(coded.scales)
+    draw = RandomDraw(seed, paths, attributes, math.ceil(math.sqrt(attributes)), random_cuts)
+    return LazyForest(root, samples, replace(rules, draw=draw), estimate, counts / sizes)

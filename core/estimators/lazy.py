@@ -123,6 +123,7 @@ class LazyForestClassifier(PathClassifier):
     """The mean estimate of `paths` walks, each on a sample of the rows and with a random few attributes a step.
 
     balance: from 0, samples with the table's class shares, to 1, samples with equal classes.
+    random_cuts: try one random threshold for each attribute, as in extremely randomised trees.
     """
 
     _title = "Lazy forest"
@@ -135,7 +136,8 @@ class LazyForestClassifier(PathClassifier):
         numeric: str = "threshold",
         bins: int = 5,
         max_cuts: int | str | None = "auto",
-        balance: float = 0.5,
+        balance: float = 0,
+        random_cuts: bool = True,
         shrinkage: float = 5,
         costs: Costs | None = None,
         random_state: int | None = 0,
@@ -147,11 +149,13 @@ class LazyForestClassifier(PathClassifier):
             bins,
             max_cuts,
         )
+        self.random_cuts = random_cuts
         self.balance, self.shrinkage, self.costs, self.random_state = balance, shrinkage, costs, random_state
 
     def _learn(self, data: Dataset) -> Model:
         rules = Rules(Scoring(CRITERIA[self.criterion], self._tariff(data)))
         estimate = Shrinkage(self.shrinkage) if self.shrinkage else Laplace()
-        return sow(
+        chance = {"paths": self.paths, "balance": self.balance, "random_cuts": self.random_cuts}
+        return sow(Nodes.one(self._coded(data)), rules, estimate, **chance, seed=self.random_state or 0)
             Nodes.one(self._coded(data)), rules, estimate, self.paths, self.balance, self.random_state or 0
         )

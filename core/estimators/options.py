@@ -40,6 +40,7 @@ def _number(low: float, high: float = math.inf, *, optional: bool = False) -> _R
     return allows, f"a number from {low} {'up' if high == math.inf else f'to {high}'}" + " or None" * optional
 
 
+_FLAG: _Rule = (lambda value: isinstance(value, bool), "True or False")
 _RULES: dict[str, _Rule] = {
     "bins": _whole(2),
     "max_cuts": _whole(1, "auto", None),
@@ -60,7 +61,8 @@ _RULES: dict[str, _Rule] = {
     "min_share": _number(0, 1),
     "alpha": _number(0, optional=True),
     "gamma": _number(0, optional=True),
-    "guards": (lambda value: isinstance(value, bool), "True or False"),
+    "guards": _FLAG,
+    "random_cuts": _FLAG,
     "costs": (lambda value: value is None or isinstance(value, Costs), "a Costs or None"),
 }
 

@@ -14,6 +14,8 @@ _PIECE = 1 << 17
 _DECIMALS = 9
 # In search of other classes, a neighbourhood grows to at most this many times its size.
 _REACH = 20
+# Its multiples spread evenly over any run of rows.
+_GOLDEN = (5**0.5 - 1) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +33,18 @@ class Near:
 
 @dataclass(frozen=True, eq=False)
 class Neighborhood:
-    """The `size` nearest rows; and more, until `contrast` of them are not of the commonest class among them."""
+    """The `size` nearest rows; and more, until `contrast` of them are not of the commonest class among them.
+
+    Among equal distances earlier rows win, as published. That favours one class in a sorted table, so with
+    `contrast` rows at the same distance all come in, or a fair draw of them.
+    """
 
     distance: Euclidean
     size: int
     contrast: int = 0
 
     def nearest(self, instances: Rows, but: Ints | None = None) -> Near:
-        """Among equals earlier rows win. `but` names a row for each instance that is not to be its neighbour."""
+        """`but` names a row for each instance that is not to be its neighbour."""
         root = self.distance.root
         among, table = root.rows, len(root.coded.data)
         most = min(self.size * (_REACH if self.contrast else 1), len(among) - (but is not None))
@@ -47,8 +53,10 @@ class Neighborhood:
             found = self.distance.sums(instances.cells[:, start : start + step])
             if but is not None:
                 found[np.arange(len(found)), but[start : start + step]] = np.inf
-            near, sums = _smallest((found if len(among) == table else found.take(among, axis=1)), most)
+            found = found if len(among) == table else found.take(among, axis=1)
+            near, sums = _smallest(found, most, shuffled=bool(self.contrast))
             sizes = self._sizes(root.coded.data.y[among[near]])
+            sizes = (sums <= sums[np.arange(len(sums)), sizes - 1, None]).sum(axis=1)
             kept = np.arange(most) < sizes[:, None]
             parts.append((among[near[kept]], self.distance.shown(sums[kept]), sizes))
         return Near(*map(np.concatenate, zip(*parts, strict=True)))
@@ -67,10 +75,12 @@ class Neighborhood:
         return ((np.arange(1, most + 1) - commonest < wanted).sum(axis=1) + 1).clip(self.size, most)
 
 
-def _smallest(sums: Floats, most: int) -> tuple[Ints, Floats]:
+def _smallest(sums: Floats, most: int, *, shuffled: bool) -> tuple[Ints, Floats]:
     """Each row's smallest sums in order, with their columns."""
     furthest = np.partition(sums, most - 1, axis=1)[:, most - 1 : most]
     who, near = np.nonzero(sums <= furthest + 10.0**-_DECIMALS)
     found = sums[who, near].round(_DECIMALS)
-    order = np.lexsort((found, who))[np.searchsorted(who, np.arange(len(sums)))[:, None] + np.arange(most)]
+    order = np.lexsort((near * _GOLDEN % 1 if shuffled else near, found, who))[
+        np.searchsorted(who, np.arange(len(sums)))[:, None] + np.arange(most)
+    ]
     return near[order], found[order]

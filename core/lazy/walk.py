@@ -1,8 +1,9 @@
 """The lazy walk. All instances go down together, a level at a time, and share the nodes that they can."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from typing import Protocol
 
 import numpy as np
 
@@ -22,8 +23,14 @@ class Stop(IntEnum):
     min_node = 6
 
 
-# (the walkers, their depth, which attributes have a test) -> those that they may not use, [walker, attribute]
-Draw = Callable[[Ints, int, Flags], Flags]
+class Draw(Protocol):
+    """What chance decides in a forest. Arrays are `[walker, attribute]`."""
+
+    def barred(self, walkers: Ints, depth: int, useful: Flags) -> Flags:
+        """The attributes that were not drawn."""
+
+    def cuts(self, walkers: Ints, depth: int) -> Floats | None:
+        """Where to cut, as a share of the node's range; the same for all walkers of a node."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,8 +152,10 @@ def walk(roots: Nodes, standing: Standing, rules: Rules) -> Iterator[Level]:
 def _step(front: _Front, nodes: Nodes, rules: Rules) -> tuple[Level, _Front | None]:
     scoring, standing = rules.scoring, front.standing
     context = Context(scoring.tariff, front.paid, front.spent, nodes.counts.sum(axis=0)[standing.node])
+    if rules.draw and (cuts := rules.draw.cuts(front.walkers, front.depth)) is not None:
+        scoring = replace(scoring, cut_at=cuts[np.unique(standing.node, return_index=True)[1]])
     offers = Offers(nodes, scoring, context, standing)
-    undrawn = rules.draw(front.walkers, front.depth, offers.scores > 0) if rules.draw else None
+    undrawn = rules.draw.barred(front.walkers, front.depth, offers.scores > 0) if rules.draw else None
     paid, spent, dropped = front.paid.copy(), front.spent.copy(), front.dropped.copy()
     stop, attempts = np.zeros(len(spent), dtype=np.intp), []
     choosing = np.arange(len(spent))

@@ -19,6 +19,7 @@ class Scoring:
     """A training row with a gap will `join` the instance's branch, form a `category`, or be left out (`skip`).
 
     `min_support` is the least size of the instance's branch, and `min_rows` that of any two branches.
+    `cut_at[node, attribute]` leaves one threshold to try, at that share of the node's range.
     """
 
     criterion: Criterion
@@ -26,13 +27,16 @@ class Scoring:
     missing: Literal["join", "category", "skip"] = "join"
     min_support: int = 0
     min_rows: int = 0
+    cut_at: Floats | None = None
 
     def allows(self, counts: Counts) -> Flags | bool:
         allowed: Flags | bool = True
         if self.min_support:
             allowed = counts.own.sum(axis=0) >= self.min_support
         if self.min_rows:
-            allowed &= counts.sum(lambda branch, node: (branch.sum(axis=0) > self.min_rows - _SLACK) * 1.0) >= 2
+            allowed &= (
+                counts.sum(lambda branch, node: (branch.sum(axis=0) > self.min_rows - _SLACK) * 1.0) >= 2
+            )
         return allowed
 
 

@@ -39,6 +39,8 @@ class ThresholdTests:
         scores = scoring.criterion.score(counts, context)
         self._possible = self._possible_tests(len(scored))
         usable = self._possible & scoring.allows(counts)
+        if scoring.cut_at is not None:
+            usable &= np.tile(self._drawn(scoring.cut_at), len(scored))
         unit = max(scoring.criterion.tolerance(context), scores.value.max() / 2 ** (_BITS - 1), 1e-300)
         ranks = np.where(usable, np.rint(scores.value / unit).astype(np.int64) + 2, 0)
         copies = len(sides) // len(scored)
@@ -88,6 +90,16 @@ class ThresholdTests:
             possible[_UNDER, self._first[ends]] = possible[_OVER, self._last[ends]] = True
         return possible.ravel()
 
+    def _drawn(self, cut_at: Floats) -> Flags:
+        share = cut_at.take(self.tally.block.attributes, axis=1).ravel()
+        with np.errstate(invalid="ignore"):
+            cuts = (self._over[self._first] * (1 - share) + self._under[self._last] * share).take(self._group)
+        # The boundary that follows the last value under the cut.
+        reached = np.bincount(self._group, self._over <= cuts, self.tally.groups).clip(
+            1, np.maximum(self._values - 1, 1)
+        )
+        return np.arange(self._size) == (self._first + reached).take(self._group)
+
     def _best_up_to(self, side: int) -> Ints:
         """For each boundary, the first with the best score among those of its group up to it."""
         running = np.maximum.accumulate(self._ranks[side] + (self._group << _BITS))
@@ -114,7 +126,10 @@ class ThresholdTests:
         if self._joins:
             # Rows with a gap take the instance's value, which then has a cut on either side.
             between = tally.gaps.any(axis=0).take(groups) & (values < self._over.take(place))
-            first_under, last_over = np.where(between, place, first_under), np.where(between, place, last_over)
+            first_under, last_over = (
+                np.where(between, place, first_under),
+                np.where(between, place, last_over),
+            )
         under = self._best_from(_UNDER).take(first_under, mode="clip")
         over = self._best_up_to(_OVER).take(np.maximum(last_over, self._first.take(groups)))
         best = np.where(self._ranks.take(over) >= self._ranks.take(under), over, under)
@@ -161,7 +176,10 @@ class ThresholdTests:
             value = self._standing.cells[chooser, self.tally.block.attributes[column]]
             if self._joins and self.tally.gaps[:, group].any():
                 over, under = places[self._under[places] < value], places[self._over[places] > value]
-                places, side = np.concatenate([over, under]), np.repeat([_OVER, _UNDER], [len(over), len(under)])
+                places, side = (
+                    np.concatenate([over, under]),
+                    np.repeat([_OVER, _UNDER], [len(over), len(under)]),
+                )
             else:
                 side += 2 if np.isnan(value) else value > self._cuts(self._under[places], self._over[places])
         tests = side * self._size + places
