@@ -1,6 +1,8 @@
 """The cost file: TOML that a person can edit."""
 
+import re
 import tomllib
+from codecs import BOM_UTF8
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -9,9 +11,13 @@ import tomli_w
 
 from ..errors import InputError, unknown
 from .model import Costs
+from .spreadsheet import costs_from_sheet
 
 FORMAT_VERSION = 1
 _AMOUNTS = {"price": "tests", "wait": "waits", "check": "checks", "repair": "repairs"}
+_TOML = re.compile(
+    rb"^[ \t]*(?:(?:format_version|resources|tests|mistakes)[ \t]*=|\[+(?:tests|mistakes)\b)", re.M
+)
 _HEADER = """\
 # Lazypath costs. A mistake that is not listed costs 1, and a test 0.
 # A mistake is to give the label `predicted` to a row whose class is `actual`.
@@ -19,15 +25,25 @@ _HEADER = """\
 
 
 def read_costs(source: str | Path | bytes) -> Costs:
-    """Read a cost file from a path or from its bytes."""
+    """Read a cost file, or a spreadsheet's prices or mistake matrix, from a path or from its bytes."""
     try:
         raw = source if isinstance(source, bytes) else Path(source).read_bytes()
-        plain = tomllib.loads(raw.decode("utf-8-sig"))
     except OSError as fault:
         raise InputError(f"The cost file '{source!s}' cannot be opened: {fault.strerror}.") from fault
+    if not raw.removeprefix(BOM_UTF8).strip():
+        raise InputError("The cost file is empty.")
+    if not is_cost_file(raw):
+        return costs_from_sheet(raw)
+    try:
+        plain = tomllib.loads(raw.decode("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as fault:
         raise InputError(f"The cost file is not valid UTF-8 TOML: {fault}.") from fault
     return costs_from_dict(plain)
+
+
+def is_cost_file(raw: bytes) -> bool:
+    """Whether these bytes are meant as TOML, however faulty, and not as a spreadsheet."""
+    return not raw.startswith(b"PK") and _TOML.search(raw.removeprefix(BOM_UTF8)) is not None
 
 
 def costs_to_toml(costs: Costs) -> str:
@@ -47,23 +63,30 @@ def costs_to_dict(costs: Costs) -> dict[str, Any]:
         {"predicted": str(predicted), "actual": str(actual), "cost": cost}
         for (predicted, actual), cost in costs.mistakes.items()
     ]
-    return {"format_version": FORMAT_VERSION, "resources": costs.resources, "mistakes": mistakes, "tests": tests}
+    return {
+        "format_version": FORMAT_VERSION,
+        "resources": costs.resources,
+        "mistakes": mistakes,
+        "tests": tests,
+    }
 
 
 def costs_from_dict(plain: Any) -> Costs:
-    _check_keys(plain, "the cost file", ("format_version",), ("resources", "mistakes", "tests"))
-    if plain["format_version"] != FORMAT_VERSION:
+    if isinstance(plain, dict) and plain.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
         raise InputError(
             f"The cost file has format_version {plain['format_version']!r}, and this Lazypath reads "
             f"{FORMAT_VERSION}. Upgrade Lazypath to open it."
         )
+    _check_keys(plain, "the cost file", ("format_version",), ("resources", "mistakes", "tests"))
     mistakes, tests = _mistakes(plain.get("mistakes", [])), _tests(plain.get("tests", {}))
     return Costs(mistakes=mistakes, resources=plain.get("resources", 1.0), **tests)
 
 
 def _mistakes(entries: Any) -> dict[tuple[Any, Any], float]:
     if not isinstance(entries, list):
-        raise InputError("In the cost file, each mistake is a [[mistakes]] entry with predicted, actual and cost.")
+        raise InputError(
+            "In the cost file, each mistake is a [[mistakes]] entry with predicted, actual and cost."
+        )
     mistakes = {}
     for number, entry in enumerate(entries, 1):
         _check_keys(entry, f"mistake {number} of the cost file", ("predicted", "actual", "cost"))
@@ -87,7 +110,9 @@ def _tests(entries: Any) -> dict[str, Any]:
         if grouped:
             parts["groups"][name] = (entry["group"], entry["discounted"])
         if not isinstance(entry.get("blocking", False), bool):
-            raise InputError(f"In the cost file, blocking for '{name}' must be true or false, without quotes.")
+            raise InputError(
+                f"In the cost file, blocking for '{name}' must be true or false, without quotes."
+            )
         if entry.get("blocking"):
             parts["blocking"].append(name)
     return parts

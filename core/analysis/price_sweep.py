@@ -1,0 +1,132 @@
+"""How a row's answer and the held-out total cost move as the price of a mistake moves."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..costs import Costs, Tariff
+from ..errors import InputError, unknown
+from ..estimators import PathClassifier, Setup
+from ..evaluation.held_out import HeldOut, held_out
+from ..trace import Trace
+from .price_lists import with_mistakes
+
+FACTORS = (0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0)
+
+Mistake = tuple[str, str]  # (predicted, actual)
+
+
+@dataclass(frozen=True)
+class PricePoint:
+    """The row's answer at one price, and three held-out totals, each of mistakes and tests together."""
+
+    price: float
+    trace: Trace
+    total: float
+    tests: float  # the part of `total` that went on tests
+    accuracy: float
+    test_nothing: float
+    ignore_costs: float
+
+
+@dataclass(frozen=True)
+class PriceSweep:
+    """`mistake` is None where all mistakes moved in proportion; a price is then the dearest one's."""
+
+    mistake: Mistake | None
+    now: float
+    points: tuple[PricePoint, ...]
+    description: str
+    min_node_added: bool
+
+    @property
+    def current(self) -> PricePoint:
+        return min(self.points, key=lambda point: abs(point.price - self.now))
+
+
+def price_sweep(
+    setup: Setup,
+    X: pd.DataFrame,
+    y: pd.Series,
+    explain: Callable[[PathClassifier], Trace],
+    mistake: Mistake | None,
+    *,
+    factors: Sequence[float] = FACTORS,
+    progress: Callable[[float, float], None] | None = None,
+) -> PriceSweep:
+    """Refit the method at each multiple of a mistake's price. `explain` gives the row's trace from a model.
+
+    "Test nothing" gives every row the label that is cheapest on the training rows. "Ignore the costs" is the
+    same method, fitted without any costs and then billed for its tests and mistakes.
+    """
+    runs, done = 2 * len(factors) + 1, 0
+
+    def labelled(method: Setup) -> HeldOut:
+        nonlocal done
+        report = progress and (lambda rows, of: progress(done + rows / of, runs))
+        held = held_out(method, X, y, progress=report)
+        done += 1
+        return held
+
+    ignoring = labelled(replace(setup, costs=None))
+    base = Tariff(setup.costs or Costs(), ignoring.class_names, ignoring.attributes)
+    now, points, added = _price(base, mistake), [], False
+    # A free mistake has no multiples, so it moves around the dearest one's price instead.
+    centre = now or float(base.mistakes.max()) or 1.0
+    for price in sorted({now, *(centre * factor for factor in factors[now == 0 :])}):
+        tariff = replace(base, costs=_repriced(base, mistake, price))
+        method = replace(setup, costs=tariff.costs)
+        if tariff.uneven and not base.uneven and setup.settings.get("min_node", 0) is None:
+            # No matrix can change the label of a pure node, so the app does the same.
+            method, added = replace(method, options={**setup.options, "min_node": "sqrt"}), True
+        held = labelled(method)
+        billed = tariff.mistakes[ignoring.given, ignoring.actual].sum() + tariff.total(ignoring.tested).sum()
+        points.append(
+            PricePoint(
+                price=price,
+                trace=explain(method.build().fit(X, y)),
+                total=held.total_cost,
+                tests=float(held.spent.sum()),
+                accuracy=float(held.right.mean()),
+                test_nothing=labelled(testing_nothing(tariff.costs)).total_cost,
+                ignore_costs=float(billed),
+            )
+        )
+    return PriceSweep(mistake, now, tuple(points), ignoring.description, added)
+
+
+def testing_nothing(costs: Costs | None) -> Setup:
+    """The baseline that gives every row the cheapest label."""
+    return Setup(options={"max_depth": 0}, costs=costs)
+
+
+def dearest_mistakes(costs: Costs, classes: Sequence[str], label: str, most: int = 50) -> list[Mistake]:
+    """The mistakes to offer for a sweep: the dearest first and, among equals, those that give `label`."""
+    matrix = Tariff(costs, classes, ()).mistakes
+    pairs = np.argwhere(~np.eye(len(classes), dtype=bool)).tolist()
+    pairs.sort(key=lambda pair: (-matrix[*pair], classes[pair[0]] != label, classes[pair[1]] != label))
+    return [(classes[predicted], classes[actual]) for predicted, actual in pairs[:most]]
+
+
+def _price(tariff: Tariff, mistake: Mistake | None) -> float:
+    if mistake is None:
+        if not tariff.mistakes.any():
+            raise InputError("Every mistake is free, so there is no price to move in proportion.")
+        return float(tariff.mistakes.max())
+    for name in mistake:
+        if name not in tariff.classes:
+            raise unknown("class", name, tariff.classes)
+    return float(tariff.mistakes[*map(tariff.classes.index, mistake)])
+
+
+def _repriced(tariff: Tariff, mistake: Mistake | None, price: float) -> Costs:
+    classes, matrix = tariff.classes, tariff.mistakes
+    if price == _price(tariff, mistake):
+        return tariff.costs
+    if mistake:
+        return with_mistakes(tariff.costs, classes, {mistake: price})
+    scaled = matrix * price / matrix.max()
+    changes = {(classes[p], classes[a]): float(scaled[p, a]) for p, a in np.argwhere(matrix)}
+    return with_mistakes(tariff.costs, classes, changes)

@@ -1,0 +1,1 @@
+"""Editing costs, and seeing what they change."""

@@ -1,0 +1,173 @@
+"""The costs of mistakes and tests, to edit, upload and download. A refused edit changes nothing."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis import price_lists
+from core.costs import Costs, costs_to_toml
+from core.data.export import to_csv_bytes
+from core.errors import InputError
+from core.report.escape import markdown
+
+from .. import state
+from ..view import View
+from ..widgets import action, mirror, uploader
+
+_FAULT = "prices-fault"
+_HELP = {
+    "Price": "What it costs to learn this value. It is paid once on a path.",
+    "Group": "Tests that share work, such as one blood sample. Give them the same name.",
+    "Discounted": "The price once another test of the group is paid.",
+    "Wait": "0 for an immediate result, 1 for a delayed one. Only the multi-cost methods weigh it.",
+    "Blocking": "The test holds up all others. Only the multi-cost methods weigh it.",
+    "Check": "The price to check one value, when cleaning data in the Lab.",
+    "Repair": "The price to repair one value, when cleaning data in the Lab.",
+}
+
+
+def draw(view: View) -> None:
+    costs = view.costs or Costs()
+    classes = [str(label) for label in view.model.classes_.tolist()]
+    attributes = [str(name) for name in view.table.X.columns]
+    matrix, prices = price_lists.matrix_frame(costs, classes), price_lists.prices_frame(costs, attributes)
+
+    st.subheader("What do mistakes and tests cost?")
+    _presets(view)
+    st.markdown(
+        "**Mistakes.** Each row is the label given; each column is the class that the row really has."
+    )
+    numbers = {name: st.column_config.NumberColumn(format="localized") for name in matrix.columns[1:]}
+    _grid(view, "matrix", matrix, lambda old, edits: price_lists.matrix_edited(old, classes, edits), numbers)
+    _min_node(view, len(classes))
+
+    st.markdown("**Tests.** The price of learning each value, in the same unit as the mistakes.")
+    columns = {name: st.column_config.Column(help=text) for name, text in _HELP.items()}
+    _grid(
+        view, "tests", prices, lambda old, edits: price_lists.prices_edited(old, attributes, edits), columns
+    )
+    mirror(
+        st.number_input,
+        "Resources",
+        key="resources",
+        value=costs.resources,
+        step=0.5,
+        width=200,
+        help="The more there are, the less waiting weighs against price in the multi-cost methods.",
+        on_change=partial(_change, "resources", lambda old, value: replace(old, resources=value)),
+    )
+    _fault("resources")
+    _files(costs, matrix, prices)
+
+
+def _presets(view: View) -> None:
+    sample = view.sample
+    published = view.cached("sample-costs", sample.costs) if sample else None
+    if sample and published:
+        st.caption(markdown(sample.costs_note))
+    elif not view.costs:
+        st.caption("No costs are set, so every mistake costs 1 and every test is free. Edit any cell.")
+    with st.container(horizontal=True):
+        if published:
+            use = action(_change, "presets", lambda *_: published, None)
+            st.button("Use the sample's costs", disabled=view.costs == published, on_click=use)
+        if view.costs:
+            st.button("Clear the costs", on_click=action(_change, "presets", lambda *_: None, None))
+    _fault("presets")
+
+
+def _grid(
+    view: View, name: str, frame: pd.DataFrame, edited: Callable[[Costs, Any], Costs], columns: dict[str, Any]
+) -> None:
+    """Streamlit keeps a grid's edits under its key, so the key changes whenever they no longer hold.
+
+    It stays after an edit that was taken, which keeps the cursor where it is.
+    """
+    memory = f"prices-{name}-shown"
+    turn, shown = st.session_state.get(memory, (0, None))
+    if shown != (view.source.fingerprint, view.costs):
+        turn += 1
+    st.session_state[memory] = (turn, (view.source.fingerprint, view.costs))
+    key = f"prices-{name}-{turn}"
+
+    def take() -> None:
+        taken = _change(name, edited, st.session_state[key]["edited_rows"])
+        now = (view.source.fingerprint, state.case().setup.costs)
+        st.session_state[memory] = (turn, now if taken else None)
+
+    st.data_editor(
+        frame,
+        key=key,
+        hide_index=True,
+        disabled=[frame.columns[0]],
+        column_config={frame.columns[0]: st.column_config.Column(pinned=True), **columns},
+        width="content" if name == "matrix" else "stretch",
+        placeholder="",
+        on_change=action(take),
+    )
+    _fault(name)
+
+
+def _min_node(view: View, classes: int) -> None:
+    settings = view.setup.settings
+    if "min_node" not in settings or not state.uneven(view.costs, classes):
+        return
+    mirror(
+        st.toggle,
+        "Stop before the rows get few",
+        key="prices-min-node",
+        value=bool(settings["min_node"]),
+        on_change=_set_min_node,
+    )
+    st.caption(
+        "Left to itself, a walk nearly always ends in rows of one class, where no cost can change the label. "
+        "So uneven costs turn this on: the walk stops before a branch with fewer rows than the square root "
+        "of the table's."
+    )
+
+
+def _set_min_node(wanted: bool) -> None:
+    setup = state.case().setup
+    options = {name: value for name, value in setup.options.items() if name != "min_node"}
+    state.set_setup(replace(setup, options=options | ({"min_node": "sqrt"} if wanted else {})))
+
+
+def _files(costs: Costs, matrix: pd.DataFrame, prices: pd.DataFrame) -> None:
+    uploader(
+        "Open a cost file, or prices or a matrix from a spreadsheet",
+        key="cost-files",
+        on_files=partial(_change, "files", price_lists.files_loaded),
+        help="TOML, CSV or Excel. The downloads below show each layout.",
+    )
+    _fault("files")
+    downloads: dict[str, tuple[str, Callable[[], Any]]] = {
+        "All costs (TOML)": ("costs.toml", lambda: costs_to_toml(costs)),
+        "Matrix (CSV)": ("mistakes.csv", lambda: to_csv_bytes(matrix)),
+        "Prices (CSV)": ("prices.csv", lambda: to_csv_bytes(prices)),
+    }
+    with st.container(horizontal=True):
+        for label, (name, data) in downloads.items():
+            st.download_button(label, data, name, icon=":material/download:", on_click="ignore")
+
+
+def _change(place: str, changed: Callable[[Costs, Any], Costs | None], given: Any) -> bool:
+    """The editor is far down its page, so a refusal is shown where it happened and not at the top."""
+    try:
+        state.set_costs(changed(state.case().setup.costs or Costs(), given))
+    except InputError as fault:
+        st.session_state[_FAULT] = (place, state.case().setup, f"{fault} The costs are unchanged.")
+        return False
+    st.session_state.pop(_FAULT, None)
+    return True
+
+
+def _fault(place: str) -> None:
+    # It outlasts the reruns that finished jobs cause, and goes with the next change.
+    where, setup, message = st.session_state.get(_FAULT, (None, None, ""))
+    slot = st.empty()
+    if where == place and setup is state.case().setup:
+        slot.error(markdown(message), icon=":material/error:")
