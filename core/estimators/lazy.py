@@ -157,5 +157,3 @@ class LazyForestClassifier(PathClassifier):
         estimate = Shrinkage(self.shrinkage) if self.shrinkage else Laplace()
         chance = {"paths": self.paths, "balance": self.balance, "random_cuts": self.random_cuts}
         return sow(Nodes.one(self._coded(data)), rules, estimate, **chance, seed=self.random_state or 0)
-            Nodes.one(self._coded(data)), rules, estimate, self.paths, self.balance, self.random_state or 0
-        )
