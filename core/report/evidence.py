@@ -31,8 +31,11 @@ def value_text(value: Any) -> str:
 
 
 def change_phrase(trace: Trace, changes: Mapping[str, Any]) -> str:
+    def said(value: Any) -> str:
+        return f"'{value}'" if isinstance(value, str) else value_text(value)
+
     return " and ".join(
-        f"{name} were {value_text(value)} instead of {value_text(trace.instance.get(name))}"
+        f"{name} were {said(value)} instead of {said(trace.instance.get(name))}"
         for name, value in changes.items()
     )
 
@@ -41,7 +44,7 @@ def changes_sentence(trace: Trace, found: Sequence[Counterfactual], locked: Coll
     """The smallest change, or that there is none."""
     held = f"With {listed(list(locked))} locked, " if locked else ""
     if not found:
-        text = f"no change that was tried, to one attribute or to two, moves the label from '{trace.label_name}'."
+        text = f"no change that was tried, to one attribute or two, moves the label from '{trace.label}'."
     else:
         alone = "no single change that was tried is enough, but " * (len(found[0].changes) > 1)
         text = f"{alone}the label would be '{found[0].label}' if {change_phrase(trace, found[0].changes)}."
@@ -94,9 +97,10 @@ def steady(trace: Trace, stability: Stability) -> bool:
 def stability_sentence(trace: Trace, stability: Stability) -> str:
     label = trace.label_name
     others = [f"'{name}' {counted(n, 'time')}" for name, n in stability.labels.items() if name != label]
+    rest = f", and {listed(others)}" if others else ""
     text = (
         f"Asked again on {stability.times} random redraws of the training rows, the method gave '{label}' "
-        f"{counted(stability.labels.get(label, 0), 'time')}{''.join([', and ', listed(others)] if others else [])}."
+        f"{counted(stability.labels.get(label, 0), 'time')}{rest}."
     )
     return (
         text
@@ -127,7 +131,8 @@ def votes_sentence(trace: Trace, votes: Mapping[str, Trace]) -> str:
     others = [
         f"{n} {'gives' if n == 1 else 'give'} '{name}'" for name, n in given.most_common() if name != label
     ]
-    return f"{given[label]} of the {len(votes)} criteria for choosing the tests give '{label}'; {listed(others)}."
+    agree = f"{given[label]} {'gives' if given[label] == 1 else 'give'} '{label}'"
+    return f"Of the {len(votes)} criteria for choosing the tests, {listed([agree, *others])}."
 
 
 def votes_table(votes: Mapping[str, Trace]) -> pd.DataFrame:

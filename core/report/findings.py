@@ -25,7 +25,7 @@ class Checks:
 
     def sentences(self, trace: Trace) -> list[str]:
         return [
-            record_sentence(trace.label_name, *self.record),
+            record_sentence(trace.label_name, *self.record[:2]),
             stability_sentence(trace, self.stability),
             votes_sentence(trace, self.votes),
         ]

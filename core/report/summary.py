@@ -32,7 +32,7 @@ def summary(trace: Trace) -> Summary:
 def _approach(trace: Trace) -> str:
     root = trace.steps[0]
     known = trace.training_rows or root.size
-    text = f"The prediction comes from similar rows, out of {counted(known)} whose {trace.target} is known."
+    text = f"The prediction comes from similar rows, out of the {count(known)} whose {trace.target} is known."
     if trace.members:
         asked = f" Between them they asked about {listed(tested(trace))}." if tested(trace) else ""
         return (
@@ -63,10 +63,16 @@ def _were(trace: Trace, i: int) -> str:
 
 
 def _weighing(trace: Trace) -> str:
-    """Why the label is not the commonest class at the end, where costs are not the reason."""
-    last = trace.steps[-1].counts
-    if trace.members or any(event.kind == "cost_override" for event in trace.events):
+    """Why the label is not the commonest class at the end."""
+    last, label, receipt = trace.steps[-1].counts, trace.label_name, trace.receipt
+    top = max(last, key=last.__getitem__)
+    if trace.members or last.get(label, 0) == last[top]:
         return ""
-    if last.get(trace.label_name, 0) < max(last.values()):
-        return "So few rows count for little, so this method also weighs the larger groups before them."
+    if receipt and receipt.mistake(top, label) > receipt.mistake(label, top):
+        return (
+            f"Wrongly saying '{top}' of a row that is '{label}' costs {count(receipt.mistake(top, label))}, "
+            f"and the reverse mistake costs {count(receipt.mistake(label, top))}."
+        )
+    if trace.settings.get("shrinkage"):
+        return "A small group counts for little, so this method also weighs the larger groups before it."
     return ""

@@ -15,7 +15,7 @@ _GAP, _PAD, _RIBBON = 34, 9, 110
 
 
 def path_svg(trace: Trace) -> str:
-    """One column of nodes joined by ribbons, with dead ends on the left and branches not taken on the right."""
+    """A column of nodes joined by ribbons, with dead ends on the left and other branches on the right."""
     drawn = picture(trace)
     about = f"The path to {drawn.verdict}" + (f": {trace.rule}" if trace.rule else "")
     return tostring(_Drawing(drawn).whole(about), encoding="unicode") + "\n"
@@ -82,6 +82,7 @@ class _Box:
 class _Drawing:
     def __init__(self, drawn: Picture) -> None:
         self._picture, self._svg = drawn, Element("svg")
+        self._floors = {-1: 0.0, 1: 0.0}  # how far down each side is filled
         least = (_VOTE if drawn.members else _NODE) / 2
         side = least + _GAP + _ASIDE
         left = side if any(level.detours for level in drawn.levels) else least
@@ -92,19 +93,19 @@ class _Drawing:
         svg, drawn = self._svg, self._picture
         _add(svg, "title", about)
         _add(svg, "rect", width="100%", height="100%", fill=LIGHT.card)
-        top = floor = bottom = float(_PAD)
+        top = bottom = float(_PAD)
         for i, level in enumerate(drawn.levels):
             if i:
                 self._ribbon(level, bottom, top)
             bottom = self._node(i, level.card, top)
-            floor = self._beside(i, level, (top + bottom) / 2, max(floor, bottom - 14))
+            self._beside(i, level, (top + bottom) / 2, bottom - 14)
             top = bottom + _GAP
         if drawn.members:
             self._arrow(bottom, top)
             bottom = self._vote(top)
             top = bottom + _GAP
         self._arrow(bottom, top)
-        height = max(self._verdict(top), floor) + _PAD
+        height = max(self._verdict(top), *self._floors.values()) + _PAD
         svg.attrib.update(
             {
                 "xmlns": "http://www.w3.org/2000/svg",
@@ -141,18 +142,18 @@ class _Drawing:
         shape = f"M{self._middle:g} {top:g}V{bottom - 1:g}m-5 -7l5 7l5 -7"
         _add(self._svg, "path", d=shape, fill="none", stroke=LIGHT.faint, stroke_width=1.5)
 
-    def _beside(self, i: int, level: Level, leaves: float, top: float) -> float:
-        """What leaves a node at the height `leaves` goes beside the path, from `top` down."""
-        ends = [top - _PAD]
+    def _beside(self, i: int, level: Level, leaves: float, highest: float) -> None:
+        """What leaves a node at the height `leaves` goes beside the path, no higher than `highest`."""
         if level.others:
+            top = max(highest, self._floors[1] + _PAD)
             share = level.share * sum(card.size for card in level.others) / (level.card.size or 1)
             self._link(1, leaves, top, stroke=LIGHT.line, stroke_width=1 + 14 * share, opacity=0.6)
-            ends.append(self._others(level.others, top))
+            self._floors[1] = self._others(i, level.others, top)
         if level.detours:
+            top = max(highest, self._floors[-1] + _PAD)
             colour = LIGHT.alarm if any(each.walked for each in level.detours) else LIGHT.faint
             self._link(-1, leaves, top, stroke=colour, stroke_width=1.5, stroke_dasharray="5 3")
-            ends.append(self._detours(i, level.detours, top, colour))
-        return max(ends) + _PAD
+            self._floors[-1] = self._detours(i, level.detours, top, colour)
 
     def _link(self, side: int, leaves: float, top: float, **look: Any) -> None:
         start, end = self._middle + side * _NODE / 2, self._middle + side * (self._aside - _ASIDE / 2)
@@ -160,8 +161,9 @@ class _Drawing:
         shape = f"M{start:g} {leaves:g}C{bend:g} {leaves:g} {bend:g} {arrives:g} {end:g} {arrives:g}"
         _add(self._svg, "path", d=shape, fill="none", **look)
 
-    def _others(self, cards: Sequence[Card], top: float) -> float:
+    def _others(self, i: int, cards: Sequence[Card], top: float) -> float:
         box = self._box(top, _ASIDE, 1)
+        box.lines(f"Not taken at step {i + 1}", 10, LIGHT.faint)
         for place, card in enumerate(cards):
             if place:
                 box.skip()

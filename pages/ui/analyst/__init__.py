@@ -1,0 +1,1 @@
+"""The tabs of Explain with which an answer is questioned, defended and handed on."""

@@ -1,0 +1,94 @@
+"""The Evidence tab: what the verdict rests on, and whether it stands."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.analysis.evidence import criteria_votes, deciding_rows, resample, tested
+from core.data.export import to_csv_bytes
+from core.report import evidence
+from core.report.escape import markdown
+from core.report.evidence_figures import counts_figure, shares_figure
+from core.report.exports import export_name
+from core.report.wording import shift_sentence, verdict
+
+from .. import jobs
+from ..view import View
+from .parts import chart, download, grid, small, warn
+
+
+def draw(view: View) -> None:
+    _warnings(view)
+    _shifts(view)
+    _rows(view)
+    _resampling(view)
+    _criteria(view)
+
+
+def _warnings(view: View) -> None:
+    cautions = verdict(view.trace).cautions
+    for caution in cautions:
+        warn(caution)
+    if not cautions:
+        support = "" if view.trace.members else "the support is not thin, and "
+        st.caption(f"No warning: {support}all of this row's values lie within what training saw.")
+
+
+def _shifts(view: View) -> None:
+    trace = view.trace
+    if trace.path:
+        st.subheader("How did each condition move the class shares?")
+        chart(shares_figure(trace), "evidence-shares")
+        sentences = filter(None, (shift_sentence(trace, i) for i in range(len(trace.steps))))
+        st.markdown("\n".join(f"1. {markdown(each)}" for each in sentences))
+
+
+def _rows(view: View) -> None:
+    st.subheader("Which rows is it based on?")
+    key = ("deciding-rows", view.setup, view.instance)
+    rows = view.cached(key, lambda: deciding_rows(view.trace, view.table))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(markdown(evidence.rows_sentence(view.trace, len(rows))), width="stretch")
+        download(
+            "These rows (CSV)", partial(to_csv_bytes, rows), export_name(view.case, "rows.csv"), "text/csv"
+        )
+    grid(rows, height="auto" if len(rows) < 8 else 290)
+
+
+def _resampling(view: View) -> None:
+    st.subheader("Would other rows give the same answer?")
+    trace = view.trace
+    stability = jobs.run(
+        view,
+        "resampling",
+        (view.setup, view.instance),
+        partial(resample, view.setup, view.table, trace),
+        text="Asking again on redrawn training rows…",
+        button=None if small(view) else "Redraw the training rows",
+    )
+    if stability is None:
+        return
+    sentence = evidence.stability_sentence(trace, stability)
+    if evidence.steady(trace, stability):
+        st.markdown(markdown(sentence))
+    else:
+        warn(sentence)
+    if counts := evidence.survival(trace, stability):
+        title = f"Redraws that tested it, of {stability.times} (★ is tested in this answer)"
+        chart(counts_figure(counts, stability.times, title, tested(trace)), "evidence-survival")
+
+
+def _criteria(view: View) -> None:
+    st.subheader("Would another criterion?")
+    votes = jobs.run(
+        view,
+        "criteria",
+        (view.setup, view.instance),
+        partial(criteria_votes, view.setup, view.table, view.trace),
+        text="Walking under every criterion…",
+        button=None if small(view) else "Ask every criterion",
+    )
+    if votes is not None:
+        st.markdown(markdown(evidence.votes_sentence(view.trace, votes)))
+        grid(evidence.votes_table(votes), height="content")
+        st.caption("Each is one lazy walk on the same training rows. They are not independent opinions.")

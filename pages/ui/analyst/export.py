@@ -1,0 +1,78 @@
+"""The Export tab: a report to hand on, the working as files, and ways to come back."""
+
+from dataclasses import replace
+from functools import partial
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from core.report.escape import markdown
+from core.report.exports import EXPORTS, export_name, file_stem
+from core.report.findings import Findings
+from core.report.numbers import listed
+from core.workspace import SUFFIX, python_lines, save_workspace, to_query
+from core.workspace.script import file_name
+
+from .. import jobs
+from ..view import View
+from .parts import download, small
+from .trial import trial
+
+
+def draw(view: View) -> None:
+    found = Findings(view.case, view.table, view.trace)
+    left, right = st.columns(2, gap="medium")
+    with left.container(border=True, height="stretch"):
+        _report(view, found)
+    with right.container(border=True, height="stretch"):
+        _coming_back(view)
+    st.subheader("The working, as files")
+    with st.container(horizontal=True):
+        for ending in ("json", "csv", "svg", "dot", "py"):
+            export = EXPORTS[ending]
+            download(export.title, partial(export.make, found), export_name(view.case, ending), export.mime)
+    st.subheader("The same in Python")
+    st.code(python_lines(view.case, view.table), language="python")
+    source = view.source
+    if (data := source.data) is not None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"Run it in the folder that holds {markdown(file_name(source))}.", width="content")
+            download(
+                "That file", lambda: data, file_name(source), "application/octet-stream", type="tertiary"
+            )
+
+
+def _report(view: View, found: Findings) -> None:
+    st.subheader("A report to hand on")
+    st.markdown("One file that opens offline and prints. It begins with a summary in plain words.")
+    model, locked = view.model, tuple(trial(view).locked)
+    kept = partial(st.checkbox, persist_state="session")
+    rows = kept("List the rows behind the answer, with their IDs", True, key="report-rows")
+    lock = markdown(f"({listed(locked)} locked)") if locked else ""
+    changes = kept(f"Say what would change the label {lock}", True, key="report-changes")
+    checked: Findings | None = found
+    if kept("Say how far to trust it", small(view), key=f"report-checks-{small(view)}"):
+        key = (view.setup, view.instance)
+        checked = jobs.run(view, "report-checks", key, found.with_checks, text="Checking the answer…")
+
+    def make() -> str | bytes:
+        whole = replace(found, list_rows=rows, checks=checked and checked.checks)
+        return EXPORTS["html"].make(whole.with_changes(model, locked) if changes else whole)
+
+    name = export_name(view.case, "html")
+    download(EXPORTS["html"].title, make, name, "text/html", type="primary", disabled=checked is None)
+
+
+def _coming_back(view: View) -> None:
+    st.subheader("To come back to this")
+    if query := to_query(view.case):
+        st.markdown("This link opens the same row, method, options and step.")
+        st.code(f"{st.context.url or ''}?{urlencode(query)}", language=None, wrap_lines=len(query) < 8)
+    else:
+        st.markdown("No link leads to your file: it is kept only while this browser tab is open.")
+    st.markdown(
+        "A workspace holds the table, how it was read, the costs and your choices. "
+        "Open it as you would open a table."
+    )
+    name = file_stem(view.source.name) + SUFFIX
+    download("Workspace", partial(save_workspace, view.case), name, "application/octet-stream")

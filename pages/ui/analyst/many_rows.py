@@ -1,0 +1,102 @@
+"""The Many rows tab: a label, rule, support and cost for every row of a file."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from core.analysis.many_rows import Labelled, label_held_out, label_rows, label_unlabelled
+from core.data.arrays import Ints
+from core.data.export import to_csv_bytes, to_excel_bytes
+from core.report.escape import markdown
+from core.report.evidence import labelled_sentences
+from core.report.evidence_figures import counts_figure
+from core.report.exports import file_stem
+from core.workspace import Instance
+
+from .. import jobs, state
+from ..view import View
+from ..widgets import showing_errors
+from .parts import chart, download, grid, second_file, small
+
+_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_MOST_SHOWN, _MOST_IN_EXCEL, _EAGER_ROWS = 5_000, 1_048_575, 20_000
+_HELP = {
+    "label": "Predicted from similar rows.",
+    "recorded": "Recorded in your file.",
+    "estimate": "The label's estimated share. A path ends in few rows, so it runs too sure.",
+    "support": "The training rows at the path's end, those that count through a blank included.",
+    "agreeing": "Those of them that have the label.",
+    "paths": "How many paths were combined.",
+    "test_cost": "The price of the tests on the path.",
+    "expected_mistake_cost": "What the label's mistakes cost per row, on the rows that decided.",
+}
+
+
+def draw(view: View) -> None:
+    table, model, setup = view.table, view.model, view.setup
+    titles = {"file": "A second file"}
+    if unlabelled := int(table.y.isna().sum()):
+        titles["unlabelled"] = f"This table's rows without a class ({unlabelled:,})"
+    titles["all"] = "All of this table"
+    which = st.radio(
+        "Label every row of",
+        list(titles),
+        format_func=titles.get,
+        horizontal=True,
+        key="many-rows",
+        persist_state="session",
+    )
+    run = partial(jobs.run, view, "many-rows", (setup, which), text="Labelling rows…")
+    button = None if small(view) else "Label the rows"
+    if which == "file":
+        second_file(view)
+        if (rows := view.second) is not None and view.case.second:
+            button = button if len(rows) <= _EAGER_ROWS else "Label the rows"
+            if labelled := run(partial(label_rows, model, table, rows), button=button):
+                _show(labelled, view.case.second.name, lambda row: Instance(row, second=True))
+    elif which == "unlabelled":
+        if labelled := run(partial(label_unlabelled, model, table), button=button):
+            _show(labelled, view.source.name, Instance)
+    else:
+        st.caption(
+            "The table is dealt into parts, and each is labelled by a model that has seen only the others."
+        )
+        if result := run(partial(label_held_out, setup, model, table), button=button):
+            _show(result[0], view.source.name, partial(_with_its_fold, result[1]))
+
+
+def _with_its_fold(folds: Ints, row: int) -> Instance:
+    return Instance(row, () if folds[row] < 0 else tuple(np.flatnonzero(folds == folds[row]).tolist()))
+
+
+def _show(labelled: Labelled, name: str, instance: Callable[[int], Instance]) -> None:
+    frame, stem = labelled.frame, f"{file_stem(name)}-labelled"
+    st.markdown(markdown(" ".join(labelled_sentences(labelled))))
+    buttons = st.container(horizontal=True, vertical_alignment="center")
+    config = {each: st.column_config.Column(help=text) for each, text in _HELP.items()}
+    for each in ("estimate", "test_cost", "expected_mistake_cost"):
+        config[each] = st.column_config.NumberColumn(help=_HELP[each], format="%.2f")
+    picked = grid(
+        frame.head(_MOST_SHOWN),
+        column_order=[*(each for each in frame if each != "rule"), "rule"],
+        column_config=config,
+        on_select="rerun",
+        selection_mode="single-row",
+    ).selection.rows
+    if len(frame) > _MOST_SHOWN:
+        st.caption(f"The first {_MOST_SHOWN:,} rows are shown. The files hold all {len(frame):,}.")
+    with buttons:
+        download("All rows (CSV)", partial(to_csv_bytes, frame), f"{stem}.csv", "text/csv", type="primary")
+        if len(frame) <= _MOST_IN_EXCEL:
+            download("All rows (Excel)", partial(to_excel_bytes, frame), f"{stem}.xlsx", _EXCEL)
+        if not picked:
+            st.caption("Tick a row to explain it.")
+        elif st.button(f"Explain row {(row := int(frame.index[picked[0]])) + 1:,}"):
+            with showing_errors():
+                state.open_in("explain", instance=instance(row))
+    if labelled.usage:
+        st.subheader("Which attributes did those paths use?")
+        title = f"Rows whose path tested it, of {len(frame):,}"
+        chart(counts_figure(labelled.usage, len(frame), title), "many-rows-usage")

@@ -1,0 +1,180 @@
+"""The What if tab: what would change the label, and where other values or other tests lead."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from core.analysis.comparison import compare_traces
+from core.analysis.evidence import tested
+from core.analysis.what_if import label_along, label_changes, other_tests, walk_again
+from core.data.reading import kind_of
+from core.estimators import Counterfactual
+from core.report import evidence
+from core.report.comparison import parting_sentence
+from core.report.comparison_picture import comparison_html
+from core.report.escape import markdown, terminal
+from core.report.evidence_figures import sweep_figure
+from core.report.wording import verdict
+from core.trace import Frozen, Trace
+from core.workspace import Instance
+
+from .. import jobs, state
+from ..view import View
+from ..widgets import action, mirror, showing_errors
+from .parts import chart, warn
+from .trial import Trial, trial, value_field
+
+_FIRST_CHANGES, _FIRST_FIELDS = 3, 5
+
+
+def draw(view: View) -> None:
+    held = trial(view)
+    _smallest_changes(view, held)
+    st.subheader("Try other values, or another test")
+    fields, paths = st.columns([1, 2], gap="medium")
+    with fields:
+        _fields(view, held)
+    with paths, showing_errors():
+        tried = _tried(view, held)
+        _side_by_side(view, held, tried)
+        with fields:
+            _forcing(held, tried)
+    _sweep(view)
+
+
+def _smallest_changes(view: View, held: Trial) -> None:
+    st.subheader("What would change the label?")
+    model, trace, locked = view.model, view.trace, tuple(held.locked)
+    left, right = st.columns([2, 1], gap="medium")
+    with right:
+        mirror(
+            st.multiselect,
+            "Lock what cannot change",
+            list(trace.instance),
+            format_func=terminal,
+            placeholder="Nothing is locked",
+            key="what-if-locked",
+            value=held.locked,
+            on_change=partial(setattr, held, "locked"),
+        )
+        st.caption(evidence.NOT_ADVICE)
+    with left:
+        key = (view.setup, view.instance, locked)
+        text = "Walking again with other values…"
+        found = jobs.run(
+            view, "changes", key, lambda _: label_changes(model, trace, locked), text=text, quiet=True
+        )
+        if found is None:
+            return
+        if not found or len(found[0].changes) > 1:
+            st.markdown(markdown(evidence.changes_sentence(trace, found, locked)))
+        _offers(trace, held, found[:_FIRST_CHANGES], 0)
+        if more := found[_FIRST_CHANGES:]:
+            with st.expander(f"{len(more):,} more"):
+                _offers(trace, held, more[:50], _FIRST_CHANGES)
+
+
+def _offers(trace: Trace, held: Trial, found: Sequence[Counterfactual], first: int) -> None:
+    for place, each in enumerate(found, first):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Try it", key=f"what-if-try-{place}", on_click=held.put, args=(each.changes,))
+            change = markdown(evidence.change_phrase(trace, each.changes))
+            st.markdown(f"**{markdown(each.label)}**, if {change}", width="stretch")
+
+
+def _fields(view: View, held: Trial) -> None:
+    names = list(view.trace.instance)
+    first = names if len(names) <= _FIRST_FIELDS else tested(view.trace)[:_FIRST_FIELDS]
+    held.opened = list(dict.fromkeys([*held.opened, *held.changes]))
+    shown = list(dict.fromkeys([*first, *held.opened]))
+    for name in shown:
+        value_field(view, held, name)
+    if others := [name for name in names if name not in shown]:
+        mirror(
+            st.selectbox,
+            "Change another attribute",
+            others,
+            index=None,
+            format_func=terminal,
+            placeholder="Choose one",
+            key="what-if-another",
+            value=None,
+            on_change=lambda name: name and held.opened.append(name),
+        )
+
+
+def _tried(view: View, held: Trial) -> Trace:
+    if not (held.changes or held.force):
+        return view.trace
+    key = ("what-if", view.setup, view.instance, Frozen(held.changes), Frozen(held.force))
+    return view.cached(key, lambda: walk_again(view.model, view.trace, held.changes, held.force))
+
+
+def _forcing(held: Trial, tried: Trace) -> None:
+    steps = [step for step in range(len(tried.steps)) if other_tests(tried, step) or step in held.force]
+    if tried.members or not steps:
+        why = "An answer made of several paths" if tried.members else "This path"
+        st.caption(f"{why} has no step at which another test could be forced.")
+        return
+    step = held.step if held.step in steps else steps[0]
+    at, test = st.columns([2, 3], gap="xsmall")
+    with at:
+        mirror(
+            st.selectbox,
+            "At step",
+            steps,
+            format_func=lambda each: str(each + 1),
+            key="what-if-step",
+            value=step,
+            on_change=partial(setattr, held, "step"),
+        )
+    with test:
+        forced = held.force.get(step, "")
+        mirror(
+            st.selectbox,
+            "Force a test on",
+            list(dict.fromkeys(["", forced, *other_tests(tried, step)])),
+            format_func=lambda name: terminal(name) or "(not forced)",
+            key="what-if-test",
+            value=forced,
+            on_change=partial(held.force_at, step),
+        )
+
+
+def _side_by_side(view: View, held: Trial, tried: Trace) -> None:
+    trace = view.trace
+    if tried is trace:
+        st.info("Change a value or force a test, and the new path appears here, beside the old one.")
+        return
+    both = compare_traces(["As it is", "What if"], [trace, tried])
+    moved = "stays" if both.agree else f"changes from {markdown(trace.label)} to"
+    st.markdown(f"**The label {moved} {markdown(tried.label)}.** {markdown(parting_sentence(both))}")
+    for caution in verdict(tried).cautions:
+        warn(caution)
+    st.html(comparison_html(both, dark=view.dark))
+    with st.container(horizontal=True):
+        st.button("Undo all", icon=":material/undo:", on_click=held.put, args=({},))
+        if held.changes and not view.instance.in_table:
+            typed = Instance(values=tried.instance)
+            st.button("Explain this as a new row", on_click=action(state.set_instance, typed))
+
+
+def _sweep(view: View) -> None:
+    model, trace, frame = view.model, view.trace, view.table.frame
+    ordered = dict.fromkeys([*tested(trace), *trace.instance])
+    names = [name for name in ordered if kind_of(frame[name]) != "nominal" and frame[name].notna().any()]
+    if not names:
+        return
+    st.subheader("The label across one attribute's whole range")
+    name = st.selectbox("Attribute", names, format_func=terminal, width=320)
+    key = (view.setup, view.instance, name)
+    text = "Walking again along the range…"
+    sweep = jobs.run(view, "sweep", key, lambda _: label_along(model, trace, name), text=text, quiet=True)
+    if sweep is not None:
+        told, reversal = evidence.sweep_sentences(sweep)
+        st.markdown(markdown(told))
+        if reversal:
+            warn(reversal)
+        if sweep.values:
+            chart(sweep_figure(sweep), "what-if-sweep")
