@@ -78,7 +78,7 @@ _EDITED = " (edited)"
 class Instance:
     """What is explained: typed `values`, or the `row` (from 0) of the table or of the `second` file.
 
-    A row of the table is left out of training, with every row that shares its ID and those in `leave_out`.
+    A row of the table is left out of training, with those in `leave_out` or else all that share its ID.
     """
 
     row: int | None = None
@@ -114,7 +114,7 @@ class Instance:
                 raise InputError(f"There is no row {row + 1:,}: the rows run from 1 to {len(rows):,}.")
         if self.second:
             return model.explain(rows.iloc[[self.row]].filter(items=table.X.columns), force=force)
-        others = {*self.leave_out, *same_id(table, self.row)} - {self.row}
+        others = {*(self.leave_out or same_id(table, self.row))} - {self.row}
         return model.explain_row(self.row, leave_out=tuple(sorted(others)), force=force)
 
 

@@ -52,7 +52,7 @@ def _explaining(case: Case, table: Table) -> list[str]:
             f"rows = read_instances({case.second.name!r}, table)",
             f"trace = model.explain(rows[table.X.columns].iloc[[{row}]])",
         ]
-    others = sorted({*instance.leave_out, *same_id(table, row)} - {row})
+    others = sorted({*(instance.leave_out or same_id(table, row))} - {row})
     call = _call("trace = model.explain_row", row, **({"leave_out": others} if others else {}))
     return [f"{call}  # row {row + 1}, left out of training: positions count from 0"]
 
