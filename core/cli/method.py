@@ -45,7 +45,7 @@ def tuning_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def with_options(*args: Any, others: dict[str, str], **flags: Any) -> Any:
-        named = {name: flags.pop(name) for name in ("criterion", "numeric", "bins", "neighbors")}
+        named = {name: flags.pop(name, None) for name in ("criterion", "numeric", "bins", "neighbors")}
         options = {name: _typed(text) for name, text in others.items()}
         return command(
             *args, options=options | {name: each for name, each in named.items() if each is not None}, **flags
