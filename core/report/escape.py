@@ -1,6 +1,7 @@
-"""One function for each output, so that a user's text stays text. HTML and SVG are left to Jinja."""
+"""One function for each output, so that a user's text stays text. Templates leave it to Jinja."""
 
 import re
+from html import escape
 
 # Control characters, line separators, direction overrides, and what XML forbids.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -34,6 +35,11 @@ def markdown(text: object) -> str:
     """One line of Streamlit's Markdown."""
     joined = _LATE_MARKUP.sub(_JOINER, terminal(text).strip())
     return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", joined))
+
+
+def html(text: object) -> str:
+    """For an element's content, or a quoted attribute."""
+    return escape(terminal(text))
 
 
 def latex(text: object) -> str:

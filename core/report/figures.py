@@ -7,12 +7,15 @@ import plotly.graph_objects as go
 
 from ..data.attributes import date_text
 from ..trace import Candidate, Histogram, Receipt, Trace
+from ..trace.steps import MOST_ROWS
 from .colours import ACCENT, NEUTRAL, class_colours
 from .escape import plotly
 from .measures import measures
-from .numbers import amount, largest, score, shortened
+from .numbers import amount, largest, percent, score, shortened
+from .wording import vote_shares
 
 MOST_BARS = 30
+_MOST_LARGE_BARS = 6
 _MOST_CLASSES = 12
 _MARKERS = {"D_H": "diamond", "W_H-v": "circle-open"}
 _PATTERNS = ("", "/", ".", "\\", "x", "-")
@@ -53,14 +56,18 @@ def _empty(why: str) -> go.Figure:
     return figure([], 120, annotations=[note], xaxis={"visible": False}, yaxis={"visible": False})
 
 
-def scores_figure(trace: Trace, i: int, hellinger: bool = False) -> go.Figure:
-    """A bar for each attribute's score. D_H and W_H-v are marks: Split_H lies between them."""
-    step, shown = trace.steps[i], measures(trace, hellinger)
+def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = False) -> go.Figure:
+    """A bar for each attribute's score. D_H and W_H-v are marks: Split_H lies between them.
+
+    `large` is for a projector: big type, and only the best few.
+    """
+    step, shown = trace.steps[i], measures(trace, hellinger, i)
     scored = [each for each in shown.ordered(step) if shown.score(each) is not None]
     if not scored:
         return _empty("No test was scored at this step.")
     winner = step.winner
-    drawn = [each for place, each in enumerate(scored) if place < MOST_BARS or each is winner]
+    most = _MOST_LARGE_BARS if large else MOST_BARS
+    drawn = [each for place, each in enumerate(scored) if place < most or each is winner]
     values = [shown.values(each) for each in drawn]
 
     def series(name: str, **more: Any) -> dict[str, Any]:
@@ -88,12 +95,12 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False) -> go.Figure:
     scores = [score(each[shown.symbol] or 0) for each in values]
     ticks = [f"<b>★ {name}</b>" if each is winner else name for each, name in zip(drawn, names, strict=True)]
     span = {"range": [len(drawn) - 0.5, -0.5], "zeroline": False}
-    cut = f" (the best {MOST_BARS} of {len(scored):,} attributes)" if len(scored) > MOST_BARS else ""
+    cut = f" (the best {most} of {len(scored):,} attributes)" if len(scored) > most else ""
     # Plotly draws an axis only if a series uses it.
     data.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2", "showlegend": False})
     return figure(
         data,
-        110 + 26 * len(drawn),
+        90 + (28 if large else 24 if len(drawn) < 10 else 19) * len(drawn),
         xaxis=_axis(
             f"{shown.symbol}: the highest wins{cut}" if not shown.aside else shown.symbol + cut,
             rangemode="tozero",
@@ -186,10 +193,14 @@ def _marks(candidate: Candidate, histogram: Histogram) -> dict[str, Any]:
 
 
 def curve_figure(candidate: Candidate, symbol: str) -> go.Figure:
-    """The score at each threshold of a numeric attribute, with the best one marked."""
+    """The score at each threshold of a numeric attribute, with the best one marked.
+
+    `symbol` names the score, unless the curve names its own.
+    """
     curve = candidate.curve
     if curve is None or not curve.cuts:
         return _empty("This attribute was not tested by thresholds at this step.")
+    symbol = curve.symbol or symbol
     cuts = _places(candidate.histogram, curve.cuts)
     best = next(place for place, value in enumerate(curve.scores) if value >= max(curve.scores) - 1e-9)
     hover = f"cut %{{x}}<br>{plotly(symbol)} %{{y:.4f}}<extra></extra>"
@@ -210,6 +221,59 @@ def curve_figure(candidate: Candidate, symbol: str) -> go.Figure:
         showlegend=False,
         xaxis=_axis(f"Cut on {shortened(candidate.attribute, 40)}{some}"),
         yaxis=_axis(symbol, rangemode="tozero"),
+    )
+
+
+def vote_figure(trace: Trace) -> go.Figure:
+    """A bar for each label's share of the paths."""
+    shares, colours = largest(vote_shares(trace), _MOST_CLASSES), class_colours(trace.classes)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": list(shares.values()),
+        "y": list(range(len(shares))),
+        "marker": {"color": [colours[name] for name in shares]},
+        "text": [percent(share) for share in shares.values()],
+        "textposition": "outside",
+        "hoverinfo": "skip",
+    }
+    names = (plotly(shortened(name, 24)) for name in shares)
+    return figure(
+        [bars],
+        16 + 34 * len(shares),
+        margin={"l": 8, "r": 8, "t": 4, "b": 4},
+        xaxis={"visible": False, "range": [0, 1.2]},
+        yaxis=_named_axis(names, autorange="reversed"),
+    )
+
+
+def neighbors_figure(trace: Trace) -> go.Figure:
+    """Each neighbour's distance, in a lane for its class. Filled marks match the whole rule."""
+    colours, deciding = class_colours(trace.classes), set(trace.steps[-1].rows)
+    lanes = list(largest(trace.steps[0].counts, _MOST_CLASSES))
+    near = [each for each in trace.neighbors[:MOST_ROWS] if each.label in lanes]
+    marks = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [each.distance for each in near],
+        # Spread across the lane, so that equal distances do not hide each other.
+        "y": [lanes.index(each.label) + (place % 5 - 2) * 0.13 for place, each in enumerate(near)],
+        "customdata": [each.row + 1 for each in near],
+        "marker": {
+            "size": 10,
+            "color": [colours[each.label] for each in near],
+            "symbol": ["circle" if each.row in deciding else "circle-open" for each in near],
+        },
+        "hovertemplate": "Row %{customdata}, at %{x:.4f}<extra></extra>",
+    }
+    return figure(
+        [marks],
+        70 + 50 * len(lanes),
+        margin={"l": 8, "r": 8, "t": 4, "b": 8},
+        xaxis=_axis("Distance from this row. A filled mark matches the whole rule.", rangemode="tozero"),
+        yaxis=_named_axis(
+            (plotly(shortened(name, 24)) for name in lanes), range=[len(lanes) - 0.5, -0.5], zeroline=False
+        ),
     )
 
 

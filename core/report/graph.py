@@ -1,12 +1,12 @@
 """The path as Graphviz DOT: one column of nodes, joined by ribbons in the class colours."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..trace import Trace
 from .colours import ACCENT, DARK, LIGHT, NEUTRAL, Theme
 from .escape import dot
-from .numbers import counted
+from .numbers import counted, counts_text, shortened
 from .picture import Card, Detour, Level, Picture, picture, wrapped
 
 _BAR, _SMALL_BAR = 180, 104
@@ -14,9 +14,25 @@ _BAR, _SMALL_BAR = 180, 104
 _MOST_STRANDS = 36
 
 
-def path_dot(trace: Trace, *, step: int | None = None, dark: bool = False) -> str:
-    """DOT source. `step` (from 0) is the node to highlight."""
-    return "\n".join(_Graph(picture(trace), DARK if dark else LIGHT, step).lines()) + "\n"
+def path_dot(
+    trace: Trace,
+    *,
+    step: int | None = None,
+    dark: bool = False,
+    until: int | None = None,
+    unfolded: int | None = None,
+) -> str:
+    """DOT source. `step` (from 0) is the node to highlight.
+
+    With `until`, that node is the last, and nothing shows where it leads. A path of more than `unfolded`
+    nodes draws only the highlighted one and the next in full.
+    """
+    whole = picture(trace)
+    if until is not None and until < len(whole.levels):
+        last = replace(whole.levels[until], others=(), detours=())
+        whole = replace(whole, levels=(*whole.levels[:until], last), members=(), label="", verdict="?")
+    folded = unfolded is not None and len(whole.levels) > unfolded
+    return "\n".join(_Graph(whole, DARK if dark else LIGHT, step, folded).lines()) + "\n"
 
 
 def _font(text: str, colour: str, size: int, bold: bool = False) -> str:
@@ -36,11 +52,13 @@ class _Graph:
     picture: Picture
     theme: Theme
     step: int | None
+    folded: bool
 
     def lines(self) -> Iterator[str]:
         theme, levels = self.theme, self.picture.levels
         yield "digraph path {"
-        yield 'graph [bgcolor="transparent" ranksep=0.3 nodesep=0.22 pad=0.06 tooltip=" "]'
+        gap = 0.14 if self.folded else 0.26
+        yield f'graph [bgcolor="transparent" ranksep={gap} nodesep=0.2 pad=0.06 tooltip=" "]'
         yield (
             'node [shape=box style="rounded,filled" fontname="Helvetica" margin="0.07,0.04" height=0.3 '
             f'color="{theme.line}" fillcolor="{theme.card}" tooltip=" "]'
@@ -58,6 +76,11 @@ class _Graph:
 
     def _node(self, i: int, card: Card) -> str:
         theme = self.theme
+        if self.folded and (self.step is None or i - self.step not in (0, 1)):
+            heading = _font(shortened(card.heading, 30), theme.ink, 10, bold=True)
+            counts = _font(f"Step {i + 1} · {shortened(counts_text(card.counts, 3), 30)}", theme.faint, 9)
+            rows = [heading, counts, self._bar(card.counts, _BAR, 4)]
+            return f'n{i} [group=path margin="0.07,0.01" tooltip="{dot(card.heading)}" label={_table(rows)}]'
         rows = [_font(f"Step {i + 1} · {counted(card.size)}", theme.faint, 10)]
         rows[:0] = [_font(line, theme.ink, 12, bold=True) for line in wrapped(card.heading, 28)]
         rows += [self._bar(card.counts, _BAR, 10), *self._legend(card.counts, 34, theme.ink, 11)]
@@ -121,7 +144,7 @@ class _Graph:
         if level.detours:
             row.insert(0, f"d{i}")
             yield from self._detours(i, level.detours)
-        if level.others:
+        if level.others and (not self.folded or i == self.step):
             row.append(f"o{i}")
             rows = [line for card in level.others for line in self._other(card)]
             share = level.share * sum(card.size for card in level.others) / (level.card.size or 1)

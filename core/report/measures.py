@@ -1,10 +1,10 @@
 """Which numbers a step's scores are shown by, and in what order."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..criteria import CRITERIA
-from ..trace import Candidate, Step, Trace
+from ..trace import Candidate, Receipt, Step, Trace
 
 _HELLINGER_PARTS = {"d_h": "D_H", "w_hv": "W_H-v"}
 
@@ -16,6 +16,7 @@ class Measures:
     symbol: str
     parts: Mapping[str, str]
     aside: bool = False
+    criterion: str = ""
 
     def score(self, candidate: Candidate) -> float | None:
         return candidate.hellinger.get("split_h") if self.aside else candidate.score
@@ -31,6 +32,15 @@ class Measures:
     def focus(self, candidate: Candidate) -> str | None:
         return candidate.hellinger_focus if self.aside else candidate.focus
 
+    def working(self, candidate: Candidate, receipt: Receipt) -> list[str]:
+        """The formula with this test's numbers in it, as lines of LaTeX."""
+        if self.score(candidate) is None or self.criterion not in CRITERIA:
+            return []
+        if self.aside:
+            parts, focus = candidate.hellinger, candidate.hellinger_focus
+            candidate = replace(candidate, score=self.score(candidate), parts=parts, focus=focus)
+        return CRITERIA[self.criterion].working(candidate, receipt)
+
     def ordered(self, step: Step) -> list[Candidate]:
         """Best first, then the attributes that were no candidates."""
         in_order = [*step.ranked, *(each for each in step.candidates if each.score is None)]
@@ -39,11 +49,13 @@ class Measures:
         return in_order
 
 
-def measures(trace: Trace, hellinger: bool = False) -> Measures:
+def measures(trace: Trace, hellinger: bool = False, i: int | None = None) -> Measures:
+    """Give the step `i` where there is one: a cost tree scores some steps by information gain."""
     if hellinger and trace.criterion != "hellinger":
-        return Measures("Split_H", _HELLINGER_PARTS, aside=True)
-    if criterion := CRITERIA.get(trace.criterion):
-        return Measures(criterion.symbol, criterion.part_names)
+        return Measures("Split_H", _HELLINGER_PARTS, aside=True, criterion="hellinger")
+    by_gain = i is not None and any(event.kind == "looked_ahead" for event in trace.steps[i].events)
+    if criterion := CRITERIA.get("info-gain" if by_gain else trace.criterion):
+        return Measures(criterion.symbol, criterion.part_names, criterion=criterion.name)
     keys = (key for step in trace.steps for each in step.candidates for key in each.parts)
     return Measures("Score", {key: _HELLINGER_PARTS.get(key, key) for key in keys})
 

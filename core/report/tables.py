@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..trace import SIGNS, Candidate, Receipt, Step, Trace
+from ..trace import SIGNS, Candidate, Condition, Event, Receipt, Step, Trace
 from .measures import Measures, margin, measures, runner_up
-from .numbers import largest, score
+from .numbers import counts_text, largest, score
 from .wording import status_text
 
 CHOSEN = "★ Chosen"
@@ -15,7 +15,7 @@ CHOSEN = "★ Chosen"
 
 def scores_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
     """Every attribute at step `i`, best first. `hellinger` shows D_H, W_H-v and Split_H under any criterion."""
-    step, shown = trace.steps[i], measures(trace, hellinger)
+    step, shown = trace.steps[i], measures(trace, hellinger, i)
     results = _results(trace, i, shown)
     rows = [
         {
@@ -77,19 +77,19 @@ def branches_table(candidate: Candidate) -> pd.DataFrame:
     names = branches[0].counts if branches else ()
     classes = [name for name in names if any(branch.counts.get(name) for branch in branches)]
     columns: dict[str, Any] = {
-        _free("Branch", classes): [branch.label for branch in branches],
+        unused("Branch", classes): [branch.label for branch in branches],
         **{name: [branch.counts.get(name, 0) for branch in branches] for name in classes},
-        _free("All", classes): [branch.size for branch in branches],
+        unused("All", classes): [branch.size for branch in branches],
     }
     if any(branch.joined for branch in branches):
-        columns[_free("Of them blank", classes)] = [branch.joined for branch in branches]
-    columns[_free("Taken by", classes)] = ["◀ this row" if branch.own else "" for branch in branches]
+        columns[unused("Of them blank", classes)] = [branch.joined for branch in branches]
+    columns[unused("Taken by", classes)] = ["◀ this row" if branch.own else "" for branch in branches]
     return pd.DataFrame(columns)
 
 
-def _free(heading: str, classes: Collection[str]) -> str:
-    """A column's heading that no class has."""
-    return _free(f"({heading})", classes) if heading in classes else heading
+def unused(heading: str, names: Collection[str]) -> str:
+    """A column's heading that is none of the user's names."""
+    return unused(f"({heading})", names) if heading in names else heading
 
 
 def receipt_table(trace: Trace) -> pd.DataFrame:
@@ -129,6 +129,36 @@ def members_table(trace: Trace) -> pd.DataFrame:
         agreeing, size = counts.get(path.label_name, 0), sum(counts.values())
         rows.append((number, path.label_name, member.weight, agreeing, size, rule or "(no test)"))
     return pd.DataFrame(rows, columns=["Path", "Label", "Weight", "Rows with that label", "Rows", "Rule"])
+
+
+def shared_conditions_table(trace: Trace) -> pd.DataFrame:
+    """The conditions of a vote's paths, commonest first. Cuts on one side of one attribute count as one."""
+    uses: dict[Any, dict[int, Condition]] = {}
+    for number, member in enumerate(trace.members):
+        for each in member.trace.path:
+            if each.op != "blank_branch":
+                uses.setdefault((each.attribute, each.op) if each.op in ("<=", ">") else each, {})[number] = (
+                    each
+                )
+    rows = []
+    for paths in uses.values():
+        cuts = sorted(paths.values(), key=lambda each: each.value if each.op in ("<=", ">") else 0)
+        low, high = cuts[0], cuts[-1]
+        text = low.phrase(SIGNS) + ("" if low.branch == high.branch else f" (or up to {high.branch[2:]})")
+        agreeing = sum(trace.members[number].trace.label_name == trace.label_name for number in paths)
+        rows.append((text, len(paths), agreeing))
+    columns = ["Condition", "Paths", f"Of them for '{trace.label_name}'"]
+    return pd.DataFrame(sorted(rows, key=lambda row: (-row[1], -row[2])), columns=columns)
+
+
+def abandoned_table(event: Event) -> pd.DataFrame:
+    """The nodes of a branch that was tried and given up, each with the condition that led to it."""
+    conditions = [event.condition, *(step.chosen for step in event.steps)]
+    rows = [
+        (condition.phrase(SIGNS) if condition else "", round(step.size), counts_text(step.counts))
+        for condition, step in zip(conditions, event.steps, strict=False)
+    ]
+    return pd.DataFrame(rows, columns=["Condition", "Rows left", "Classes"])
 
 
 def neighbors_table(trace: Trace) -> pd.DataFrame:

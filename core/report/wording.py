@@ -1,9 +1,12 @@
 """A trace in plain sentences: counts before percentages, and nothing claimed that the rows do not show."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..criteria import CRITERIA
 from ..trace import SIGNS, WORDS, Candidate, Event, Step, Trace, rule_text
-from .measures import margin, measures, runner_up
+from .measures import Measures, margin, measures, runner_up
 from .numbers import amount, count, counted, counts_text, largest, listed, percent, score
 
 # Fewer matching rows than this earn a warning.
@@ -37,6 +40,27 @@ _EVENTS = {
     "empty_subset": "Backtrack",
     "missing_value": "Blank value",
     "cost_override": "Costs change the label",
+    "informative": "Informative attributes",
+}
+_GLOSSARY = {
+    "hellinger": (
+        "D_H: how far apart a test sends the classes. W_H-v: how much they differ on this row's own branch. "
+        "Split_H: the geometric mean of the two."
+    ),
+    "benefit": (
+        "ClassCost: what the mistakes cost under the cheapest label. ArrCost: the prices of the tests so far. "
+        "NodeCost: ClassCost, plus ArrCost for every row. Benefit: the fall in NodeCost."
+    ),
+    "multi-cost": (
+        "averagegain: information gain per branch. ZTC: the test's price and wait, against the dearest. "
+        "Rmc: the mistakes that it leaves, against the worst. f weighs the first against the other two; "
+        "a tie goes to the smaller Rmc, then the smaller ZTC."
+    ),
+}
+_DISTANCES = {
+    "euclidean": "Distance is Euclidean, with each number divided by its range.",
+    "hamming": "Distance is the number of attributes that differ.",
+    "weighted": "Distance runs from 0 to 1, and attributes that say more about the class weigh more in it.",
 }
 
 
@@ -71,7 +95,23 @@ def _rule(trace: Trace) -> str:
     near = f"the {counted(len(trace.neighbors), 'nearest row')}" if trace.neighbors else ""
     if not trace.path:
         return f"No test was taken, so {near or 'all the training rows'} decide."
-    return f"Because {rule_text(trace.path, WORDS)}{near and ', among ' + near}."
+    lead = "On its path" if _outweighed(trace) else "Because"
+    return f"{lead} {rule_text(trace.path, WORDS)}{near and ', among ' + near}."
+
+
+def _shrunk(trace: Trace) -> bool:
+    """Whether the label follows an estimate made along the whole path, and not the last node's counts."""
+    return bool(trace.settings.get("shrinkage")) and len(trace.steps) > 1 and not trace.members
+
+
+def _outweighed(trace: Trace) -> bool:
+    """Whether the likeliest class is the label, although it is not the commonest at the last node."""
+    counts, shares, label = trace.steps[-1].counts, trace.probabilities, trace.label_name
+    return (
+        _shrunk(trace)
+        and counts.get(label, 0) < max(counts.values())
+        and shares[label] == max(shares.values())
+    )
 
 
 def _support(trace: Trace) -> str:
@@ -90,11 +130,17 @@ def _support(trace: Trace) -> str:
     else:
         text = f"{share} of {counted(last.size, 'matching row')} {was} '{label}'."
     top = max(last.counts, key=lambda name: last.counts[name], default=label)
-    if last.counts.get(top, 0) > held:
-        text += f" More were '{top}' ({count(last.counts[top])})"
-        overridden = any(event.kind == "cost_override" for event in trace.events)
-        text += f", but '{label}' is the cheaper label to give." if overridden else "."
-    return text
+    if last.counts.get(top, 0) <= held:
+        return text
+    text += f" More were '{top}' ({count(last.counts[top])})"
+    if _outweighed(trace):
+        first = trace.steps[0]
+        return (
+            f"{text}, but this method trusts a step less the fewer rows it had, so the label comes from higher up: "
+            f"of the {counted(first.size)} at the start, {count(first.counts.get(label, 0))} were '{label}'."
+        )
+    overridden = _shrunk(trace) or any(event.kind == "cost_override" for event in trace.events)
+    return text + (f", but '{label}' is the cheaper label to give." if overridden else ".")
 
 
 def _vote(trace: Trace) -> str:
@@ -103,7 +149,21 @@ def _vote(trace: Trace) -> str:
     text = f"{len(agreeing):,} of {counted(len(members), 'path')} ended in '{label}'"
     if len({member.weight for member in members}) > 1:
         text += f", with {percent(sum(agreeing) / sum(member.weight for member in members))} of the weight"
+    votes = vote_shares(trace)
+    if votes.get(label, 0) < max(votes.values()) - 1e-9:
+        costly = trace.probabilities[label] < max(trace.probabilities.values())
+        why = "is the cheaper label to give" if costly else "leads once the paths' estimates are averaged"
+        return f"{text}. That is not the largest vote, but '{label}' {why}."
     return text + "."
+
+
+def vote_shares(trace: Trace) -> dict[str, float]:
+    """Each label's share of the paths' weight, in the order of the classes."""
+    total = sum(member.weight for member in trace.members)
+    shares = dict.fromkeys(trace.classes, 0.0)
+    for member in trace.members:
+        shares[member.trace.label_name] += member.weight / total
+    return shares
 
 
 def _doubts(trace: Trace) -> list[str]:
@@ -113,6 +173,9 @@ def _doubts(trace: Trace) -> list[str]:
     matched = last.size - last.joined
     if last.joined and matched < 1e-9:
         return ["No training row really matches this rule: all of them count only because a value is blank."]
+    if matched < THIN_SUPPORT and _shrunk(trace):
+        only = counted(matched, "row matches", "rows match")
+        return [f"Thin support: only {only} the whole rule, so the label also leans on the steps above."]
     if matched < THIN_SUPPORT:
         return [f"Thin support: the label rests on only {counted(matched, 'matching row')}."]
     return []
@@ -148,7 +211,8 @@ def record_sentence(label: object, right: int, given: int, description: str = ""
 
 
 def stop_sentence(trace: Trace) -> str:
-    return _STOPS.get(trace.stop, f"The path ends here ({trace.stop.replace('_', ' ')}).")
+    text = _STOPS.get(trace.stop, f"The path ends here ({trace.stop.replace('_', ' ')}).")
+    return text.replace(" and these rows decide", "") if _shrunk(trace) else text
 
 
 def step_title(trace: Trace, i: int) -> str:
@@ -162,7 +226,7 @@ def step_sentence(trace: Trace, i: int) -> str:
     step = trace.steps[i]
     parts = [f"{counted(step.size, 'row is', 'rows are')} here ({counts_text(step.counts)})."]
     if step.chosen:
-        parts.append(_choice(step, step.chosen.attribute, measures(trace).symbol))
+        parts.append(_choice(step, step.chosen.attribute, measures(trace, i=i).symbol))
     if i == len(trace.steps) - 1:
         parts.append(stop_sentence(trace))
     elif step.chosen:
@@ -253,11 +317,72 @@ def receipt_sentences(trace: Trace) -> tuple[str, ...]:
             f"On the rows that decided, the mistakes of answering '{label}' cost "
             f"{amount(receipt.expected_costs[label])} per row."
         )
-    if receipt.mistakes and trace.stop == "pure":
+    if receipt.mistakes and trace.stop == "pure" and not _shrunk(trace):
         sentences.append("Those rows all share one class, so no cost of a mistake could change the label.")
     return tuple(sentences)
 
 
 def estimate_sentence(trace: Trace) -> str:
     shares = [f"'{name}' {percent(share)}" for name, share in largest(trace.probabilities, 4).items()]
-    return f"Estimated shares: {listed(shares)}. A path ends in few rows, so such estimates run too sure."
+    text = f"Estimated shares: {listed(shares)}."
+    if trace.members:
+        return text
+    if _shrunk(trace):
+        strength = count(trace.settings["shrinkage"])
+        return f"{text} A step on n rows moved them by only n / (n + {strength}) of its change in the class shares."
+    return f"{text} A path ends in few rows, so such estimates run too sure."
+
+
+def glossary(shown: Measures) -> str:
+    """What the columns of a table of scores mean."""
+    name = shown.criterion.removesuffix("-printed")
+    return _GLOSSARY.get(name) or (f"{shown.symbol}: {CRITERIA[name].about}" if name in CRITERIA else "")
+
+
+def blanks_sentence(events: Sequence[Event]) -> str:
+    """Several `missing_value` events as one."""
+    names = listed([each.attribute or "" for each in events])
+    return f"This row has no value for {names}, so they are set aside and every choice is made without them."
+
+
+def abandoned_title(event: Event) -> str:
+    tried = event.condition.phrase(SIGNS) if event.condition else event.attribute
+    return f"Tried and given up: {tried}"
+
+
+def guess_sentence(trace: Trace, i: int, attribute: str) -> tuple[bool, str]:
+    """Whether a guess at step `i`'s test was right or tied, and where it came."""
+    step, symbol = trace.steps[i], measures(trace, i=i).symbol
+    scores = {each.attribute: each.score or 0 for each in step.ranked}
+    own, winner = scores[attribute], step.chosen.attribute if step.chosen else attribute
+    if attribute == winner:
+        return True, f"The path tests {attribute}, with {symbol} {score(own)}."
+    if abs(own - scores[winner]) <= 1e-9:
+        return (
+            True,
+            f"{attribute} ties with {winner} at {symbol} {score(own)}, though the path takes {winner}.",
+        )
+    place = 1 + sum(each > own + 1e-9 for each in scores.values())
+    return False, (
+        f"{attribute} ranks {place} of {len(scores)} with {symbol} {score(own)}; "
+        f"the path takes {winner}, with {score(scores[winner])}."
+    )
+
+
+def neighbors_sentence(trace: Trace) -> str:
+    classes = Counter(sorted(each.label for each in trace.neighbors))
+    return (
+        f"The walk used only the {counted(len(trace.neighbors))} most like this one ({counts_text(classes)}), "
+        f"out of {count(trace.training_rows)}. {_DISTANCES.get(trace.settings.get('distance', ''), '')}"
+    )
+
+
+def neighbors_effect(near: Trace, everyone: Trace) -> str:
+    """What walking on the nearest rows changed, against the same walk on all rows."""
+    tests = f"{counted(len(near.path), 'test')} against {len(everyone.path):,}"
+    if near.label_name == everyone.label_name:
+        return f"The label is '{near.label_name}' either way, and the nearest rows took {tests}."
+    return (
+        f"The nearest rows changed the label from '{everyone.label_name}' to '{near.label_name}', "
+        f"and took {tests}."
+    )

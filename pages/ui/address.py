@@ -1,36 +1,36 @@
-"""The browser's address: followed when a visitor arrives, and kept up to date after that."""
+"""The browser's address: followed when it changes, as on arrival or Back, and kept up to date otherwise."""
 
 import streamlit as st
 
+from core.workspace import from_query, to_query
+
 from . import state
 
-_OWN = ("tab", "present")
+_WRITTEN = "address"
 
 
 def follow() -> bool:
-    """Open the case that the address names, if it names one. A stale link raises InputError."""
+    """Open the case that a new address names, if it names one. A stale link raises InputError."""
     given = st.query_params.to_dict()
+    if _WRITTEN in st.session_state:
+        query, case = st.session_state[_WRITTEN]
+        # A quick click can carry the address from before the last one; its change to the case comes first.
+        if not given or given == query or case is not state.case():
+            return False
     state.set_present(given.get("present", "0").lower() not in ("0", "false", "no"))
     st.session_state[state.TAB] = given.get("tab")
-    try:
-        from core.workspace.links import from_query
-    except ImportError:
-        return False
-    case = from_query({name: value for name, value in given.items() if name not in _OWN})
-    if case is not None:
-        state.open_case(case)
-    return case is not None
+    if (linked := from_query(given)) is not None:
+        state.open_case(linked)
+    return linked is not None
 
 
-def write() -> None:
-    try:
-        from core.workspace.links import to_query
-    except ImportError:
-        return
+def write(with_tab: bool = True) -> None:
+    """A fragment that changes the step calls this too."""
     query = to_query(state.case())
-    if tab := st.session_state.get(state.TAB):
+    if with_tab and (tab := st.session_state.get(state.TAB)):
         query["tab"] = tab
     if state.view().present:
         query["present"] = "1"
+    st.session_state[_WRITTEN] = (query, state.case())
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)

@@ -19,8 +19,7 @@ _HERE = Path(__file__).resolve().parent
 def frame() -> View:
     page = navigation()
     st.set_page_config(page_title=f"{page.title} · Lazypath", page_icon=_HERE / "icon.svg", layout="wide")
-    if state.arriving():
-        _arrive()
+    _follow_address()
     view = state.view()
     st.html(_HERE / "style.css")
     if view.present:
@@ -30,7 +29,7 @@ def frame() -> View:
         with st.sidebar:
             table_picker(view)
             method_picker(view)
-    address.write()
+    address.write(with_tab=page.title == "Explain")
     # One slot, filled or not, so that a message does not move and redraw all that follows it.
     place = st.empty()
     if message := state.take_report():
@@ -38,10 +37,11 @@ def frame() -> View:
     return view
 
 
-def _arrive() -> None:
-    """Open what the link names, or else the file that the app was started on."""
+def _follow_address() -> None:
+    """Open what a link names. A new visitor without one gets the file that the app was started on."""
+    arriving = state.arriving()
     try:
-        if not address.follow():
+        if not address.follow() and arriving:
             open_at_launch()
     except InputError as fault:
         state.report(str(fault))

@@ -76,6 +76,7 @@ def run(
     button: str | None = None,
     slot: str | None = None,
     quiet: bool = False,
+    on_stop: Callable[[], object] | None = None,
 ) -> T | None:
     """The result of `work(progress)`, or None while there is none; the page reruns when it is there.
 
@@ -83,7 +84,7 @@ def run(
     where it is stopped. The result is cached under the table, `name` and `key`, which holds all else that it
     depends on. With `button`, work starts only when that is pressed. A visitor has one job to a `slot` (by
     default the name): a new one stops the old. `quiet` shows `text` alone, without a bar or Stop. An
-    InputError is shown.
+    InputError is shown. After Stop a button offers to start again, unless `on_stop` is there to be called.
     """
     slot, full_key = f"job-{slot or name}", view.key((name, key))
     if (result := finished(view, name, key)) is not None:
@@ -100,7 +101,7 @@ def run(
         job = st.session_state[slot] = _Job(view.store.jobs, full_key, work)
         job.ended.wait(_PATIENCE)
     if not job.ended.is_set():
-        _watch(slot, text, quiet)
+        _watch(slot, text, quiet, on_stop)
     elif isinstance(job.fault, InputError):
         st.error(markdown(str(job.fault)), icon=":material/error:")
     elif job.fault:
@@ -109,8 +110,11 @@ def run(
 
 
 @st.fragment(run_every=_POLL)
-def _watch(slot: str, text: str, quiet: bool) -> None:
+def _watch(slot: str, text: str, quiet: bool, on_stop: Callable[[], object] | None) -> None:
     job = st.session_state[slot]
+    if job.stopped and on_stop:
+        del st.session_state[slot]
+        on_stop()
     if job.ended.is_set() or job.stopped:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"working-{slot}"):

@@ -106,7 +106,7 @@ def _options(view: View, name: str, settings: dict[str, Any]) -> None:
         return
     binned = view.setup.settings["numeric"] not in ("threshold", "mdl")
     idle = {"bins": not binned, "max_cuts": view.setup.settings["numeric"] != "threshold"}
-    idle["distance"] = not settings.get("neighbors")
+    idle["distance"] = idle["contrast"] = not settings.get("neighbors")
     with panel:
         for option in OPTIONS:
             if option in settings and not idle.get(option):

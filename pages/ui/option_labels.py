@@ -17,6 +17,11 @@ OPTIONS = {
     "bins": Option("Bins", "How many bins each numeric attribute gets."),
     "neighbors": Option("Nearest rows", "Walk on only this many of the rows most like this one.", "All rows"),
     "distance": Option("Distance", "How the nearest rows are found."),
+    "contrast": Option(
+        "Rows of other classes",
+        "Take further neighbours until this many are not of their commonest class.",
+        "0",
+    ),
     "min_node": Option(
         "Smallest node",
         "Stop before a branch with fewer rows than this. `sqrt` is the square root of the training rows.",
@@ -31,7 +36,9 @@ OPTIONS = {
     "on_empty": Option("At a dead end", "What to do when a test leaves no training rows."),
     "missing": Option("Blank values", "Where a training row goes when the tested value is blank."),
     "shrinkage": Option(
-        "Shrinkage", "Above 0, a step on n rows moves the estimate by only n / (n + shrinkage) of its change."
+        "Shrinkage",
+        "Above 0, a step on n rows moves the estimate by only n / (n + shrinkage) of its change. "
+        "With nearest rows, `auto` chooses it on the training rows.",
     ),
     "near_tie": Option(
         "Near-tie", "Follow every test that scores at least this share of the best.", "Best only"
@@ -60,6 +67,7 @@ VALUES = {
     "mdl": "Bins by class (MDL)",
     "euclidean": "Euclidean",
     "hamming": "Hamming",
+    "weighted": "Weighted by information",
     "stop": "Go back and stop",
     "retry": "Try the next best test",
     "join": "Join this row's branch",

@@ -9,7 +9,7 @@ from core.errors import InputError
 from core.report.escape import markdown, terminal
 from core.report.numbers import counted, listed
 from core.samples import SAMPLES
-from core.workspace import Source
+from core.workspace import SUFFIX, Source, load_workspace
 
 from . import state
 from .navigation import script
@@ -17,7 +17,6 @@ from .view import View
 from .widgets import action, mirror, uploader
 
 _OWN = ""  # No sample has this name.
-_WORKSPACE = ".lazypath"
 
 
 def table_picker(view: View) -> None:
@@ -32,7 +31,7 @@ def table_picker(view: View) -> None:
         key="table",
         value=view.sample.name if view.sample else _OWN,
         on_change=_choose,
-        help=markdown(f"{view.sample.about} Source: {view.sample.credit}") if view.sample else None,
+        help=markdown(f"Source: {view.sample.credit}") if view.sample else None,
     )
     with st.container(horizontal=True, gap="xsmall", key="own-table"):
         uploader(
@@ -91,9 +90,7 @@ def _open_files(files: dict[str, bytes]) -> None:
         )
     name = tables[0]
     try:
-        if name.lower().endswith(_WORKSPACE):
-            from core.workspace.file import load_workspace
-
+        if name.lower().endswith(SUFFIX):
             state.open_case(load_workspace(files[name]))
         else:
             state.open_file(Source(name, files[name], files[described[0]] if described else None))

@@ -90,3 +90,8 @@ def uploader(label: str, *, key: str, on_files: Callable[[dict[str, bytes]], obj
             on_files(files)
 
     st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=action(take), **kwargs)
+
+
+def chart(figure: Any, *, key: str, alt: str) -> None:
+    """A Plotly figure without its toolbar. With a steady `key` it is redrawn in place."""
+    st.plotly_chart(figure, key=key, alt=alt, config={"displayModeBar": False})

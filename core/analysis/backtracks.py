@@ -1,0 +1,49 @@
+"""Finding a row whose path meets a dead end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..trace import Trace
+
+_KINDS = ("empty_subset", "backtrack_avoided", "branch_abandoned", "blank_branch")
+MOST_SEARCHED = 2_000
+
+
+@dataclass(frozen=True)
+class Search:
+    """`row` and `step` count from 0. `row` is None if none of the `searched` rows had a backtrack."""
+
+    searched: int
+    row: int | None = None
+    step: int = 0
+
+
+def backtrack_step(trace: Trace) -> int | None:
+    """The first step at which the path went back, or would have."""
+    steps = enumerate(trace.steps)
+    return next((i for i, step in steps if any(event.kind in _KINDS for event in step.events)), None)
+
+
+def next_backtrack(
+    explain: Callable[[int], Trace],
+    rows: int,
+    after: int | None = None,
+    progress: Callable[[float, float], None] | None = None,
+) -> Search:
+    """Try the rows after `after`, going round to the first. Each is explained in full, since a row that is
+    in its own training set never meets a dead end.
+    """
+    first, others = (0, rows) if after is None else (after + 1, rows - 1)
+    total = min(others, MOST_SEARCHED)
+    for done in range(total):
+        if progress:
+            progress(done, total)
+        row = (first + done) % rows
+        try:
+            step = backtrack_step(explain(row))
+        except InputError:  # such as the only row of one of two classes
+            continue
+        if step is not None:
+            return Search(done + 1, row, step)
+    return Search(total)

@@ -1,0 +1,113 @@
+"""A list of the table's rows, or of a second file's, in which a click opens a row."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.errors import InputError
+from core.report.escape import markdown, terminal
+from core.report.numbers import counted
+from core.workspace import Instance, Source
+
+from .. import state
+from ..view import View
+from ..widgets import action, uploader
+from .rows import grid, listing, page_of
+
+_ALL, _WRONG, _UNLABELLED, _SECOND = "all", "wrong", "unlabelled", "second"
+_CLASS = "class:"
+
+
+def browse(view: View) -> None:
+    table, file = view.table, view.case.second
+    classes = view.cached("recorded", lambda: sorted(map(str, table.y.dropna().unique())))
+    choices = {_SECOND: f"Rows of {terminal(file.name)}"} if file else {}
+    choices |= {_ALL: "All rows", _WRONG: "Predicted wrongly"}
+    choices |= {_CLASS + name: f"Recorded as {terminal(name)}" for name in classes}
+    if view.cached("unlabelled", lambda: table.y.isna().any()):
+        choices[_UNLABELLED] = "Rows without a class"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        key = f"rows-shown-{bool(file)}"
+        which = st.selectbox(
+            "Rows to list",
+            list(choices),
+            format_func=choices.get,
+            key=key,
+            label_visibility="collapsed",
+            width=230,
+        )
+        summary = st.empty()
+        _second_file(view)
+    opened: Callable[[int], Instance] = Instance
+    predicted, more = None, ""
+    if which == _SECOND and view.second is not None:
+        positions, opened = np.arange(len(view.second)), lambda row: Instance(row, second=True)
+    elif which == _WRONG:
+        from ..held_out import held_out_labels
+
+        if (held := held_out_labels(view)) is None:
+            return
+        positions, predicted = held.positions[~held.right], held.labels[~held.right]
+        opened, more = lambda row: Instance(row, held.left_out(row)), f" ({held.description})"
+    else:
+        positions = view.cached(("rows", which), lambda: _filtered(table.y, which))
+    summary.caption(f"{counted(len(positions))}{more}." + " Click one to explain it." * bool(len(positions)))
+    if len(positions):
+        _list(view, which, positions, predicted, opened)
+
+
+def _filtered(recorded: pd.Series, which: str) -> Any:
+    if which == _ALL:
+        return range(len(recorded))
+    if which == _UNLABELLED:
+        return np.flatnonzero(recorded.isna())
+    wanted = [each for each in recorded.dropna().unique() if _CLASS + str(each) == which]
+    return np.flatnonzero(recorded.isin(wanted))
+
+
+def _list(view: View, which: str, positions: Any, predicted: Any, opened: Callable[[int], Instance]) -> None:
+    place, row = st.container(), view.instance.row or 0
+    page = page_of(
+        len(positions), key=f"rows-page-{which}", start=row if row in positions[row : row + 1] else 0
+    )
+    rows = positions[page]
+    extra = {} if predicted is None else {"Predicted": predicted[page].astype(str)}
+    # A selection belongs to one list of rows, so each list has a key of its own.
+    key = f"rows-{hash(view.key((which, page.start, view.setup if extra else None)))}"
+
+    def choose() -> None:
+        cells = st.session_state[key]["selection"]["cells"]
+        if cells:
+            state.set_instance(opened(int(rows[cells[0][0]])))
+
+    with place:
+        grid(
+            listing(view.table, rows, extra, second=view.second if which == _SECOND else None),
+            alt="Rows to choose from",
+            most=6,
+            key=key,
+            on_select=action(choose),
+            selection_mode="single-cell",
+        )
+
+
+def _second_file(view: View) -> None:
+    if file := view.case.second:
+        st.button(
+            f"Close {markdown(file.name)}", icon=":material/close:", on_click=action(state.set_second, None)
+        )
+        return
+    with st.popover("Rows of another file", icon=":material/note_add:"):
+        uploader(
+            "Rows to explain. Their columns are matched by name.", key="second-file", on_files=_open_second
+        )
+
+
+def _open_second(files: dict[str, bytes]) -> None:
+    (name, data), *others = files.items()
+    if others:
+        raise InputError("Give one file of rows at a time.")
+    state.set_second(Source(name, data))

@@ -1,0 +1,110 @@
+"""Choosing what to explain: a row by its number or ID, from a list, by its values, or by its backtrack."""
+
+import streamlit as st
+
+from core.analysis.backtracks import next_backtrack
+from core.report.escape import markdown
+from core.report.numbers import counted
+from core.workspace import Instance
+
+from .. import jobs, state
+from ..view import View
+from ..widgets import action, mirror
+from .browse import browse
+from .values import enter_values
+
+_PANELS = {"browse": ":material/table_rows: Browse rows", "values": ":material/edit: Enter values"}
+_SEEKING = "seeking-backtrack"
+
+
+def row_bar(view: View) -> None:
+    instance, table = view.instance, view.table
+    rows = len(view.second if instance.second and view.second is not None else table.frame)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="row-bar"):
+        mirror(
+            st.number_input,
+            "Row number",
+            step=1,
+            key="row",
+            value=None if instance.row is None else instance.row + 1,
+            on_change=_open_number,
+            placeholder=f"1 to {rows:,}",
+            label_visibility="collapsed",
+            width=190,
+            icon=":material/tag:",
+        )
+        if table.id_column:
+            st.text_input(
+                f"Find a row by {markdown(table.id_column)}",
+                key="row-id",
+                on_change=action(_open_id),
+                placeholder=table.id_column,
+                label_visibility="collapsed",
+                width=140,
+                icon=":material/search:",
+            )
+        panel = st.segmented_control(
+            "Other ways to choose",
+            list(_PANELS),
+            format_func=_PANELS.get,
+            key="row-panel",
+            label_visibility="collapsed",
+            size="large",
+        )
+        st.button(
+            "Next backtrack",
+            icon=":material/undo:",
+            help="Find the next row whose path meets a dead end, or avoids one.",
+            on_click=st.session_state.update,
+            args=({_SEEKING: view.key((view.setup, instance))},),
+        )
+    if st.session_state.get(_SEEKING) == view.key((view.setup, instance)):
+        with st.container():
+            _seek(view, rows)
+    elif panel:
+        with st.container(border=True):
+            (browse if panel == "browse" else enter_values)(view)
+    else:
+        st.empty()
+
+
+def _open_number(number: int | None) -> None:
+    if number is not None:
+        state.set_instance(Instance(number - 1, second=state.case().instance.second))
+
+
+def _open_id() -> None:
+    text, st.session_state["row-id"] = st.session_state["row-id"], ""
+    if text.strip():
+        state.set_instance(Instance(state.view().table.rows_with_id(text)[0]))
+
+
+def _seek(view: View, rows: int) -> None:
+    instance, model, table, second = view.instance, view.model, view.table, view.second
+    found = jobs.run(
+        view,
+        "backtrack",
+        (view.setup, instance.row, instance.second),
+        lambda progress: next_backtrack(
+            lambda row: Instance(row, second=instance.second).explain(model, table, second),
+            rows,
+            instance.row,
+            progress,
+        ),
+        text="Looking for a backtrack…",
+        on_stop=lambda: st.session_state.pop(_SEEKING, None),
+    )
+    if found is None:
+        return
+    del st.session_state[_SEEKING]
+    if found.row is None:
+        st.info(
+            f"No backtrack in the next {counted(found.searched)}. A dead end needs a value or a bin that no "
+            "training row at the node has, so try information gain, with numbers in bins.",
+            icon=":material/search_off:",
+        )
+        return
+    state.set_instance(Instance(found.row, second=instance.second))
+    state.set_step(found.step)
+    st.session_state[state.TAB] = None
+    st.rerun()

@@ -1,0 +1,123 @@
+"""Under a step's story: every attribute's score, one attribute's working, or the rows at the node."""
+
+import streamlit as st
+
+from core.criteria import CRITERIA
+from core.report import figures, tables, wording
+from core.report.colours import class_colours
+from core.report.escape import markdown, terminal
+from core.report.measures import measures
+from core.report.numbers import count, counted
+from core.trace import Candidate, Receipt, Trace
+
+from .. import markup, state
+from ..view import View
+from ..widgets import action, chart, mirror
+from .rows import grid, listing, page_of
+
+_SECTIONS = {"scores": "Scores", "working": "Working", "rows": "Rows here"}
+
+
+def draw(view: View, trace: Trace, i: int) -> None:
+    step = trace.steps[i]
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        section = st.segmented_control(
+            "Detail",
+            list(_SECTIONS),
+            format_func=_SECTIONS.get,
+            default="scores",
+            required=True,
+            key="detail",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
+        aside = trace.criterion != "hellinger" and any(each.hellinger for each in step.candidates)
+        hellinger = (
+            aside
+            and section != "rows"
+            and st.toggle("Show D_H, W_H-v and Split_H", key="hellinger", persist_state="session")
+        )
+    # A node where no test was weighed has only its rows to show.
+    if section == "rows" or not step.candidates:
+        _rows(view, trace, i)
+    elif section == "working":
+        _working(trace, i, hellinger)
+    else:
+        _scores(view, trace, i, hellinger)
+
+
+def _scores(view: View, trace: Trace, i: int, hellinger: bool) -> None:
+    step, shown = trace.steps[i], measures(trace, hellinger, i)
+    if step.ranked:
+        alt = f"A bar for each attribute's {shown.symbol}. The table below has the same numbers."
+        chart(figures.scores_figure(trace, i, hellinger, large=view.present), key="scores", alt=alt)
+    if view.present and step.ranked:
+        return
+    scores = tables.scores_table(trace, i, hellinger).drop(columns="Rows on it")
+    chosen = scores["Result"].str.startswith(tables.CHOSEN).to_numpy().nonzero()[0]
+    markup.table(scores, label="Every attribute's scores", marked=chosen.tolist())
+    st.caption(wording.glossary(shown))
+
+
+def _working(trace: Trace, i: int, hellinger: bool) -> None:
+    step, shown = trace.steps[i], measures(trace, hellinger, i)
+    ordered = {each.attribute: each for each in shown.ordered(step)}
+    wanted = st.session_state.get("attribute-at", {}).get((i, trace.rule))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        name = mirror(
+            st.selectbox,
+            "Attribute",
+            list(ordered),
+            format_func=terminal,
+            key="attribute",
+            value=wanted if wanted in ordered else next(iter(ordered)),
+            on_change=lambda name: st.session_state.update({"attribute-at": {(i, trace.rule): name}}),
+            label_visibility="collapsed",
+        )
+        st.button("Ignore this column", icon=":material/block:", on_click=action(state.ignore_column, name))
+    candidate = ordered[name]
+    if candidate.status != "scored":
+        st.caption(f"{wording.status_text(candidate)}.")
+    branches(trace, candidate)
+    if lines := shown.working(candidate, trace.receipt or Receipt()):
+        if focus := shown.focus(candidate):
+            st.caption(
+                markdown(
+                    f"In each pair of fractions, the first is for '{focus}' and the second for the rest."
+                )
+            )
+        with st.container(key="formula", gap="xxsmall"):
+            for line in lines:
+                st.latex(line, width="content")
+    criterion = CRITERIA.get(shown.criterion)
+    if criterion and criterion.caveat:
+        st.caption(markdown(criterion.caveat))
+    if candidate.histogram:
+        alt = "The classes along this attribute, with the cuts and this row's value."
+        chart(figures.histogram_figure(candidate), key="histogram", alt=alt)
+    if candidate.curve:
+        curve = figures.curve_figure(candidate, measures(trace).symbol)
+        chart(curve, key="curve", alt="The score at each threshold, with the best one marked.")
+
+
+def branches(trace: Trace, candidate: Candidate) -> None:
+    """A test's rows by branch and class."""
+    if candidate.branches:
+        markup.table(
+            tables.branches_table(candidate),
+            label="Rows by branch and class",
+            marked=[place for place, each in enumerate(candidate.branches) if each.own],
+            number=count,
+            colours=class_colours(trace.classes),
+        )
+
+
+def _rows(view: View, trace: Trace, i: int) -> None:
+    step = trace.steps[i]
+    tested = [each.chosen.attribute for each in trace.steps[: i + 1] if each.chosen]
+    some = f"The first {len(step.rows):,} of the " if len(step.rows) < step.size else "The "
+    st.caption(f"{some}{counted(max(step.size, len(step.rows)), 'training row')} at this step.")
+    place = st.container()
+    rows = step.rows[page_of(len(step.rows), key="node-page")]
+    with place:
+        grid(listing(view.table, rows, first=tested), alt="The training rows at this step", most=14)

@@ -1,0 +1,155 @@
+"""The Steps tab: the path's picture beside one step. Stepping redraws this fragment alone."""
+
+import time
+
+import streamlit as st
+
+from core.report import wording
+from core.report.escape import html, markdown
+from core.report.graph import path_dot
+from core.report.tables import abandoned_table
+from core.trace import Step, Trace
+
+from .. import address, markup, state
+from ..view import View
+from ..widgets import mirror
+from . import guess, step_detail
+from .vote import chosen_path
+
+_PACE = 2.5  # seconds a step, under Play
+_PLAYING = "playing"
+_ALARMS = ("empty_subset", "branch_abandoned")
+
+
+def draw(view: View) -> None:
+    _steps(chosen_path(view) if view.trace.members else view.trace)
+
+
+@st.fragment
+def _steps(trace: Trace) -> None:
+    view, last = state.view(), len(trace.steps) - 1
+    i = min(view.case.step, last)
+    address.write()
+    _controls(view, i, last)
+    hidden = guess.hiding(view, trace, i)
+    left, right = st.columns([5, 7], gap="medium")
+    with left.container(horizontal_alignment="center", key="path"):
+        until = i if hidden else min(i + 1, last + 1) if guess.guessing() else None
+        st.graphviz_chart(
+            path_dot(trace, step=i, dark=view.dark, until=until, unfolded=3 if view.present else 5),
+            alt="The path, a node for each step. The text beside it describes the current step.",
+        )
+    with right:
+        if hidden:
+            guess.ask(view, trace, i)
+            return
+        st.html(_story(trace, i, guess.outcome(view, trace, i)))
+        _abandoned(trace.steps[i])
+        step_detail.draw(view, trace, i)
+
+
+def _controls(view: View, i: int, last: int) -> None:
+    playing = st.session_state.get(_PLAYING, (None, 0))[0] == _playing(view) and i < last
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="stepper"):
+        st.button("Back", shortcut="Left", disabled=i == 0, on_click=_move, args=(-1, last))
+        st.button(
+            "Next", shortcut="Right", disabled=i == last, on_click=_move, args=(1, last), type="primary"
+        )
+        st.button(
+            "Pause" if playing else "Play",
+            key="play",
+            icon=":material/pause:" if playing else ":material/play_arrow:",
+            disabled=not last or guess.guessing(),
+            on_click=_play,
+            args=(not playing, i == last),
+        )
+        if last:
+            mirror(
+                st.slider,
+                "Step",
+                1,
+                last + 1,
+                format="Step %d",
+                key="step",
+                value=i + 1,
+                on_change=lambda step: _go(step - 1),
+                label_visibility="collapsed",
+            )
+        else:
+            st.space("stretch")
+        guess.switch()
+        st.button(
+            "Leave" if view.present else "Present",
+            icon=":material/fullscreen_exit:" if view.present else ":material/fullscreen:",
+            type="tertiary",
+            on_click=_present,
+            args=(not view.present,),
+        )
+        if playing:
+            _tick(last)
+
+
+def _playing(view: View) -> int:
+    """Play ends when another row or method is chosen."""
+    return hash(view.key((view.setup, view.instance)))
+
+
+def _go(step: int) -> None:
+    st.session_state.pop(_PLAYING, None)
+    state.set_step(step)
+
+
+def _move(by: int, last: int) -> None:
+    _go(min(max(min(state.case().step, last) + by, 0), last))
+
+
+def _play(start: bool, at_end: bool) -> None:
+    st.session_state.pop(_PLAYING, None)
+    if start:
+        state.set_step(0 if at_end else state.case().step)
+        st.session_state[_PLAYING] = (_playing(state.view()), time.monotonic())
+    st.rerun()
+
+
+@st.fragment(run_every=_PACE)
+def _tick(last: int) -> None:
+    if _PLAYING not in st.session_state:
+        st.rerun()
+    case, since = st.session_state[_PLAYING]
+    if time.monotonic() - since > _PACE * 0.8:
+        _move(1, last)
+        if state.case().step < last:
+            st.session_state[_PLAYING] = (case, time.monotonic())
+        st.rerun()
+
+
+def _present(wanted: bool) -> None:
+    state.set_present(wanted)
+    st.rerun()
+
+
+def _story(trace: Trace, i: int, guessed: str) -> str:
+    events = trace.steps[i].events
+    blanks = [each for each in events if each.kind == "missing_value"]
+    notes = [
+        markup.note(
+            f"{wording.event_title(each)}.", wording.event_sentence(each), "alarm" * (each.kind in _ALARMS)
+        )
+        for each in events
+        if not each.steps and not (each in blanks and len(blanks) > 2)
+    ]
+    if len(blanks) > 2:
+        notes.insert(0, markup.note("Blank values.", wording.blanks_sentence(blanks)))
+    shift = wording.shift_sentence(trace, i) or wording.estimate_sentence(trace)
+    return (
+        f'<div class="lp-step" aria-live="polite"><h3>{html(wording.step_title(trace, i))}</h3>{guessed}'
+        f"<p>{html(wording.step_sentence(trace, i))} {html(shift)}</p>{''.join(notes)}</div>"
+    )
+
+
+def _abandoned(step: Step) -> None:
+    with st.container(gap="xsmall", key="abandoned"):
+        for event in (each for each in step.events if each.steps):
+            with st.expander(markdown(wording.abandoned_title(event)), icon=":material/undo:"):
+                st.html(f"<p>{html(wording.event_sentence(event))}</p>")
+                markup.table(abandoned_table(event), label="The steps that were given up")

@@ -1,0 +1,51 @@
+"""The table's name, and the rows of a sample that are worth a look."""
+
+import streamlit as st
+
+from core.report.escape import html
+from core.samples import SAMPLES, Suggestion
+from core.workspace import Case
+
+from .. import state
+from ..view import View
+from ..widgets import mirror
+
+
+def suggestions(view: View) -> None:
+    sample = view.sample
+    about = html(sample.about) if sample else ""
+    st.html(f'<div class="lp-title"><h1>{html(view.source.title)}</h1> <span>{about}</span></div>')
+    if sample is None:
+        return
+    offered = {each.text: (sample.name, each) for each in sample.suggestions}
+    if sample.name == state.OPENING:
+        offered["See a backtrack"] = next(
+            (name, each)
+            for name in SAMPLES
+            for each in SAMPLES[name].suggestions
+            if each.shows == "empty_subset"
+        )
+    cases = view.cached(
+        "suggestions", lambda: {text: Case.suggested(*each) for text, each in offered.items()}
+    )
+    shown = (text for text, case in cases.items() if view.case == _like(case, view.case))
+    mirror(
+        st.pills,
+        "Worth a look",
+        list(offered),
+        key="suggestion",
+        value=next(shown, None),
+        on_change=lambda text: text and _open(*offered[text]),
+        label_visibility="collapsed",
+    )
+
+
+def _like(case: Case, now: Case) -> Case:
+    return Case(case.source, case.setup, case.instance, now.step, now.second, now.rivals)
+
+
+def _open(sample: str, suggestion: Suggestion) -> None:
+    """At the step where the promised thing happens."""
+    state.open_case(Case.suggested(sample, suggestion))
+    steps = enumerate(state.view().trace.steps)
+    state.set_step(next((i for i, step in steps if any(e.kind == suggestion.shows for e in step.events)), 0))

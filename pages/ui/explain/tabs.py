@@ -1,0 +1,35 @@
+"""The tabs under the verdict. Only the open one is imported and drawn."""
+
+from importlib import import_module
+
+from .. import state
+from ..view import View
+from ..widgets import open_tab, showing_errors
+
+# Its name in links -> its title, and the module whose `draw(view)` fills it.
+_TABS = {
+    "steps": ("Steps", "explain.steps"),
+    "neighbours": ("Neighbours", "explain.neighbours"),
+    "costs": ("Costs", "explain.costs"),
+    "what-if": ("What if", "analyst.what_if"),
+    "evidence": ("Evidence", "analyst.evidence"),
+    "many-rows": ("Many rows", "analyst.many_rows"),
+    "export": ("Export", "analyst.export"),
+}
+
+
+def draw(view: View) -> None:
+    if view.present:
+        _draw("steps", view)
+        return
+    titles = {
+        name: title for name, (title, _) in _TABS.items() if name != "neighbours" or view.trace.neighbors
+    }
+    name, tab = open_tab(titles, key=state.TAB)
+    with tab:
+        _draw(name, view)
+
+
+def _draw(name: str, view: View) -> None:
+    with showing_errors():
+        import_module(f"..{_TABS[name][1]}", __package__).draw(view)

@@ -1,0 +1,67 @@
+"""A form for a new row's values. It starts from the row on screen."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.data.reading import kind_of
+from core.report.escape import markdown, terminal
+from core.workspace import Instance
+
+from .. import state
+from ..view import View
+from ..widgets import action
+from .rows import page_of
+
+_MOST_CHOICES = 200
+
+
+def enter_values(view: View) -> None:
+    values = view.trace.instance
+    page = page_of(len(values), key="values-page")
+    prefix = f"value-{hash(view.key(view.instance))}"
+    keys = {name: f"{prefix}-{place}" for place, name in list(enumerate(values))[page]}
+
+    def explain() -> None:
+        typed = {name: st.session_state[key] for name, key in keys.items()}
+        read = {name: _read(view.table.frame[name], text) for name, text in typed.items()}
+        state.set_instance(Instance(values={**values, **read}))
+
+    with st.form("values", border=False):
+        with st.grid(min_column_width=170, gap="small"):
+            for name, key in keys.items():
+                _field(view, name, "" if values[name] is None else str(values[name]), key)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.form_submit_button("Explain these values", type="primary", on_click=action(explain))
+            st.caption("Leave a value blank if it is unknown. You can type one that the table does not have.")
+
+
+def _field(view: View, name: str, value: str, key: str) -> None:
+    column = view.table.frame[name]
+    if kind_of(column) != "nominal":
+        st.text_input(markdown(name), value, key=key, placeholder="blank")
+        return
+    known = view.cached(
+        ("values", name), lambda: sorted(map(str, column.value_counts().index[:_MOST_CHOICES]))
+    )
+    # With no preset choice, the box can be cleared.
+    st.session_state.setdefault(key, value or None)
+    st.selectbox(
+        markdown(name),
+        known if value in known or not value else [value, *known],
+        index=None,
+        format_func=terminal,
+        key=key,
+        placeholder="blank",
+        accept_new_options=True,
+    )
+
+
+def _read(column: pd.Series, text: str | None) -> Any:
+    """Text that is no number stays text, for the model to refuse by name."""
+    text = (text or "").strip()
+    if kind_of(column) != "numeric":
+        return text
+    number = pd.to_numeric(text, errors="coerce")
+    return text if pd.isna(number) else number.item()

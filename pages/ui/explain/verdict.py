@@ -1,0 +1,121 @@
+"""The answer, before anything else: the label, its rule, the counts behind it, and reasons for doubt."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.report import wording
+from core.report.colours import class_colours
+from core.report.escape import html, markdown
+from core.report.numbers import counted, shortened
+from core.trace import WORDS, Trace
+
+from .. import jobs, state
+from ..markup import swatch
+from ..view import View
+from ..widgets import action
+from .guess import guessing
+
+_MOST_VALUES = 6
+_MOST_CAUTIONS = 3
+_MOST_LEAKS = 3
+# On a larger table the held-out record is worked out only on request.
+_RECORD_UNASKED = 50_000
+
+
+def draw(view: View) -> Any:
+    """Returns the place for the held-out record, or None if it is not wanted or is already shown."""
+    trace, place = view.trace, None
+    colour = class_colours(trace.classes)[trace.label_name]
+    with st.container(key="verdict", gap="xxsmall"):
+        if guessing():
+            st.html(f'<div class="lp-verdict">{_subject(view, hidden=True)}</div>')
+            return None
+        answer = _answer(trace, colour, brief=view.present)
+        st.html(f'<div class="lp-verdict" style="--lp-class:{colour}">{_subject(view)}{answer}</div>')
+        if not view.present:
+            place = st.container(key="record")
+            if held := jobs.finished(view, "held-out", view.setup):
+                _record(place, trace, held)
+                place = None
+    with st.container(key="leaks"):
+        for column, warning in [] if view.present else list(view.table.leaks.items())[:_MOST_LEAKS]:
+            _leak(column, warning)
+    return place
+
+
+def fill_in_record(view: View, place: Any) -> None:
+    """Last on the page, so that the path is painted before this work begins."""
+    if place is None:
+        return
+    from ..held_out import held_out_labels
+
+    big = len(view.table.frame) > _RECORD_UNASKED
+    with place:
+        held = held_out_labels(
+            view,
+            slot="record",
+            quiet=not big,
+            text="Checking this method on rows that it has not seen…",
+            button="Check this method on rows that it has not seen" if big else None,
+        )
+    if held:
+        _record(place, view.trace, held)
+
+
+def _record(place: Any, trace: Trace, held: Any) -> None:
+    sentence = wording.record_sentence(trace.label_name, *held.record(trace.label), held.description)
+    place.html(f'<p class="lp-small">{html(sentence)}</p>')
+
+
+def _subject(view: View, hidden: bool = False) -> str:
+    """The row's values: those on the path first, unless that would give the path away."""
+    values = view.trace.instance
+    tested = [] if hidden or len(values) <= _MOST_VALUES else [each.attribute for each in view.trace.path]
+    names = list(dict.fromkeys([*tested, *values]))
+    items = [
+        f'<span class="lp-value">{html(shortened(name, 40))} '
+        + ("<i>blank</i>" if values[name] is None else f"<b>{html(shortened(str(values[name]), 60))}</b>")
+        + "</span> "
+        for name in names
+    ]
+    line = f'<span class="lp-who">{html(view.subject)}</span> {"".join(items[:_MOST_VALUES])}'
+    if not (rest := items[_MOST_VALUES:]):
+        return f'<div class="lp-subject">{line}</div>'
+    return (
+        f'<details class="lp-subject"><summary>{line}<span class="lp-more">{len(rest):,} more</span></summary>'
+        f"{''.join(rest)}</details>"
+    )
+
+
+def _answer(trace: Trace, colour: str, brief: bool) -> str:
+    said = wording.verdict(trace)
+    lead, _, label = said.headline.partition(": ")
+    rule = html(said.rule)
+    if trace.path and not trace.members:
+        phrases = [html(each.phrase(WORDS)) for each in trace.conditions]
+        rule = rule.replace(
+            " and ".join(phrases), " and ".join(f"<mark>{each}</mark>" for each in phrases), 1
+        )
+    parts = [
+        f'<h2><span class="lp-lead">{html(lead)}:</span> {swatch(colour)}{html(label)}</h2>',
+        f'<p class="lp-rule">{rule} {html(said.support)}</p>',
+    ]
+    if brief:
+        return "".join(parts)
+    if said.recorded:
+        sign = ("good", "✓") if trace.recorded == trace.label_name else ("alarm", "✗")
+        parts.append(f'<p><b class="lp-{sign[0]}">{sign[1]}</b> {html(said.recorded)}</p>')
+    cautions = [f'<p class="lp-caution">{html(each)}</p>' for each in said.cautions]
+    parts += cautions[:_MOST_CAUTIONS]
+    if rest := cautions[_MOST_CAUTIONS:]:
+        summary = counted(len(rest), "more warning")
+        parts.append(f'<details><summary class="lp-more">{summary}</summary>{"".join(rest)}</details>')
+    parts.append(f'<p class="lp-small">{html(" ".join([said.training, *trace.notes]))}</p>')
+    return "".join(parts)
+
+
+def _leak(column: str, warning: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(markdown(warning), icon=":material/warning:")
+        st.button("Ignore this column", key=f"leak-{column}", on_click=action(state.ignore_column, column))

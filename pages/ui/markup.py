@@ -1,0 +1,55 @@
+"""Small pieces of HTML, styled in style.css. They paint far sooner than a data grid, and can be read aloud."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.report.escape import html
+from core.report.numbers import count, score
+
+# A longer table gets a data grid, which draws only the rows in sight.
+_MOST_ROWS = 60
+
+
+def swatch(colour: str) -> str:
+    return f'<span class="lp-swatch" style="background:{colour}"></span>'
+
+
+def table(
+    frame: pd.DataFrame,
+    *,
+    label: str,
+    marked: Collection[int] = (),
+    number: Callable[[float], str] = score,
+    colours: Mapping[str, str] | None = None,
+) -> None:
+    """`marked` rows (by position) stand out. Whole numbers are shown whole, and others through `number`.
+
+    A heading that `colours` names gets its swatch.
+    """
+    if len(frame) > _MOST_ROWS:
+        st.dataframe(frame, hide_index=True, alt=label)
+        return
+    heads, columns = [], []
+    for name, column in frame.items():
+        numeric = column.dtype.kind in "iuf"
+        shown: Any = str if not numeric else count if column.dtype.kind != "f" else number
+        kind = ' class="lp-number"' * numeric
+        colour = (colours or {}).get(str(name))
+        heads.append(f'<th scope="col"{kind}>{swatch(colour) if colour else ""}{html(name)}</th>')
+        columns.append([f"<td{kind}>{'' if pd.isna(cell) else html(shown(cell))}</td>" for cell in column])
+    rows = (
+        ('<tr class="lp-marked">' if place in marked else "<tr>") + "".join(cells) + "</tr>"
+        for place, cells in enumerate(zip(*columns, strict=True))
+    )
+    st.html(
+        f'<div class="lp-table" tabindex="0" role="region" aria-label="{html(label)}">'
+        f"<table><thead><tr>{''.join(heads)}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
+    )
+
+
+def note(title: str, text: str, tone: str = "") -> str:
+    """A sentence with a heading. `tone` is "alarm", "good" or nothing."""
+    return f'<p class="lp-note lp-{tone or "plain"}"><b>{html(title)}</b> {html(text)}</p>'
