@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..analysis.comparison import Cause, Comparison, backtracks, path_length
+from ..analysis.whole_tree import RoutedTree, nodes_built
 from ..trace import SIGNS, Candidate, Step, Trace
 from . import wording
 from .measures import measures, runner_up
@@ -61,6 +62,11 @@ def labels_sentence(comparison: Comparison) -> str:
     return f"The labels differ: {'; '.join(parts)}."
 
 
+def recorded_sentence(comparison: Comparison) -> str:
+    recorded = comparison.traces[0].recorded
+    return "" if recorded is None else f"Recorded in your file: {recorded}."
+
+
 def reason(comparison: Comparison, place: int, at: int) -> str:
     """Why one path does what it does at a step, against the first test that another takes there."""
     trace = comparison.traces[place]
@@ -78,6 +84,16 @@ def reason(comparison: Comparison, place: int, at: int) -> str:
     if abs(rival.score - winner.score) <= 1e-9:
         return f"{lead}, level with {rival.attribute}."
     return f"{lead}, against {score(rival.score)} for {rival.attribute}{_handicap(trace, winner, rival)}."
+
+
+def nodes_sentence(tree: RoutedTree, walk: Trace) -> str:
+    """How many nodes a whole tree had to build, against a lazy path."""
+    pruned = f" and kept {tree.kept:,} after pruning" * (tree.kept < tree.grown)
+    lazy = f"The {counted(len(walk.members), 'path')}" if walk.members else "The lazy path"
+    return (
+        f"The whole tree built {counted(tree.grown, 'node')}{pruned}, ready for any row. "
+        f"{lazy} built {nodes_built(walk):,}, for this row alone."
+    )
 
 
 def stop_phrase(trace: Trace) -> str:

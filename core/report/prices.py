@@ -94,7 +94,7 @@ def sweep_table(sweep: PriceSweep) -> pd.DataFrame:
             "Total cost": each.total,
             TEST_NOTHING: each.test_nothing,
             IGNORE_COSTS: each.ignore_costs,
-            "Accuracy": each.accuracy,
+            "Accuracy (%)": 100 * each.accuracy,
             "This row's path": _path(each.trace),
         }
         for each in sweep.points

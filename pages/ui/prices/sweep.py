@@ -7,9 +7,11 @@ from core.analysis.price_sweep import Mistake, PriceSweep, dearest_mistakes, pri
 from core.costs import Costs
 from core.report import prices
 from core.report.escape import markdown
+from core.report.numbers import amount
 
-from .. import jobs
+from .. import jobs, markup
 from ..view import View
+from ..widgets import chart
 
 # A sweep cross-validates 15 times, so on a larger table it waits to be asked.
 _UNASKED_CELLS = 25_000
@@ -54,9 +56,8 @@ def _stopping(view: View) -> None:
         return
     st.subheader("Was each test worth its price?")
     st.markdown(markdown(prices.stopping_sentence(choices)))
-    table = prices.stopping_table(choices)
-    money = dict.fromkeys(table.select_dtypes(float), st.column_config.NumberColumn(format="%,.2f"))
-    st.dataframe(table, hide_index=True, column_config=money)
+    cheaper = [place for place, each in enumerate(choices) if each.saving > 0]
+    markup.table(prices.stopping_table(choices), label="Stopping or testing", marked=cheaper, number=amount)
     st.caption(
         "Costs are per training row at that step, and look one test ahead. A test that does not pay alone "
         "can still open the way to one that does."
@@ -66,11 +67,9 @@ def _stopping(view: View) -> None:
 def _results(view: View, sweep: PriceSweep) -> None:
     st.markdown(markdown(prices.answer_sentence(sweep)))
     st.markdown(markdown(prices.totals_sentence(sweep)))
-    st.plotly_chart(prices.sweep_figure(sweep, "This method"), config={"displayModeBar": False})
-    table = prices.sweep_table(sweep)
-    formats = dict.fromkeys(table.select_dtypes(float), st.column_config.NumberColumn(format="%,.1f"))
-    formats["Accuracy"] = st.column_config.NumberColumn(format="percent")
-    st.dataframe(table, hide_index=True, column_config=formats)
+    chart(prices.sweep_figure(sweep, "This method"), key="price-sweep", alt="Held-out total cost by price.")
+    now = [sweep.points.index(sweep.current)]
+    markup.table(prices.sweep_table(sweep), label="Each price", marked=now, number="{:,.1f}".format)
     notes = [
         f"Totals are mistakes plus tests bought ({sweep.description}). Testing nothing gives every row the "
         "cheapest label. Ignoring the costs is the same method, fitted without them and then billed."

@@ -1,0 +1,41 @@
+"""The methods to compare: set up alike, so that only the method differs, and named."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..estimators import Setup
+from .comparison import distinct_names
+
+MOST_PATHS = 4
+
+
+def choice_of(setup: Setup) -> str:
+    """The method's or the criterion's name, as `Setup.named` takes it."""
+    return setup.method or setup.options.get("criterion", "hellinger")
+
+
+def alike(rival: Setup, setup: Setup) -> Setup:
+    """The rival with `setup`'s costs and, if both are plain walks, the options that it does not set itself."""
+    options = dict(rival.options)
+    if setup.method is None and rival.method is None:
+        suited = Setup.named(choice_of(setup)).options
+        options = {
+            name: value for name, value in setup.options.items() if suited.get(name) != value
+        } | options
+    return replace(rival, options=options, costs=setup.costs)
+
+
+def same_method(first: Setup, second: Setup) -> bool:
+    return first.method == second.method and first.settings == second.settings
+
+
+def usual_rival(setup: Setup) -> Setup:
+    return Setup.named("hellinger" if choice_of(setup) == "info-gain" else "info-gain")
+
+
+def setup_names(setups: Sequence[Setup]) -> tuple[str, ...]:
+    """Short titles, with their options only where two would otherwise be the same."""
+    short = [Setup.named(choice_of(setup)).title.partition(" (")[0] for setup in setups]
+    return distinct_names(
+        name if short.count(name) == 1 else setup.title for name, setup in zip(short, setups, strict=True)
+    )

@@ -1,0 +1,70 @@
+"""A whole tree beside a lazy path: which goes with which, and how many nodes each had to build."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ..criteria import CRITERIA
+from ..estimators import METHODS, PathClassifier, Setup, WholeTreeClassifier
+from ..trace import Step, Trace
+from ..trees import TreeModel
+
+TREES = tuple(name for name, method in METHODS.items() if issubclass(method.estimator, WholeTreeClassifier))
+
+# A criterion that scores one row's own branch cannot grow a tree. These are the same without the row.
+_WITHOUT_ROW = {"hellinger": "hellinger-attribute", "hellinger-printed": "hellinger-attribute"}
+_WALKS = {"c45": "gain-ratio", "cost-tree": "benefit", "multi-cost-tree": "multi-cost"}
+_SHARED = ("numeric", "bins", "max_cuts", "max_depth", "random_state")
+
+
+@dataclass(frozen=True, eq=False)
+class RoutedTree:
+    """A tree grown without the rows that `route` left out."""
+
+    model: TreeModel
+    route: Trace
+
+    @property
+    def grown(self) -> int:
+        return len(self.model.tree)
+
+    @property
+    def kept(self) -> int:
+        """The nodes that pruning left."""
+        return int(self.model.tree.alive.sum())
+
+
+def routed_tree(fitted: PathClassifier, explain: Callable[[PathClassifier], Trace]) -> RoutedTree:
+    route = explain(fitted)
+    model = fitted.without(route.left_out)
+    assert isinstance(model, WholeTreeClassifier)
+    return RoutedTree(model.tree_, route)
+
+
+def tree_criterion(walk: Setup) -> str:
+    """The walk's own criterion if that can grow a tree, else the nearest one that can."""
+    name = walk.settings.get("criterion", "multi-cost" if walk.method == "cost-ensemble" else "lazy-gain")
+    return _WITHOUT_ROW.get(name, "info-gain") if CRITERIA[name].reads_instance else name
+
+
+def matching_tree(walk: Setup) -> Setup:
+    """The unpruned tree with a lazy method's criterion and handling of numbers."""
+    return Setup("id3", {**_shared(walk), "criterion": tree_criterion(walk)}, walk.costs)
+
+
+def matching_walk(tree: Setup) -> Setup:
+    """The lazy walk with a tree's criterion and handling of numbers."""
+    criterion = tree.settings.get("criterion") or _WALKS[tree.method or ""]
+    return Setup(None, {**_shared(tree), "criterion": criterion}, tree.costs)
+
+
+def nodes_built(trace: Trace) -> int:
+    """Every node of the path, of the branches that it gave up, and of a vote's paths."""
+    return sum(nodes_built(member.trace) for member in trace.members) or _nodes(trace.steps)
+
+
+def _nodes(steps: Sequence[Step]) -> int:
+    return sum(1 + sum(_nodes(event.steps) for event in step.events) for step in steps)
+
+
+def _shared(setup: Setup) -> dict[str, object]:
+    return {name: value for name, value in setup.settings.items() if name in _SHARED}

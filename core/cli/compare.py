@@ -1,0 +1,86 @@
+"""`lazypath compare`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..analysis.comparison import compare_traces
+from ..analysis.comparison_setups import MOST_PATHS, setup_names, usual_rival
+from ..costs import Costs
+from ..data.reading import ReadOptions, Table
+from ..errors import InputError
+from ..estimators import Setup
+from ..report.comparison import parting_sentence
+from ..report.comparison_text import comparison_text
+from ..workspace import Instance
+from .method import tuning_options
+from .output import as_json, output_options, write
+from .reading import open_table, reading_options
+from .row import row_options
+
+
+@click.command()
+@click.argument("data")
+@row_options
+@click.option(
+    "--method",
+    "--criterion",
+    "choices",
+    metavar="NAME",
+    multiple=True,
+    help="A method or a criterion; give two to four. Unset: hellinger and info-gain.",
+)
+@tuning_options
+@output_options("text", "json")
+@reading_options
+def compare(
+    data: str,
+    instance_in: Callable[[Table], Instance],
+    choices: tuple[str, ...],
+    options: dict[str, Any],
+    costs: Costs | None,
+    form: str,
+    output: Path | None,
+    reading: ReadOptions,
+) -> None:
+    """Show where criteria or methods part ways on one row. DATA is a file, or the name of a sample.
+
+    An option such as --bins goes to each of them that has it.
+    """
+    setups = _setups(choices or ("hellinger",), options, costs)
+    table = open_table(data, reading)
+    instance = instance_in(table)
+    traces = [instance.explain(setup.build().fit(table.X, table.y), table) for setup in setups]
+    comparison = compare_traces(setup_names(setups), traces)
+    if form == "json":
+        write(as_json({**comparison.to_dict(), "sentence": parting_sentence(comparison)}), output)
+    else:
+        write(comparison_text(comparison), output)
+
+
+# Here --criterion is repeatable, so it takes the place of the shared flag.
+compare.params = [each for each in compare.params if each.name != "criterion"]
+
+
+def _setups(choices: Sequence[str], options: Mapping[str, Any], costs: Costs | None) -> list[Setup]:
+    setups = [Setup.named(name) for name in dict.fromkeys(choices)]
+    if len(setups) > MOST_PATHS:
+        raise InputError(f"At most {MOST_PATHS} fit side by side, not {len(setups)}. For more, use evaluate.")
+    setups += [usual_rival(setups[0])] * (len(setups) == 1)
+    for name in options:
+        if not any(name in setup.settings for setup in setups):
+            raise InputError(f"None of {', '.join(setup_names(setups))} has the option '{name}'.")
+    return [
+        replace(
+            setup,
+            options={
+                **setup.options,
+                **{name: each for name, each in options.items() if name in setup.settings},
+            },
+            costs=costs,
+        )
+        for setup in setups
+    ]

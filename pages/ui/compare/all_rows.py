@@ -1,0 +1,81 @@
+"""Held-out labels for the whole table under each method, and the rows on which they disagree."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.analysis.comparison_rows import RowsComparison
+from core.analysis.comparison_setups import setup_names
+from core.analysis.price_sweep import testing_nothing
+from core.data.export import to_csv_bytes
+from core.evaluation.held_out import HeldOut
+from core.report import comparison_rows as words
+from core.report.escape import markdown
+from core.report.numbers import counted
+from core.workspace import Instance
+
+from .. import markup, state
+from ..held_out import held_out_labels
+from ..view import View
+from ..widgets import action
+from . import choices
+
+_TENTHS = "{:,.1f}".format
+
+
+def draw(view: View) -> None:
+    setups = choices.setups(view)
+    if len(setups) < 2:
+        return
+    names, held = setup_names(setups), []
+    runs = [
+        *zip(names, setups, strict=True),
+        *[("Test nothing", testing_nothing(view.costs))] * bool(view.costs),
+    ]
+    for number, (name, setup) in enumerate(runs, 1):
+        text = f"Labelling held-out rows with {name} ({number} of {len(runs)})…"
+        if (labels := held_out_labels(view, setup, slot="compare-rows", text=text)) is None:
+            return
+        held.append(labels)
+    rows = RowsComparison(names, tuple(held[: len(names)]))
+    _scores(rows, held[-1] if view.costs else None)
+    _disagreements(view, rows)
+    choices.options_caption(setups)
+
+
+def _scores(rows: RowsComparison, nothing: HeldOut | None) -> None:
+    choices.answer(words.agreement_sentence(rows), words.best_sentence(rows, priced=nothing is not None))
+    markup.table(words.scores_table(rows, nothing), label="Held-out scores", number=_TENTHS)
+    note = (
+        f"Each label comes from a model that has not seen its row ({rows.held[0].description}). Rare recall "
+        f"is the share of the {counted(rows.rare_rows)} of '{rows.rare_name}' that got that label."
+    )
+    st.caption(markdown(note + " Total cost is mistakes plus tests bought." * (nothing is not None)))
+    if len(rows.names) > 2:
+        with st.expander("How often each pair agrees"):
+            markup.table(words.agreement_table(rows), label="Agreement in percent", number=_TENTHS)
+
+
+def _disagreements(view: View, rows: RowsComparison) -> None:
+    labels = words.labels_table(rows, view.table.ids)
+    if len(rows.disagreeing):
+        choices.answer(
+            "Where do they disagree?",
+            "Click a row to see its paths side by side, from the same training rows that gave these labels.",
+        )
+        st.dataframe(
+            labels.iloc[rows.disagreeing],
+            hide_index=True,
+            key="disagreements",
+            selection_mode="single-cell",
+            on_select=action(_open, rows),
+        )
+    data = partial(to_csv_bytes, labels)
+    st.download_button("All labels (CSV)", data, "labels.csv", icon=":material/download:", on_click="ignore")
+
+
+def _open(rows: RowsComparison) -> None:
+    for place, _ in st.session_state["disagreements"]["selection"]["cells"]:
+        row = int(rows.held[0].positions[rows.disagreeing[place]])
+        state.set_instance(Instance(row, leave_out=rows.held[0].left_out(row)))
+        st.session_state[state.TAB] = "row"

@@ -1,0 +1,79 @@
+"""What is compared: the sidebar's method with up to three rivals, on one row."""
+
+import streamlit as st
+
+from core.analysis.comparison_setups import MOST_PATHS, alike, choice_of, same_method, usual_rival
+from core.criteria import CRITERIA
+from core.estimators import METHODS, Setup
+from core.report.escape import html, markdown
+
+from .. import state
+from ..explain.row_bar import row_bar
+from ..view import View
+from ..widgets import mirror
+
+_EMPTIED = "compare-emptied"
+_TITLES = {
+    **{name: each.title for name, each in CRITERIA.items()},
+    **{name: each.title for name, each in METHODS.items()},
+}
+
+
+def heading(view: View) -> None:
+    st.html(
+        '<div class="lp-title"><h1>What would another criterion do?</h1> '
+        f"<span>{html(view.source.title)}</span></div>"
+    )
+    if not view.present and st.session_state.get(state.TAB) != "all":
+        with st.container():
+            row_bar(view)
+    else:
+        st.empty()
+
+
+def setups(view: View) -> list[Setup]:
+    """Draw the choice of rivals, and return the sidebar's method followed by them."""
+    own, rivals = choice_of(view.setup), _rivals(view)
+    mirror(
+        st.multiselect,
+        f"Compare {_TITLES[own]} with",
+        [name for name in _TITLES if name != own or name in rivals],
+        format_func=_TITLES.get,
+        key="rivals",
+        value=list(rivals),
+        max_selections=MOST_PATHS - 1,
+        placeholder="Choose up to three criteria or methods",
+        select_all=False,
+        on_change=_choose,
+    )
+    if not rivals:
+        st.info("Choose a criterion or a method to compare with.", icon=":material/compare_arrows:")
+    return [view.setup, *rivals.values()]
+
+
+def answer(headline: str, text: str = "") -> None:
+    st.html(f'<div class="lp-step"><h3>{html(headline)}</h3><p>{html(text)}</p></div>')
+
+
+def options_caption(chosen: list[Setup]) -> None:
+    if changed := [each.title for each in chosen if "(" in each.title]:
+        st.caption(markdown(f"Options in use: {'; '.join(changed)}."))
+
+
+def _rivals(view: View) -> dict[str, Setup]:
+    setup = view.setup
+
+    def suited(rival: Setup) -> Setup:
+        rival = alike(rival, setup)
+        return state.suited_to_costs(rival) if rival.method or setup.method else rival
+
+    rivals = [each for each in map(suited, view.case.rivals) if not same_method(each, setup)]
+    if not rivals and not st.session_state.get(_EMPTIED):
+        rivals = [suited(usual_rival(setup))]
+    return {choice_of(each): each for each in rivals[: MOST_PATHS - 1]}
+
+
+def _choose(names: list[str]) -> None:
+    kept = {choice_of(each): each for each in state.case().rivals}
+    st.session_state[_EMPTIED] = not names
+    state.set_rivals(kept.get(name) or Setup.named(name) for name in names)

@@ -1,0 +1,77 @@
+"""One row's paths side by side."""
+
+import streamlit as st
+
+from core.analysis.comparison import Comparison, compare_traces
+from core.analysis.comparison_setups import setup_names
+from core.errors import InputError
+from core.report import comparison as words
+from core.report.comparison_picture import comparison_html
+from core.report.escape import markdown
+from core.report.wording import verdict
+
+from .. import markup
+from ..view import View
+from . import choices
+
+_MOST_ATTRIBUTES = 10
+
+
+def draw(view: View) -> None:
+    setups, traces = choices.setups(view), {}
+    for name, setup in zip(setup_names(setups), setups, strict=True):
+        try:
+            with st.spinner(markdown(f"Fitting {name}…")):
+                traces[name] = view.explain(setup)
+        except InputError as fault:
+            st.error(markdown(f"{name} is left out. {fault}"), icon=":material/error:")
+    if len(traces) < 2:
+        return
+    comparison = compare_traces(traces, traces.values())
+    choices.answer(words.labels_sentence(comparison), words.parting_sentence(comparison))
+    facts = (f"{view.subject}.", words.recorded_sentence(comparison), verdict(view.trace).training)
+    st.caption(markdown(" ".join(filter(None, facts))))
+    st.html(comparison_html(comparison, dark=view.dark))
+    _ranks(comparison)
+    _outcomes(comparison)
+    choices.options_caption(setups)
+
+
+def _ranks(comparison: Comparison) -> None:
+    scored = [at for at in range(comparison.length) if len(words.ranks_table(comparison, at))]
+    if not scored:
+        return
+    choices.answer("How did each rank the attributes?")
+    at = comparison.parting if comparison.parting in scored else scored[0]
+    if len(scored) > 1:
+        at = st.pills(
+            "Step",
+            scored,
+            default=at,
+            required=True,
+            format_func=lambda step: f"Step {step + 1}" + ": they part" * (step == comparison.parting),
+            label_visibility="collapsed",
+        )
+    ranks = words.ranks_table(comparison, at or 0)
+    markup.table(ranks.head(_MOST_ATTRIBUTES), label="Ranks and scores")
+    if len(ranks) > _MOST_ATTRIBUTES:
+        with st.expander(f"The other {len(ranks) - _MOST_ATTRIBUTES:,}"):
+            markup.table(ranks.iloc[_MOST_ATTRIBUTES:], label="The other ranks and scores")
+    note = f"{words.CHOSEN} marks the test taken. Each score has its own scale: compare the ranks."
+    if not comparison.same_rows(at or 0):
+        note += " At this step the paths are not all at the same rows."
+    st.caption(note)
+
+
+def _outcomes(comparison: Comparison) -> None:
+    choices.answer("Where did each end?")
+    table = words.outcomes_table(comparison)
+    markup.table(table, label="Where each path ends")
+    note = "Support counts the deciding rows that have the label."
+    if "Cost" in table:
+        note += " Cost is the tests bought, plus what the label's mistakes cost per deciding row."
+    else:
+        note += " No costs are set: add them in the Costs tab of Explain to see what each answer costs."
+    if "All tests read" in table:
+        note += " Some methods read every value in order to choose a test; the last column prices those too."
+    st.caption(note)

@@ -1,0 +1,91 @@
+"""The ordinary tree with this row's route lit, and the lazy path beside it."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.analysis.comparison import compare_traces
+from core.analysis.whole_tree import (
+    TREES,
+    RoutedTree,
+    matching_tree,
+    matching_walk,
+    routed_tree,
+    tree_criterion,
+)
+from core.criteria import CRITERIA
+from core.estimators import METHODS, Setup
+from core.report import comparison as words
+from core.report.escape import markdown
+from core.report.graph import path_dot
+from core.report.tree import WIDTH, tree_dot, tree_rules
+from core.report.wording import verdict
+from core.trace import Trace
+
+from .. import jobs
+from ..view import View
+from ..widgets import showing_errors
+from . import choices
+
+_DETAIL = {"Route only": 1, "Folded": WIDTH, "More": 3 * WIDTH}
+
+
+def draw(view: View) -> None:
+    is_tree = view.setup.method in TREES
+    walk = matching_walk(view.setup) if is_tree else view.setup
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name, setup = (METHODS[view.setup.method or ""].title, view.setup) if is_tree else _tree_choice(walk)
+        detail = st.segmented_control(
+            "Show", list(_DETAIL), default="Folded", required=True, key="tree-detail"
+        )
+    table, second = view.table, view.second
+    tree = jobs.run(
+        view,
+        "whole-tree",
+        (setup, view.instance),
+        lambda _: routed_tree(
+            view.model_for(setup), lambda model: view.instance.explain(model, table, second)
+        ),
+        text="Growing the whole tree…",
+    )
+    if tree:
+        with showing_errors():
+            _side_by_side(view, name, tree, view.explain(walk), detail or "Folded")
+
+
+def _tree_choice(walk: Setup) -> tuple[str, Setup]:
+    titles = {"": f"Unpruned, by {CRITERIA[tree_criterion(walk)].title}"}
+    titles |= {name: METHODS[name].title for name in TREES}
+    name = st.selectbox(
+        "Tree",
+        list(titles),
+        format_func=titles.__getitem__,
+        key="whole-tree",
+        width=380,
+        help="The first has the lazy path's handling of numbers, and its criterion. A criterion that scores "
+        "this row's own branch cannot grow a tree, so the nearest one that can stands in for it.",
+    )
+    return titles[name], Setup(name, costs=walk.costs) if name else matching_tree(walk)
+
+
+def _side_by_side(view: View, name: str, tree: RoutedTree, walk: Trace, detail: str) -> None:
+    comparison = compare_traces(["the tree", "the lazy path"], [tree.route, walk])
+    verdicts = f"{words.labels_sentence(comparison)} {words.parting_sentence(comparison)}"
+    choices.answer(words.nodes_sentence(tree, walk), verdicts)
+    st.caption(markdown(f"{view.subject}. {verdict(walk).training}"))
+    left, right = st.columns([5, 3]) if detail != "More" else (st.container(), st.container())
+    with left:
+        st.markdown(f"**Whole tree:** {markdown(name)}")
+        with st.container(key="whole-tree-picture"):
+            st.graphviz_chart(tree_dot(tree.model, tree.route, width=_DETAIL[detail], dark=view.dark))
+        st.caption("The thick line is this row's route. A dashed box stands for nodes that are folded away.")
+        downloads = {
+            "Rules": ("tree-rules.txt", partial(tree_rules, tree.model)),
+            "DOT, unfolded": ("tree.dot", partial(tree_dot, tree.model, tree.route, width=None)),
+        }
+        with st.container(horizontal=True):
+            for label, (file, data) in downloads.items():
+                st.download_button(label, data, file, icon=":material/download:", on_click="ignore")
+    with right:
+        st.markdown(f"**Lazy path:** {markdown(CRITERIA[walk.criterion].title)}")
+        st.graphviz_chart(path_dot(walk, dark=view.dark))
