@@ -48,13 +48,10 @@ class RandomDraw:
 
 @dataclass(frozen=True, eq=False)
 class LazyForest:
-    """`tilt` undoes the samples' lean toward rare classes."""
-
     root: Nodes
     samples: Nodes
     rules: Rules
     estimate: Estimate
-    tilt: Floats
 
     def outcomes(self, instances: Rows, with_paths: bool = False) -> Outcomes:
         step, parts = max(1, _WALKERS // len(self.samples)), []
@@ -80,8 +77,7 @@ class LazyForest:
             for journal, stop in zip(journals, stops, strict=True)
         ]
         whole.add(self.root.counts[:, 0], self.root.rows)
-        leaned = "The samples lean toward rare classes. The paths' mean estimate is weighted back to the table's shares."
-        shared = whole.trace("vote", name, notes=(leaned,) * bool(self.tilt.max() > 1.01 * self.tilt.min()))
+        shared = whole.trace("vote", name)
         return vote_trace(
             shared, members, self._vote(iter(levels), walkers), coded.data.classes, scoring.tariff
         )
@@ -103,11 +99,10 @@ class LazyForest:
             return values.reshape(-1, paths, *values.shape[1:]).mean(axis=1)
 
         shares, tested, tariff = (
-            mean(each.probabilities) * self.tilt,
+            mean(each.probabilities),
             mean(each.tested) > 0,
             self.rules.scoring.tariff,
         )
-        shares /= shares.sum(axis=1, keepdims=True)
         return Outcomes(
             tariff.labels(shares.T, shares.T),
             shares,
@@ -121,15 +116,14 @@ class LazyForest:
 
 
 def sow(
-    root: Nodes, rules: Rules, estimate: Estimate, *, paths: int, balance: float, random_cuts: bool, seed: int
+    root: Nodes, rules: Rules, estimate: Estimate, *, paths: int, random_cuts: bool, seed: int
 ) -> LazyForest:
-    """Bootstrap each class by itself. `balance` runs from the table's class shares (0) to equal ones (1)."""
+    """Each class is bootstrapped by itself, so that no sample loses a rare one."""
     coded, counts, random = root.coded, root.counts[:, 0], np.random.default_rng(seed)
-    sizes = counts ** (1 - balance)
-    sizes = np.ceil(sizes * min(counts.sum(), _MOST_ROWS) / sizes.sum() - 1e-9).astype(int)
+    sizes = np.ceil(counts * min(1, _MOST_ROWS / counts.sum())).astype(int)
     by_class = (root.rows[coded.data.y[root.rows] == each] for each in range(len(counts)))
     drawn = [random.choice(rows, (paths, size)) for rows, size in zip(by_class, sizes, strict=True)]
     samples = Nodes(coded, np.sort(np.hstack(drawn), axis=1).ravel(), np.full(paths, sizes.sum()))
     attributes = len(coded.scales)
     draw = RandomDraw(seed, paths, attributes, math.ceil(math.sqrt(attributes)), random_cuts)
-    return LazyForest(root, samples, replace(rules, draw=draw), estimate, counts / sizes)
+    return LazyForest(root, samples, replace(rules, draw=draw), estimate)

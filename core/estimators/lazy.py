@@ -122,7 +122,6 @@ class NearTieClassifier(PathClassifier):
 class LazyForestClassifier(PathClassifier):
     """The mean estimate of `paths` walks, each on a sample of the rows and with a random few attributes a step.
 
-    balance: from 0, samples with the table's class shares, to 1, samples with equal classes.
     random_cuts: try one random threshold for each attribute, as in extremely randomised trees.
     """
 
@@ -136,7 +135,6 @@ class LazyForestClassifier(PathClassifier):
         numeric: str = "threshold",
         bins: int = 5,
         max_cuts: int | str | None = "auto",
-        balance: float = 0,
         random_cuts: bool = True,
         shrinkage: float = 5,
         costs: Costs | None = None,
@@ -150,10 +148,10 @@ class LazyForestClassifier(PathClassifier):
             max_cuts,
         )
         self.random_cuts = random_cuts
-        self.balance, self.shrinkage, self.costs, self.random_state = balance, shrinkage, costs, random_state
+        self.shrinkage, self.costs, self.random_state = shrinkage, costs, random_state
 
     def _learn(self, data: Dataset) -> Model:
         rules = Rules(Scoring(CRITERIA[self.criterion], self._tariff(data)))
         estimate = Shrinkage(self.shrinkage) if self.shrinkage else Laplace()
-        chance = {"paths": self.paths, "balance": self.balance, "random_cuts": self.random_cuts}
+        chance = {"paths": self.paths, "random_cuts": self.random_cuts}
         return sow(Nodes.one(self._coded(data)), rules, estimate, **chance, seed=self.random_state or 0)

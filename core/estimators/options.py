@@ -54,7 +54,6 @@ _RULES: dict[str, _Rule] = {
     "random_state": _whole(0, None),
     "near_tie": _number(0, 1, optional=True),
     "confidence": _number(0.001, 0.5, optional=True),
-    "balance": _number(0, 1),
     "shrinkage": (lambda value: value == "auto" or _number(0)[0](value), "a number from 0 up or 'auto'"),
     "contrast": _whole(0),
     "beta": _number(0),
