@@ -17,6 +17,7 @@ from core.costs import Costs
 from core.data.reading import ReadOptions
 from core.errors import InputError
 from core.estimators import Setup
+from core.lessons import MADE_UP
 from core.workspace import Case, Instance, Source
 
 from .cache import Store, private_store
@@ -64,7 +65,7 @@ def open_case(new: Case) -> None:
     trial = View(new, visit.store)
     _ = trial.second, trial.trace
     visit.case, visit.refused = new, None
-    if not new.source.sample:
+    if not new.source.sample and not new.source.name.endswith(MADE_UP):
         visit.own = new
 
 

@@ -22,14 +22,17 @@ _OWN = ""  # No sample has this name.
 def table_picker(view: View) -> None:
     own, table = state.own_case(), view.table
     titles = {_OWN: terminal(own.source.name)} if own else {}
+    # A lesson's table is listed only while it is open, and leaves the visitor's own in its place.
+    chosen = _OWN if own and own.source == view.source else view.source.name
     titles |= {name: sample.title for name, sample in SAMPLES.items()}
+    titles.setdefault(chosen, terminal(chosen))
     mirror(
         st.selectbox,
         "Table",
         list(titles),
         format_func=titles.get,
         key="table",
-        value=view.sample.name if view.sample else _OWN,
+        value=chosen,
         on_change=_choose,
         help=markdown(f"Source: {view.sample.credit}") if view.sample else None,
     )
