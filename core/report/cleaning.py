@@ -32,6 +32,11 @@ def strategy_title(name: str) -> str:
     return str(STRATEGIES.get(name, name))
 
 
+def per_row(cost: float) -> str:
+    """Where mistakes cost 1, strategies differ in the third decimal."""
+    return f"{cost:.3f}" if 0.01 <= cost < 10 else amount(cost)
+
+
 def spending_sentence(cleaning: Cleaning) -> str:
     checked, repaired = cleaning.ledger[["checked", "repaired"]].sum()
     wrong = counted(cleaning.errors, "injected error" if cleaning.injected else "error")
@@ -73,17 +78,16 @@ def best_sentence(experiment: Experiment) -> str:
     best, none = costs[leaders[0]], costs[NO_CLEANING]
     if len(leaders) == len(STRATEGIES):
         lead, subject = "the four strategies do not differ beyond chance", "the cheapest"
-    elif len(leaders) == 1:
-        lead, subject = f"{strategy_title(leaders[0])} did best", "it"
     else:
-        lead, subject = f"{listed(sorted(leaders))} did best and do not differ beyond chance", "the cheapest"
+        close = f", though not clearly better than {listed(sorted(leaders[1:]))}" if leaders[1:] else ""
+        lead, subject = f"{strategy_title(leaders[0])} did best{close}", "it"
     if clearly_below(best, none):
         against = "beat"
     else:
         against = "did worse than" if clearly_below(none, best) else "did not clearly beat"
     return (
         f"On this table at a {percent(experiment.share)} budget, {lead}; {subject} {against} no cleaning "
-        f"({amount(best.mean())} against {amount(none.mean())} per row)."
+        f"({per_row(best.mean())} against {per_row(none.mean())} in total cost per row)."
     )
 
 
@@ -105,7 +109,7 @@ def strategies_table(experiment: Experiment) -> pd.DataFrame:
             "Strategy": {name: strategy_title(name) for name in costs},
             MEASURES["total_cost"]: costs.mean(),
             "Standard error": costs.sem(),
-            MEASURES["accuracy"]: experiment.per_repeat("chosen", "accuracy").mean(),
+            "Accuracy (%)": 100 * experiment.per_repeat("chosen", "accuracy").mean(),
         },
         index=costs.columns,
     )
@@ -118,7 +122,7 @@ def curves_table(experiment: Experiment, sweep: str, measure: str = "total_cost"
 
 
 def findings_table(experiment: Experiment) -> pd.DataFrame:
-    shown = {"total_cost": amount, "accuracy": "{:.1%}".format, "classify_ms": "{:.2f} ms".format}
+    shown = {"total_cost": per_row, "accuracy": "{:.1%}".format, "classify_ms": "{:.2f} ms".format}
     lines = [
         (
             each.claim,

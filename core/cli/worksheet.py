@@ -1,0 +1,59 @@
+"""`lazypath worksheet`."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from ..costs import Costs
+from ..criteria import CRITERIA, criterion_named
+from ..data.binning import NUMERIC
+from ..data.reading import ReadOptions, Table
+from ..estimators import Setup
+from ..lessons import worksheet as lesson
+from ..report.worksheet import worksheet_html
+from ..samples import SAMPLES
+from ..workspace import Instance
+from .method import costs_option
+from .output import write
+from .reading import open_table, reading_options
+from .row import row_options
+
+
+@click.command()
+@click.argument("data")
+@row_options
+@click.option("--key", "answers", is_flag=True, help="Write the answer key instead.")
+@click.option("--criterion", default="hellinger", metavar="NAME", help=f"One of {', '.join(CRITERIA)}.")
+@click.option("--numeric", metavar="WAY", help=f"How numbers are tested: {', '.join(NUMERIC)}.")
+@click.option("--bins", type=int, metavar="N", help="How many bins (5).")
+@costs_option
+@click.option("--title", metavar="TEXT", help="The heading. Unset, the table's name.")
+@click.option(
+    "--output", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help="Write to this file."
+)
+@reading_options
+def worksheet(
+    data: str,
+    instance_in: Callable[[Table], Instance],
+    answers: bool,
+    criterion: str,
+    numeric: str | None,
+    bins: int | None,
+    costs: Costs | None,
+    title: str | None,
+    output: Path | None,
+    reading: ReadOptions,
+) -> None:
+    """Write a printable HTML worksheet for one row of a small table. DATA is a file, or the name of a sample."""
+    table = open_table(data, reading)
+    given = {name: each for name, each in (("numeric", numeric), ("bins", bins)) if each is not None}
+    setup = Setup(
+        options={"criterion": criterion, "numeric": criterion_named(criterion).numeric, **given}, costs=costs
+    )
+    sheet = lesson.worksheet(table, instance_in(table), setup)
+    is_sample = data in SAMPLES and not Path(data).is_file()
+    write(
+        worksheet_html(sheet, title or (SAMPLES[data].title if is_sample else table.name), key=answers),
+        output,
+    )

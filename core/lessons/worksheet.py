@@ -1,0 +1,98 @@
+"""A small table and one row as an exercise: what to count and score at each step, and the answers."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from ..criteria import CRITERIA, Criterion
+from ..data.reading import Table
+from ..errors import InputError
+from ..estimators import Setup
+from ..trace import Candidate, Step, Trace
+from ..workspace import Instance
+
+MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES = 50, 8, 5
+_KEPT_OPTIONS = ("numeric", "bins")
+_OPEN_CUT = ("≤ ……", "> ……")
+
+
+@dataclass(frozen=True)
+class Task:
+    """One attribute at one step: the branches to count, and the walk's own answer."""
+
+    attribute: str
+    branches: tuple[str, ...]
+    answer: Candidate | None
+
+
+@dataclass(frozen=True, eq=False)
+class Worksheet:
+    """`training` is indexed by row number, from 1. `steps` has the tasks of each step that scores tests."""
+
+    trace: Trace
+    training: pd.DataFrame
+    steps: tuple[tuple[Task, ...], ...]
+
+    @property
+    def criterion(self) -> Criterion:
+        return CRITERIA[self.trace.criterion]
+
+    @property
+    def padded(self) -> tuple[tuple[Task, ...], ...]:
+        """At least two steps, so that the number of grids does not give a short path away."""
+        if len(self.steps) != 1 or len(self.steps[0]) == 1:
+            return self.steps
+        return (*self.steps, _tasks(self.trace.steps[0], Step({})))
+
+
+def by_hand(setup: Setup, criterion: str | None = None) -> Setup:
+    """The plain walk, with the criterion, bins and costs of `setup` but none of its other options."""
+    settings = setup.settings
+    own = settings.get("criterion", "hellinger")
+    if criterion not in (None, own):
+        return replace(Setup.named(str(criterion)), costs=setup.costs)
+    plain = Setup().settings
+    kept = {name: settings[name] for name in _KEPT_OPTIONS if settings.get(name, plain[name]) != plain[name]}
+    return Setup(options={"criterion": own, **kept}, costs=setup.costs)
+
+
+def check_size(table: Table) -> None:
+    sizes = (
+        (len(table.frame), MOST_ROWS, "rows"),
+        (table.X.shape[1], MOST_ATTRIBUTES, "attributes"),
+        (table.y.nunique(), MOST_CLASSES, "classes"),
+    )
+    for size, most, what in sizes:
+        if size > most:
+            raise InputError(
+                f"This table has {size:,} {what}, too many to work by hand. A worksheet takes up to {MOST_ROWS} "
+                f"rows, {MOST_ATTRIBUTES} attributes and {MOST_CLASSES} classes."
+            )
+
+
+def worksheet(
+    table: Table, instance: Instance, setup: Setup, second: pd.DataFrame | None = None
+) -> Worksheet:
+    check_size(table)
+    trace = instance.explain(by_hand(setup).build().fit(table.X, table.y), table, second)
+    root = trace.steps[0]
+    if not root.ranked:
+        raise InputError(
+            "No test can be scored for this row, so there is nothing to work out. Choose another row."
+        )
+    training = table.frame.iloc[list(root.rows)].set_axis([row + 1 for row in root.rows])
+    return Worksheet(trace, training, tuple(_tasks(root, step) for step in trace.steps if step.ranked))
+
+
+def _tasks(root: Step, step: Step) -> tuple[Task, ...]:
+    """Every step lists the root's attributes and values, since those that are left would tell the path."""
+    tasks = []
+    for first in root.candidates:
+        if first.score is not None:
+            answer = step.candidate(first.attribute)
+            branches = tuple(each.label for each in first.branches)
+            if first.curve is not None:
+                cut = answer is not None and answer.score is not None
+                branches = tuple(each.label for each in answer.branches) if answer and cut else _OPEN_CUT
+            tasks.append(Task(first.attribute, branches, answer))
+    return tuple(tasks)

@@ -1,0 +1,22 @@
+"""How does it work?"""
+
+from pages.ui.frame import frame
+from pages.ui.learn import paths, scores, worksheet
+from pages.ui.linked_tabs import linked_tab
+
+# By their names in links.
+TABS = {
+    "lazy": ("1 Lazy or eager", paths.lazy_or_eager),
+    "hellinger": ("2 Hellinger", scores.hellinger),
+    "imbalance": ("3 Rare classes", scores.rare_class),
+    "backtracking": ("4 Backtracks", paths.dead_ends),
+    "many-values": ("5 Many values", scores.tickets),
+    "nearest": ("6 Neighbours", paths.nearest_rows),
+    "prices": ("7 Prices", scores.price),
+    "worksheet": ("Worksheet", worksheet.draw),
+}
+
+view = frame()
+name, place = linked_tab({name: title for name, (title, _) in TABS.items()}, key="lesson")
+with place:
+    TABS[name][1](view)

@@ -1,0 +1,141 @@
+"""Where the errors are, and what may be spent on them."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.cleaning import STRATEGIES, Cleaning, clean
+from core.report.cleaning import strategy_title
+from core.report.escape import markdown
+from core.report.numbers import listed
+from core.workspace import Source
+
+from .. import state
+from ..prices import editor
+from ..view import View
+from ..widgets import action, uploader
+
+_INJECT, _COPY, _DEPENDENCIES = "Inject errors", "Use a clean copy", "State dependencies"
+_KEEP: dict[str, Any] = {"persist_state": "session"}
+_COPY_FILE = "cleaning-copy"
+
+
+@dataclass(frozen=True)
+class Choices:
+    strategy: str
+    budget: float | str
+    seed: int
+    error_rate: float | None = None
+    copy: Source | None = None
+    dependencies: tuple[str, ...] = ()
+
+    def run(self, view: View) -> Cleaning:
+        return clean(
+            view.table,
+            strategy=self.strategy,
+            budget=self.budget,
+            costs=view.costs,
+            error_rate=self.error_rate,
+            clean_copy=self.copy and self.copy.data,
+            dependencies=self.dependencies,
+            seed=self.seed,
+        )
+
+
+@dataclass(frozen=True)
+class Repeats:
+    count: int
+    random_prices: bool
+
+
+def draw(view: View) -> tuple[Choices | None, Repeats]:
+    """No choices while the clean copy or the dependencies are still to be given."""
+    left, right = st.columns(2, gap="medium", border=True)
+    with left:
+        errors = _errors(view)
+    with right:
+        budget = _budget()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _sample_costs(view)
+        editing = st.toggle("Edit costs and cleaning prices", key="cleaning-prices")
+        with st.popover("Repeats and seed"):
+            count = st.number_input("Repeats", 2, 200, 20, key="cleaning-repeats", **_KEEP)
+            seed = st.number_input("Seed", 0, value=0, key="cleaning-seed", **_KEEP)
+            drawn = st.toggle(
+                "Draw cleaning prices at random in each repeat",
+                key="cleaning-random-prices",
+                help="From 1 to 10. Where all attributes cost the same to clean, T4 is T2.",
+                **_KEEP,
+            )
+    with st.container():
+        if editing:
+            with st.container(border=True):
+                editor.draw(view)
+    strategy = st.session_state.get("cleaning-strategy") or "T2"
+    return Choices(strategy, budget, seed, **errors) if errors else None, Repeats(count, drawn)
+
+
+def strategy_picker() -> None:
+    chosen = st.segmented_control(
+        "Strategy",
+        list(STRATEGIES),
+        default="T2",
+        required=True,
+        format_func=strategy_title,
+        key="cleaning-strategy",
+        label_visibility="collapsed",
+        **_KEEP,
+    )
+    st.caption(STRATEGIES[chosen].about)
+
+
+def _errors(view: View) -> dict[str, Any]:
+    ways = [_INJECT, _COPY, _DEPENDENCIES]
+    way = st.radio("**Where are the errors?**", ways, horizontal=True, key="cleaning-way", **_KEEP)
+    if way == _INJECT:
+        text = "The table counts as clean, and this share of its values is spoilt"
+        return {"error_rate": st.slider(text, 0, 60, 20, 5, "%d%%", key="cleaning-rate", **_KEEP) / 100}
+    if way == _COPY:
+        return {"copy": copy} if (copy := _copy(view)) else {}
+    names = [str(name) for name in view.table.all_columns if name != view.table.target]
+    text = st.text_area(
+        "One to a line. A value that differs from its group's commonest is an error.",
+        placeholder="postcode -> city\nmake, model -> doors",
+        key=f"cleaning-dependencies-{view.source.name}",
+        **_KEEP,
+    )
+    st.caption(markdown(f"Columns: {listed(names, 30)}."))
+    stated = tuple(line for line in text.splitlines() if line.strip())
+    return {"dependencies": stated} if stated else {}
+
+
+def _copy(view: View) -> Source | None:
+    """A copy belongs to the table that was open when it came."""
+    label = "The open table is the dirty one. Give the same rows without errors."
+    uploader(label, key="cleaning-copy-file", on_files=partial(_keep_copy, view.source.name))
+    table, copy = st.session_state.get(_COPY_FILE, (None, None))
+    if table != view.source.name:
+        return None
+    st.caption(markdown(f"Clean copy: {copy.name}"))
+    return copy
+
+
+def _keep_copy(table: str, files: dict[str, bytes]) -> None:
+    st.session_state[_COPY_FILE] = (table, Source(*next(iter(files.items()))))
+
+
+def _budget() -> float | str:
+    kinds = ["A share", "An amount"]
+    kind = st.radio("**What may cleaning cost?**", kinds, horizontal=True, key="cleaning-kind", **_KEEP)
+    if kind == kinds[0]:
+        text = "Budget, as a share of what it costs to clean everything"
+        return f"{st.slider(text, 0, 100, 30, 5, '%d%%', key='cleaning-share', **_KEEP)}%"
+    text = "Budget, in the unit of the cleaning prices"
+    return st.number_input(text, 0.0, value=500.0, step=50.0, key="cleaning-amount", **_KEEP)
+
+
+def _sample_costs(view: View) -> None:
+    if view.sample and view.sample.costs_path and not view.costs:
+        st.button("Use this sample's costs", on_click=action(state.set_costs, view.sample.costs()))

@@ -1,0 +1,75 @@
+"""The strategies compared over seeded repeats: at the chosen budget, and as in the paper."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from core.cleaning import Cleaning, Experiment
+from core.data.export import to_csv_bytes
+from core.report import cleaning as report
+from core.report.cleaning_figures import sweep_figure
+from core.report.numbers import percent
+
+from .. import jobs, markup
+from ..view import View
+from ..widgets import chart
+from .choices import Repeats
+
+# Up to this many cells, the comparison is quick enough to start unasked.
+_QUICK_CELLS = 25_000
+
+
+def comparison(view: View, cleaning: Cleaning, repeats: Repeats, key: Hashable) -> None:
+    st.subheader("Which strategy does best?", anchor=False)
+    button = None if view.table.frame.size <= _QUICK_CELLS else "Compare the strategies"
+    found = _run(view, cleaning, repeats, key, sweeps=False, text="Comparing the strategies…", button=button)
+    if found:
+        st.markdown(f"**{report.best_sentence(found)}**")
+        markup.table(report.strategies_table(found), label="The strategies", number=report.per_row)
+        st.caption(report.setting_sentence(found))
+
+
+def sweeps(view: View, cleaning: Cleaning, repeats: Repeats, key: Hashable) -> None:
+    st.subheader("Do the paper's findings hold on this table?", anchor=False)
+    text, button = "Varying the budget and the error rate…", "Run the paper's experiments"
+    found = _run(view, cleaning, repeats, key, sweeps=True, text=text, button=button)
+    if found is None:
+        return
+    measure = st.segmented_control(
+        "Measure",
+        list(report.MEASURES),
+        default="total_cost",
+        required=True,
+        format_func=report.MEASURES.__getitem__,
+        key="cleaning-measure",
+        label_visibility="collapsed",
+    )
+    errors = "the table's own errors" if found.error_rate is None else f"{percent(found.error_rate)} errors"
+    titles = {
+        "budget": f"By budget, with {errors}",
+        "error_rate": f"By rate of injected errors, on a {percent(found.share)} budget",
+    }
+    for column, (sweep, title) in zip(st.columns(2, gap="medium"), titles.items(), strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            chart(sweep_figure(found, sweep, measure), key=f"cleaning-{sweep}", alt=title)
+    markup.table(report.findings_table(found), label="The paper's findings")
+    st.caption(
+        "Bars are one standard error. “Not shown” means that the repeats show neither the finding nor its reverse."
+    )
+    data = partial(to_csv_bytes, found.runs)
+    st.download_button(
+        "Every run", data, "runs.csv", "text/csv", icon=":material/download:", on_click="ignore"
+    )
+
+
+def _run(
+    view: View, cleaning: Cleaning, repeats: Repeats, key: Hashable, *, sweeps: bool, **how: Any
+) -> Experiment | None:
+    run = partial(
+        cleaning.experiment, repeats=repeats.count, sweeps=sweeps, random_prices=repeats.random_prices
+    )
+    name = "cleaning-sweeps" if sweeps else "cleaning-comparison"
+    return jobs.run(view, name, key, lambda progress: run(progress=progress), **how)

@@ -1,0 +1,98 @@
+"""Where should a cleaning budget go?"""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+
+import streamlit as st
+
+from core.cleaning import Cleaning
+from core.data.export import to_csv_bytes
+from core.report import cleaning as report
+from core.report.escape import markdown
+from core.report.numbers import amount
+from core.report.tree import tree_dot, tree_rules
+from core.workspace import Case
+
+from .. import jobs, markup, state
+from ..view import View
+from ..widgets import action
+from . import choices, experiments
+
+_FEW_ROWS = 50
+_MOST_CELLS = 5_000
+
+
+def draw(view: View) -> None:
+    st.markdown(
+        "Checking and repairing values costs money. Qi and colleagues give four ways to spend a budget on it "
+        f"while a cost tree grows. :gray[{report.MARK}]"
+    )
+    if len(view.table.frame) < _FEW_ROWS:
+        _offer_larger_table(view)
+    chosen, repeats = choices.draw(view)
+    if chosen is None:
+        return
+    # With a file of the visitor's in the case, results stay out of the cache that all visitors share.
+    view = replace(view, case=replace(view.case, second=chosen.copy))
+    answer = st.container()
+    st.subheader("What did the budget buy?", anchor=False)
+    choices.strategy_picker()
+    key = (replace(chosen, copy=None), view.costs)
+    cleaning = jobs.run(view, "cleaning", key, lambda _: chosen.run(view), text="Cleaning…", quiet=True)
+    if cleaning is None:
+        return
+    _ledger(cleaning, PurePath(view.source.name).stem)
+    _trees(cleaning, view.dark)
+    shared = (replace(chosen, copy=None, strategy=""), view.costs, repeats)
+    with answer:
+        experiments.comparison(view, cleaning, repeats, shared)
+    experiments.sweeps(view, cleaning, repeats, shared)
+
+
+def _offer_larger_table(view: View) -> None:
+    def open_heart() -> None:
+        case = Case.suggested("heart-disease")
+        state.open_case(case)
+        state.set_costs(case.source.sample and case.source.sample.costs())
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"{len(view.table.frame)} rows are too few to tell the strategies apart.", width="content")
+        st.button("Try heart disease, with its costs", on_click=action(open_heart))
+
+
+def _ledger(cleaning: Cleaning, name: str) -> None:
+    st.markdown(f"**{markdown(report.spending_sentence(cleaning))}** {report.ending_sentence(cleaning)}")
+    if cleaning.notes:
+        st.caption(markdown(" ".join(cleaning.notes)))
+    if len(cleaning.ledger):
+        markup.table(report.ledger_table(cleaning), label="The ledger", number=amount)
+    files = {"repaired": "Repaired table", "cells": "Every value checked"}
+    files |= {"dirty": "Table with the injected errors"} if cleaning.injected else {}
+    with st.container(horizontal=True):
+        for part, label in files.items():
+            data = partial(lambda part: to_csv_bytes(getattr(cleaning, part)), part)
+            file = f"{name}-{part}.csv"
+            st.download_button(label, data, file, "text/csv", icon=":material/download:", on_click="ignore")
+    if st.toggle("List the values that were found wrong", key="cleaning-cells"):
+        wrong = cleaning.cells[cleaning.cells["result"] != "right"]
+        shown = wrong.head(_MOST_CELLS).astype({"was": "string", "now": "string"})
+        st.dataframe(shown.rename(columns=str.capitalize), hide_index=True, placeholder="blank")
+        if len(wrong) > _MOST_CELLS:
+            st.caption(f"The first {_MOST_CELLS:,} of {len(wrong):,}. The download has them all.")
+
+
+def _trees(cleaning: Cleaning, dark: bool) -> None:
+    trees = {"before": cleaning.before, "after": cleaning.after}
+    for column, (when, model) in zip(st.columns(2, gap="medium"), trees.items(), strict=True):
+        with column:
+            st.markdown(f"**The tree {when} cleaning.** {markdown(report.tree_sentence(model))}")
+            st.graphviz_chart(tree_dot(model, width=4, dark=dark), alt=f"The tree {when} cleaning")
+            st.download_button(
+                f"Rules {when} cleaning",
+                partial(tree_rules, model),
+                f"rules-{when}.txt",
+                icon=":material/download:",
+                type="tertiary",
+                on_click="ignore",
+            )

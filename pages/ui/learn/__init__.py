@@ -1,0 +1,1 @@
+"""The Learn page's lessons and its worksheet."""

@@ -1,0 +1,41 @@
+"""What every lesson is made of: a question, an answer that follows the controls, and a way into Explain."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.lessons import Walk
+from core.report.escape import markdown
+from core.report.graph import path_dot
+from core.workspace import Case
+
+from .. import state
+from ..view import View
+from ..widgets import showing_errors
+
+# A lesson's controls stay as they were left, for whoever comes back from Explain.
+KEEP: dict[str, Any] = {"persist_state": "session"}
+
+
+def ask(question: str, idea: str) -> None:
+    st.subheader(question, anchor=False)
+    st.markdown(idea)
+
+
+def answer(sentence: str) -> None:
+    with st.container(key="verdict"):
+        st.markdown(f"**{markdown(sentence)}**")
+
+
+def try_this(text: str) -> None:
+    st.caption(f":material/lightbulb: **Try this.** {text}")
+
+
+def path(walk: Walk, view: View, alt: str) -> None:
+    st.graphviz_chart(path_dot(walk.trace, dark=view.dark, unfolded=3), alt=alt)
+
+
+def link(case: Case, label: str = "Open this case in Explain", tab: str | None = None) -> None:
+    if st.button(label, icon=":material/route:"):
+        with showing_errors():
+            state.open_in("explain", case, tab=tab)

@@ -1,0 +1,89 @@
+"""A worksheet and its answer key for the open table and row."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.criteria import CRITERIA
+from core.errors import InputError
+from core.lessons.worksheet import by_hand, check_size, worksheet
+from core.report.escape import markdown
+from core.report.worksheet import worksheet_html
+from core.workspace import Instance
+
+from .. import state
+from ..view import View
+from ..widgets import action, mirror, showing_errors
+from .parts import ask, link
+
+_SHEETS = {"Worksheet": False, "Answer key": True}
+
+
+def draw(view: View) -> None:
+    ask(
+        "A worksheet for your class",
+        "For the table in the sidebar and any row: students count, score and choose at each step. The key shows "
+        "every sum. Download either, open it and print it.",
+    )
+    try:
+        check_size(view.table)
+    except InputError as fault:
+        st.info(markdown(f"{fault} Open a smaller one in the sidebar."), icon=":material/info:")
+        st.button("Use the weather table", on_click=action(state.open_sample, "weather"))
+        return
+    setup = by_hand(view.setup)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        mirror(
+            st.number_input,
+            "Row",
+            step=1,
+            key="sheet-row",
+            value=view.instance.row + 1 if view.instance.row is not None else None,
+            on_change=lambda row: (
+                row is None or state.set_instance(Instance(row - 1, second=view.instance.second))
+            ),
+            placeholder="A new row",
+            help="To type a new row, use “Enter values” in Explain.",
+            width=160,
+        )
+        mirror(
+            st.selectbox,
+            "Score by",
+            list(CRITERIA),
+            format_func=lambda name: CRITERIA[name].title,
+            key="sheet-criterion",
+            value=setup.options["criterion"],
+            on_change=lambda name: state.set_setup(by_hand(view.setup, name)),
+            width=280,
+        )
+        title = st.text_input(
+            "Title", placeholder=view.source.title, key="sheet-title", persist_state="session"
+        )
+    if setup.settings != view.setup.settings:
+        st.caption("A worksheet is always the plain lazy walk, so the method's other options are left out.")
+    with showing_errors():
+        sheet = view.cached(
+            ("worksheet", setup, view.instance),
+            lambda: worksheet(view.table, view.instance, setup, view.second),
+        )
+        pages = {
+            name: worksheet_html(sheet, title or view.source.title, key=key) for name, key in _SHEETS.items()
+        }
+        with st.container(horizontal=True):
+            for name, page in pages.items():
+                file = f"{name.lower().replace(' ', '-')}.html"
+                label = f"Download the {name.lower()}"
+                st.download_button(
+                    label, page, file, "text/html", icon=":material/download:", on_click="ignore"
+                )
+            link(replace(view.case, setup=setup, step=0))
+        shown = st.segmented_control(
+            "Preview",
+            list(_SHEETS),
+            default="Worksheet",
+            required=True,
+            key="sheet-shown",
+            label_visibility="collapsed",
+        )
+        # The template escapes every cell, and its own policy forbids scripts and requests.
+        st.iframe(pages[shown], height=900, alt=f"A preview of the {shown.lower()}")
