@@ -55,6 +55,15 @@ class Comparison:
         fullest = sorted(self.traces, key=lambda trace: -len(trace.classes))
         return tuple(dict.fromkeys(name for trace in fullest for name in trace.classes))
 
+    @cached_property
+    def single(self) -> "Comparison":
+        """Without the votes, if the single paths part later: a vote differs from every path at once."""
+        places = [place for place, trace in enumerate(self.traces) if not trace.members]
+        if not 2 <= len(places) < len(self.traces):
+            return self
+        rest = Comparison(*(tuple(each[place] for place in places) for each in (self.names, self.traces)))
+        return rest if (rest.parting or 0) > (self._first_parting or 0) else self
+
     def groups(self, step: int) -> list[list[int]]:
         """The paths that reach a step, gathered by what they have done up to it and do at it."""
         found: dict[Hashable, list[int]] = {}
@@ -63,9 +72,13 @@ class Comparison:
                 found.setdefault(tuple(_move(trace, i) for i in range(step + 1)), []).append(place)
         return list(found.values())
 
-    @cached_property
+    @property
     def parting(self) -> int | None:
         """The first step at which the paths do not all do the same."""
+        return self.single._first_parting
+
+    @cached_property
+    def _first_parting(self) -> int | None:
         return next((step for step in range(self.length) if len(self.groups(step)) > 1), None)
 
     def same_rows(self, step: int) -> bool:
@@ -82,7 +95,7 @@ class Comparison:
 
     @cached_property
     def cause(self) -> Cause | None:
-        return None if self.parting is None else next(self._causes(self.parting))
+        return None if self.parting is None else next(self.single._causes(self.parting))
 
     def _causes(self, at: int) -> Iterator[Cause]:
         traces, steps = self.traces, [trace.steps[at] for trace in self.traces]

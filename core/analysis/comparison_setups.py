@@ -15,7 +15,7 @@ def choice_of(setup: Setup) -> str:
 
 
 def alike(rival: Setup, setup: Setup) -> Setup:
-    """The rival with `setup`'s costs and, if both are plain walks, the options that it does not set itself."""
+    """The rival with `setup`'s costs and, if both are plain walks, any options that it leaves unset."""
     options = dict(rival.options)
     if setup.method is None and rival.method is None:
         suited = Setup.named(choice_of(setup)).options

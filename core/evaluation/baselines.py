@@ -58,8 +58,18 @@ def _naive_bayes(training: Dataset, new: Floats, seed: int) -> Estimates:
     evidence = np.tile(prior, (new.shape[1], 1))
     for model, (known, asked) in ((GaussianNB(), numbers), (CategoricalNB(min_categories=sizes), codes)):
         if known.shape[1]:
-            evidence += model.fit(known, training.y).predict_joint_log_proba(asked) - prior
+            model.fit(known, training.y)
+            if isinstance(model, GaussianNB):
+                model.var_ = np.maximum(model.var_, _rounding_variance(known))
+            evidence += model.predict_joint_log_proba(asked) - prior
     return Estimates(softmax(evidence, axis=1))
+
+
+def _rounding_variance(scaled: Floats) -> Floats:
+    """Of each column's mean step between values. Without this floor, a count that is constant in one class
+    has a density so sharp that it outvotes every other attribute."""
+    steps = np.array([len(np.unique(column)) - 1 for column in scaled.T])
+    return 1 / (12 * steps**2)
 
 
 def _nearest_neighbors(training: Dataset, new: Floats, seed: int) -> Estimates:

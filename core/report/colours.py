@@ -10,7 +10,7 @@ _CLASSES = (
     "#DDCC77", "#AA4499", "#44AA99", "#999933", "#CC6677", "#6699CC",
 )  # fmt: skip
 # These two belong to no class, and suit either theme.
-ACCENT = "#7C5CDB"
+ACCENT = "#6D62F0"
 NEUTRAL = "#8C939F"
 
 
@@ -25,10 +25,10 @@ class Theme:
 
 
 LIGHT = Theme(
-    ink="#1F2430", faint="#646B78", card="#FFFFFF", line="#C5CAD3", current="#F1EDFD", alarm="#B3261E"
+    ink="#1F2430", faint="#646B78", card="#FFFFFF", line="#C5CAD3", current="#F1F0FE", alarm="#B3261E"
 )
 DARK = Theme(
-    ink="#F2F3F5", faint="#A3AAB6", card="#1B1F29", line="#4A5160", current="#2C2550", alarm="#FF8A80"
+    ink="#F2F3F5", faint="#A3AAB6", card="#1B1F29", line="#4A5160", current="#25264D", alarm="#FF8A80"
 )
 
 

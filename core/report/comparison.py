@@ -42,13 +42,15 @@ def parting_sentence(comparison: Comparison) -> str:
     at = comparison.parting
     if at is None:
         return _never_part(comparison)
+    who = "The paths" if comparison.single is comparison else "The single paths"
+    comparison = comparison.single
     groups = comparison.groups(at)
     tested = [step.chosen.attribute for step in _leaders(comparison, at) if step.chosen]
     # Where one attribute sends them different ways, its name alone would not tell them apart.
     in_full = len(set(tested)) < len(tested)
     clauses = [_clause(comparison, group, at, in_full) for group in groups]
     moves = f"{', '.join(clauses[:-1])}, while {clauses[-1]}"
-    return f"The paths part at step {at + 1}, because {_because(comparison, tested)}: {moves}."
+    return f"{who} part at step {at + 1}, because {_because(comparison, tested)}: {moves}."
 
 
 def labels_sentence(comparison: Comparison) -> str:
@@ -62,9 +64,8 @@ def labels_sentence(comparison: Comparison) -> str:
     return f"The labels differ: {'; '.join(parts)}."
 
 
-def recorded_sentence(comparison: Comparison) -> str:
-    recorded = comparison.traces[0].recorded
-    return "" if recorded is None else f"Recorded in your file: {recorded}."
+def recorded_sentence(trace: Trace) -> str:
+    return "" if trace.recorded is None else f"Recorded in your file: {trace.recorded}."
 
 
 def reason(comparison: Comparison, place: int, at: int) -> str:
@@ -83,7 +84,7 @@ def reason(comparison: Comparison, place: int, at: int) -> str:
         return f"{lead}. {rival.attribute}: {wording.status_text(rival).rpartition(': ')[2]}."
     if abs(rival.score - winner.score) <= 1e-9:
         return f"{lead}, level with {rival.attribute}."
-    return f"{lead}, against {score(rival.score)} for {rival.attribute}{_handicap(trace, winner, rival)}."
+    return f"{lead}, against {score(rival.score)} for {rival.attribute}{_handicap(step, winner, rival)}."
 
 
 def nodes_sentence(tree: RoutedTree, walk: Trace) -> str:
@@ -122,7 +123,7 @@ def ranks_table(comparison: Comparison, at: int) -> pd.DataFrame:
         for each in step.candidates:
             rank, taken = ranks.get(each.attribute), each is step.winner
             cells[each.attribute] = _cell(each, rank, taken)
-            place = 0 if taken else rank or len(step.candidates) + 1
+            place = len(columns) - len(comparison.names) if taken else rank or len(step.candidates) + 1
             order[each.attribute] = min(place, order.get(each.attribute, place))
         columns[f"{name}: {measures(trace).symbol}"] = cells
     names = sorted(order, key=order.__getitem__)
@@ -199,14 +200,13 @@ def _verb(subjects: Sequence[str], verb: str) -> str:
     return verb + "s" * (len(subjects) == 1)
 
 
-def _handicap(trace: Trace, winner: Candidate, rival: Candidate) -> str:
+def _handicap(step: Step, winner: Candidate, rival: Candidate) -> str:
     if rival.own and not rival.own.size:
         return ", whose branch for this row is empty"
     if "w_hv" in rival.parts and rival.parts.get("d_h", 0) > winner.parts.get("d_h", 0) + 1e-9:
         return ", which leads on D_H but not on this row's own branch"
-    if any(event.kind == "branch_abandoned" and event.attribute == rival.attribute for event in trace.events):
-        return ", which was also tried" if (rival.score or 0) > (winner.score or 0) else ""
-    return ""
+    tried = any(each.kind == "branch_abandoned" and each.attribute == rival.attribute for each in step.events)
+    return ", which was tried and given up" * tried
 
 
 def _ranks(step: Step) -> dict[str, int]:
@@ -221,4 +221,4 @@ def _cell(candidate: Candidate, rank: int | None, taken: bool) -> str:
             candidate.status, candidate.status.replace("_", " ")
         )
     aside = "" if candidate.status == "scored" else f" ({candidate.status.replace('_', ' ')})"
-    return f"#{rank}  {score(candidate.score)}{aside}{f'  {CHOSEN}' * taken}"
+    return f"#{rank} · {score(candidate.score)}{aside}{f' {CHOSEN}' * taken}"

@@ -10,7 +10,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined, Template
 
 from ..analysis.comparison import Comparison
-from ..trace import SIGNS
+from ..trace import SIGNS, Trace
 from .colours import ACCENT, DARK, LIGHT, NEUTRAL, class_colours
 from .comparison import reason, stop_phrase, support
 from .escape import terminal
@@ -49,6 +49,11 @@ def comparison_html(comparison: Comparison, *, dark: bool = False) -> str:
         theme=DARK if dark else LIGHT,
         accent=ACCENT,
     )
+
+
+def path_html(name: str, trace: Trace, *, dark: bool = False) -> str:
+    """One path as a narrow column."""
+    return comparison_html(Comparison((name,), (trace,)), dark=dark)
 
 
 @cache

@@ -23,7 +23,7 @@ def _parts(comparison: Comparison) -> Iterator[RenderableType]:
     said, at, paths = verdict(comparison.traces[0]), comparison.parting, comparison.traces
     yield line(words.labels_sentence(comparison), "bold green")
     yield line(words.parting_sentence(comparison))
-    yield line(" ".join(filter(None, [words.recorded_sentence(comparison), said.training])), "dim")
+    yield line(" ".join(filter(None, [words.recorded_sentence(paths[0]), said.training])), "dim")
     steps = range(comparison.length)
     columns = {
         name: [_move(trace, i) for i in steps] for name, trace in zip(comparison.names, paths, strict=True)

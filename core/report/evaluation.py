@@ -20,14 +20,18 @@ def protocol(evaluation: Evaluation) -> str:
 def headline(evaluation: Evaluation, metric: str) -> str:
     if evaluation.can_rank(metric):
         return f"By {METRICS[metric].noun}, {ranking_sentence(evaluation.ranking(metric))}"
-    return " ".join(table_sentence(table, metric) for table in evaluation.tables.values())
+    measure, means = METRICS[metric], evaluation.means(metric).dropna(how="all").dropna(axis=1)
+    if means.empty:
+        return f"{measure.title} does not apply to any of these methods."
+    if len(means) == 1:
+        return _table_sentence(evaluation.tables[means.index[0]], metric)
+    mean = measure.text(means.iloc[:, 0].mean())
+    return f"Over {len(means)} tables, the mean {measure.noun} of {means.columns[0]} is {mean}."
 
 
-def table_sentence(table: TableResult, metric: str) -> str:
+def _table_sentence(table: TableResult, metric: str) -> str:
     measure = METRICS[metric]
     means = table.means[metric].dropna().sort_values(ascending=not measure.larger_is_better, kind="stable")
-    if means.empty:
-        return f"On {table.name}, {measure.noun} does not apply to any of these methods."
     best = measure.text(means.iloc[0])
     if len(means) == 1:
         return f"On {table.name}, the {measure.noun} of {means.index[0]} is {best}."

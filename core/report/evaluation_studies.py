@@ -16,9 +16,13 @@ def verdict(claim: Claim) -> str:
     return "Holds" if claim.holds else "Does not hold"
 
 
-def tally(results: Sequence[StudyResult]) -> str:
-    holding = [claim.holds for result in results for claim in result.claims]
+def _tally(result: StudyResult) -> str:
+    holding = [claim.holds for claim in result.claims]
     return f"{sum(holding)} of {len(holding)} claims {'holds' if sum(holding) == 1 else 'hold'}"
+
+
+def summary(result: StudyResult) -> str:
+    return f"{_tally(result)}. They come from {result.study.source}."
 
 
 def claims_table(result: StudyResult) -> pd.DataFrame:
@@ -42,8 +46,8 @@ def studies_text(results: Sequence[StudyResult], with_figures: bool) -> Group:
 
 def _text(result: StudyResult, with_figures: bool) -> Iterator[RenderableType]:
     study = result.study
-    yield line(f"{study.title}: {tally([result])}", "bold")
-    yield line(study.question)
+    yield line(f"{study.name}: {study.question}", "bold")
+    yield line(summary(result))
     for claim in result.claims:
         yield ""
         yield line(f"{verdict(claim)}: {claim.statement}", "green" if claim.holds else "red")
@@ -68,12 +72,16 @@ def studies_markdown(results: Sequence[StudyResult]) -> str:
 def _markdown(result: StudyResult) -> Iterator[str]:
     study = result.study
     yield f"### {study.title}"
-    yield f"{study.question} **{tally([result])}.**"
+    yield f"{study.question} {summary(result)}"
     yield _pipes(claims_table(result))
     yield study.protocol
     for exhibit in result.exhibits:
         if not exhibit.is_detail:
             yield from (f"{exhibit.title}:", _pipes(exhibit_table(exhibit)))
+    if ranked := [
+        f"- {each.title}: {ranking_sentence(each.ranking)}" for each in result.exhibits if each.ranking
+    ]:
+        yield "\n".join(ranked)
     yield f"Measured by `{study.command}` on {measured_on(result)}."
 
 

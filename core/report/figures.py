@@ -17,7 +17,7 @@ from .wording import vote_shares
 MOST_BARS = 30
 _MOST_LARGE_BARS = 6
 _MOST_CLASSES = 12
-_MARKERS = {"D_H": "diamond", "W_H-v": "circle-open"}
+_MARKERS = {"D_H": "diamond", "W_H-v": "circle"}
 _PATTERNS = ("", "/", ".", "\\", "x", "-")
 _CLEAR = "rgba(0,0,0,0)"
 
@@ -86,9 +86,9 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
         if name in _MARKERS:
             marker = {
                 "symbol": _MARKERS[name],
-                "size": 9,
-                "color": NEUTRAL,
-                "line": {"width": 2, "color": NEUTRAL},
+                "size": 8,
+                "color": NEUTRAL if name == "D_H" else "white",
+                "line": {"width": 1.5, "color": NEUTRAL},
             }
             data.append(series(name, type="scatter", mode="markers", marker=marker, cliponaxis=False))
     names = [plotly(shortened(each.attribute, 28)) for each in drawn]
@@ -96,18 +96,20 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
     ticks = [f"<b>★ {name}</b>" if each is winner else name for each, name in zip(drawn, names, strict=True)]
     span = {"range": [len(drawn) - 0.5, -0.5], "zeroline": False}
     cut = f" (the best {most} of {len(scored):,} attributes)" if len(scored) > most else ""
+    legend = len(data) > 1
     # Plotly draws an axis only if a series uses it.
     data.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2", "showlegend": False})
     return figure(
         data,
-        90 + (28 if large else 24 if len(drawn) < 10 else 19) * len(drawn),
+        60 + 26 * legend + (30 if large else 24 if len(drawn) < 10 else 19) * len(drawn),
         xaxis=_axis(
             f"{shown.symbol}: the highest wins{cut}" if not shown.aside else shown.symbol + cut,
             rangemode="tozero",
         ),
         yaxis=_named_axis(ticks, **span),
         yaxis2=_named_axis(scores, overlaying="y", side="right", **span),
-        showlegend=len(data) > 2,
+        showlegend=legend,
+        margin={"l": 8, "r": 8, "t": 4 + 26 * legend, "b": 8},
     )
 
 

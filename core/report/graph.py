@@ -1,6 +1,6 @@
-"""The path as Graphviz DOT: one column of nodes, joined by ribbons in the class colours."""
+"""The path as Graphviz DOT: one column of nodes joined by ribbons in the class colours, and one beside it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ..trace import Trace
@@ -9,7 +9,7 @@ from .escape import dot
 from .numbers import counted, counts_text, shortened
 from .picture import Card, Detour, Level, Picture, picture, wrapped
 
-_BAR, _SMALL_BAR = 180, 104
+_BAR, _SMALL_BAR = 156, 104
 # Graphviz draws a list of colours as parallel lines, 2 points apart.
 _MOST_STRANDS = 36
 
@@ -25,7 +25,7 @@ def path_dot(
     """DOT source. `step` (from 0) is the node to highlight.
 
     With `until`, that node is the last, and nothing shows where it leads. A path of more than `unfolded`
-    nodes draws only the highlighted one and the next in full.
+    nodes draws only the highlighted one in full.
     """
     whole = picture(trace)
     if until is not None and until < len(whole.levels):
@@ -39,12 +39,10 @@ def _font(text: str, colour: str, size: int, bold: bool = False) -> str:
     return f'<FONT COLOR="{colour}" POINT-SIZE="{size}">{f"<B>{dot(text)}</B>" if bold else dot(text)}</FONT>'
 
 
-def _row(content: str) -> str:
-    return f"<TR><TD>{content}</TD></TR>"
-
-
-def _table(rows: list[str]) -> str:
-    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">{"".join(map(_row, rows))}</TABLE>>'
+def _table(rows: Iterable[str]) -> str:
+    """Text starts at the left, where it stays whatever font the viewer puts in."""
+    cells = "".join(f'<TR><TD ALIGN="LEFT">{row}</TD></TR>' for row in rows)
+    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">{cells}</TABLE>>'
 
 
 @dataclass(frozen=True)
@@ -57,35 +55,45 @@ class _Graph:
     def lines(self) -> Iterator[str]:
         theme, levels = self.theme, self.picture.levels
         yield "digraph path {"
-        gap = 0.14 if self.folded else 0.26
-        yield f'graph [bgcolor="transparent" ranksep={gap} nodesep=0.2 pad=0.06 tooltip=" "]'
+        yield f'graph [bgcolor="transparent" ranksep={0.12 if self.folded else 0.22} nodesep=0.2 pad=0.04]'
         yield (
-            'node [shape=box style="rounded,filled" fontname="Helvetica" margin="0.07,0.04" height=0.3 '
+            'node [shape=box style="rounded,filled" fontname="Helvetica" margin="0.1,0.05" height=0.3 '
             f'color="{theme.line}" fillcolor="{theme.card}" tooltip=" "]'
         )
-        yield 'edge [arrowhead=none fontname="Helvetica" fontsize=10 tooltip=" "]'
+        yield 'edge [arrowhead=none arrowsize=0.7 tooltip=" "]'
         spine = [f"n{i}" for i in range(len(levels))] + ["vote"] * bool(self.picture.members) + ["verdict"]
+        yield from (self._node(i, level.card) for i, level in enumerate(levels))
+        yield from self._ending()
+        arrow = f'color="{theme.faint}" arrowhead=normal'
+        for i, below in enumerate(spine[1:]):
+            # A detour has a rank of its own, so that the picture stays two columns wide.
+            ranks = 2 if i < len(levels) - 1 and levels[i].detours else 1
+            look = self._ribbon(levels[i + 1]) if i + 1 < len(levels) else arrow
+            yield f"{spine[i]} -> {below} [{look} weight=100 minlen={ranks}]"
         for i, level in enumerate(levels):
-            yield self._node(i, level.card)
-            if i:
-                yield f"n{i - 1} -> n{i} [{self._ribbon(level)} weight=100]"
-        yield from self._ending(spine[max(len(levels) - 1, 0) :])
-        for i, level in enumerate(levels):
-            yield from self._beside(i, level, spine[i + 1])
+            if level.others and self._in_full(i):
+                yield from self._others(i, level)
+            if level.detours:
+                yield from self._detours(i, level.detours)
         yield "}"
+
+    def _in_full(self, i: int) -> bool:
+        return not self.folded or i == self.step
 
     def _node(self, i: int, card: Card) -> str:
         theme = self.theme
-        if self.folded and (self.step is None or i - self.step not in (0, 1)):
-            heading = _font(shortened(card.heading, 30), theme.ink, 10, bold=True)
-            counts = _font(f"Step {i + 1} · {shortened(counts_text(card.counts, 3), 30)}", theme.faint, 9)
-            rows = [heading, counts, self._bar(card.counts, _BAR, 4)]
-            return f'n{i} [group=path margin="0.07,0.01" tooltip="{dot(card.heading)}" label={_table(rows)}]'
+        if not self._in_full(i):
+            rows = [
+                _font(shortened(card.heading, 30), theme.ink, 10, bold=True),
+                _font(f"Step {i + 1} · {shortened(counts_text(card.counts, 3), 28)}", theme.faint, 9),
+                self._bar(card.counts, _BAR, 3),
+            ]
+            return f'n{i} [group=path margin="0.1,0.03" tooltip="{dot(card.heading)}" label={_table(rows)}]'
         rows = [_font(f"Step {i + 1} · {counted(card.size)}", theme.faint, 10)]
-        rows[:0] = [_font(line, theme.ink, 12, bold=True) for line in wrapped(card.heading, 28)]
-        rows += [self._bar(card.counts, _BAR, 10), *self._legend(card.counts, 34, theme.ink, 11)]
-        rows += [_font(card.note, theme.faint, 10)] if card.note else []
-        current = f' color="{ACCENT}" fillcolor="{theme.current}" penwidth=2.5' if i == self.step else ""
+        rows += [_font(line, theme.ink, 12, bold=True) for line in wrapped(card.heading, 25)]
+        rows += [self._bar(card.counts, _BAR, 8), *self._legend(card.counts, 30, theme.ink, 11)]
+        rows += [_font(line, theme.faint, 10) for line in wrapped(card.note, 32) if card.note]
+        current = f' color="{ACCENT}" fillcolor="{theme.current}" penwidth=2' if i == self.step else ""
         return f'n{i} [group=path tooltip="{dot(card.heading)}"{current} label={_table(rows)}]'
 
     def _bar(self, counts: Mapping[str, float], width: int, height: int, alpha: str = "") -> str:
@@ -93,43 +101,32 @@ class _Graph:
             f'<TD BGCOLOR="{colour}{alpha}" WIDTH="{each}" HEIGHT="{height}" FIXEDSIZE="TRUE"></TD>'
             for colour, each in self.picture.stripes(counts, width)
         )
-        size = f'FIXEDSIZE="TRUE" WIDTH="{width}" HEIGHT="{height}"'
-        return (
-            f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0" {size}><TR>{cells}</TR></TABLE>'
-            if cells
-            else " "
-        )
+        size = f'ALIGN="LEFT" FIXEDSIZE="TRUE" WIDTH="{width}" HEIGHT="{height}"'
+        if not cells:
+            return " "
+        return f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0" {size}><TR>{cells}</TR></TABLE>'
 
     def _legend(self, counts: Mapping[str, float], letters: int, ink: str, size: int) -> list[str]:
-        def item(colour: str, text: str) -> str:
-            swatch = f'<TD BGCOLOR="{colour}" WIDTH="7" HEIGHT="7" FIXEDSIZE="TRUE"></TD>'
-            return f'{swatch}<TD ALIGN="LEFT">{_font(text + " ", ink, size)}</TD>'
-
-        cells = ("".join(item(*each) for each in line) for line in self.picture.legend(counts, letters))
         return [
-            f'<TABLE BORDER="0" CELLSPACING="2" CELLPADDING="0" ALIGN="CENTER"><TR><TD></TD>{line}<TD></TD></TR></TABLE>'
-            for line in cells
+            "".join(_font("● ", colour, size) + _font(f"{text} ", ink, size) for colour, text in line)
+            for line in self.picture.legend(counts, letters)
         ]
 
     def _ribbon(self, level: Level) -> str:
         counts = level.card.counts
         strands = max(round(_MOST_STRANDS * level.share), min(sum(map(bool, counts.values())), 3), 1)
         colours = [colour for colour, width in self.picture.stripes(counts, strands) for _ in range(width)]
-        return f'color="{":".join(reversed(colours)) or NEUTRAL}" penwidth=2.4'
+        return f'color="{":".join(colours) or NEUTRAL}" penwidth=2.6'
 
-    def _ending(self, spine: list[str]) -> Iterator[str]:
+    def _ending(self) -> Iterator[str]:
         theme, colour = self.theme, self.picture.colours.get(self.picture.label, NEUTRAL)
         if self.picture.members:
             rows = [row for card in self.picture.members for row in self._member(card)]
             yield f"vote [group=path label={_table(rows)}]"
         rows = [_font("Predicted", theme.faint, 10)]
-        rows += [_font(line, theme.ink, 14, bold=True) for line in wrapped(self.picture.verdict, 24)]
-        yield (
-            f'verdict [group=path color="{colour}" fillcolor="{colour}26" penwidth=2.5 margin="0.16,0.06" '
-            f"label={_table(rows)}]"
-        )
-        if len(spine) > 1:
-            yield f'{" -> ".join(spine)} [color="{theme.faint}" arrowhead=normal arrowsize=0.7 weight=100]'
+        rows += [_font(line, theme.ink, 14, bold=True) for line in wrapped(self.picture.verdict, 22)]
+        rows.append(f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR><TD WIDTH="{_BAR}"></TD></TR></TABLE>')
+        yield f'verdict [group=path color="{colour}" fillcolor="{colour}26" penwidth=2 label={_table(rows)}]'
 
     def _member(self, card: Card) -> list[str]:
         rows = [_font(wrapped(card.heading, 60, 1)[0], self.theme.ink, 11, bold=True)]
@@ -138,35 +135,26 @@ class _Graph:
             rows.append(self._bar(card.counts, _BAR, 5))
         return rows
 
-    def _beside(self, i: int, level: Level, below: str) -> Iterator[str]:
-        """Detours go to the left of the next node, and branches not taken to its right."""
-        theme, row = self.theme, [below]
-        if level.detours:
-            row.insert(0, f"d{i}")
-            yield from self._detours(i, level.detours)
-        if level.others and (not self.folded or i == self.step):
-            row.append(f"o{i}")
-            rows = [line for card in level.others for line in self._other(card)]
-            share = level.share * sum(card.size for card in level.others) / (level.card.size or 1)
-            yield f'o{i} [style="rounded" tooltip="Branches not taken" label={_table(rows)}]'
-            yield f'n{i}:e -> o{i}:n [color="{theme.faint}40" penwidth={1 + 22 * share:.1f} weight=0]'
-        if len(row) > 1:
-            yield f"{{rank=same; {' -> '.join(row)} [style=invis]}}"
-
-    def _other(self, card: Card) -> list[str]:
-        faint = self.theme.faint
-        rows = [_font(line, faint, 10, bold=True) for line in wrapped(card.heading, 20, 2)]
-        return [*rows, self._bar(card.counts, _SMALL_BAR, 4, "80"), *self._legend(card.counts, 22, faint, 9)]
+    def _others(self, i: int, level: Level) -> Iterator[str]:
+        """The branches not taken leave their node sideways, on a band as wide as their rows."""
+        faint, rows = self.theme.faint, []
+        for card in level.others:
+            rows.append(_font(shortened(card.heading, 22), faint, 10, bold=True))
+            rows += [self._bar(card.counts, _SMALL_BAR, 2, "90"), *self._legend(card.counts, 26, faint, 9)]
+        share = level.share * sum(card.size for card in level.others) / (level.card.size or 1)
+        look = f'style=rounded color="{self.theme.line}90" margin="0.07,0.04" tooltip="Branches not taken"'
+        yield f"o{i} [group=side {look} label={_table(rows)}]"
+        yield f'{{rank=same; n{i} -> o{i} [color="{faint}38" penwidth={1.5 + 26 * share:.1f}]}}'
 
     def _detours(self, i: int, detours: tuple[Detour, ...]) -> Iterator[str]:
         theme, walked = self.theme, any(each.walked for each in detours)
         colour, rows = theme.alarm if walked else theme.faint, []
         for each in detours:
             rows.append(_font(each.title, theme.alarm if each.walked else theme.faint, 11, bold=True))
-            rows += [_font(part, theme.ink, 10) for line in each.lines for part in wrapped(line, 20)]
+            lines = each.lines if self._in_full(i) else each.lines[:1]
+            rows += [_font(part, theme.ink, 10) for line in lines for part in wrapped(line, 22)]
         rows += [_font(f"back to step {i + 1}", colour, 10)] if walked else []
-        yield f'd{i} [style="rounded,dashed" color="{colour}" label={_table(rows)}]'
-        arrow = f'color="{colour}" arrowsize=0.7 weight=0'
-        yield f"n{i} -> d{i} [{arrow} arrowhead=normal style={'solid' if walked else 'dotted'}]"
+        yield f'd{i} [group=side style="rounded,dashed" color="{colour}" label={_table(rows)}]'
+        yield f'n{i} -> d{i} [color="{colour}" arrowhead=normal style={"solid" if walked else "dotted"} weight=0]'
         if walked:
-            yield f"n{i}:w -> d{i}:n [{arrow} dir=back arrowtail=normal style=dashed penwidth=1.6]"
+            yield f'n{i} -> d{i} [color="{colour}" dir=back arrowtail=normal style=dashed penwidth=1.6 weight=0]'

@@ -35,6 +35,17 @@ def scores_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys([*numbers, "Rows on it"], float))
 
 
+def tests_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
+    """`scores_table` for a narrow place: each attribute as this row's condition, and the score first."""
+    shown, table = measures(trace, hellinger, i), scores_table(trace, i, hellinger)
+    table["Attribute"] = [
+        each.own.condition.phrase(SIGNS) if each.own and each.own.condition else each.attribute
+        for each in shown.ordered(trace.steps[i])
+    ]
+    table.insert(1, shown.symbol, table.pop(shown.symbol))
+    return table.drop(columns=["This row's branch", "Rows on it"]).rename(columns={"Attribute": "Test"})
+
+
 def _results(trace: Trace, i: int, shown: Measures) -> dict[str, str]:
     step = trace.steps[i]
     if step.chosen is None:

@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 import numpy as np
 
 from ..analysis.comparison import condition_key
-from ..trace import SIGNS, Condition, Trace, rule_text
+from ..trace import Condition, Trace, rule_text
 from ..trees import Tree, TreeModel
 from .colours import ACCENT, DARK, LIGHT, Theme, class_colours
 from .escape import dot, terminal
@@ -16,9 +16,8 @@ from .numbers import count, counted, largest, shortened
 from .picture import wrapped
 
 # Nodes side by side that stay readable in two thirds of a page.
-WIDTH = 6
-_NODES_PER_WIDTH = 5
-_LETTERS = 16
+WIDTH = 7
+_LETTERS = 14
 
 
 def tree_dot(
@@ -78,21 +77,23 @@ class _Drawing:
         return below
 
     def _unfolded(self) -> dict[int, list[int]]:
-        """The children to draw of each open node: the route first, then the largest nodes that fit."""
+        """The children to draw of each open node: the route first, then the largest nodes that fit.
+
+        A drawing is about as wide as it has tips, but the branches beside a route tuck under one another.
+        """
         tree, width = self.model.tree, self.width or len(self.model.tree)
-        across, shown = np.zeros(len(tree.levels) + 1, dtype=int), {}
-        waiting = [(False, 0.0, 0)]
+        most = width if self.width is None or not self.lit else max(width - 2, 2)
+        tips, shown, waiting = 1, {}, [(False, 0.0, 0)]
         while waiting:
             node = heappop(waiting)[2]
-            children, depth = list(tree.children(node)), tree.depth[node] + 1
-            drawn = min(len(children), width)
-            fits = across[depth] + drawn <= width and across.sum() + drawn < _NODES_PER_WIDTH * width
-            if children and (fits or node in self.lit):
-                if len(children) > width:
+            children = list(tree.children(node))
+            drawn = min(len(children), most)
+            if children and (tips + drawn - 1 <= width or node in self.lit):
+                if len(children) > most:
                     children.sort(key=lambda child: (child not in self.lit, -tree.sizes[child]))
-                    children = sorted(children[: max(width - 1, 1)])
+                    children = sorted(children[: max(most - 1, 1)])
                 shown[node] = children
-                across[depth] += drawn
+                tips += drawn - 1
                 for child in children:
                     heappush(waiting, (child not in self.lit, -tree.sizes[child], child))
         return shown
@@ -100,56 +101,54 @@ class _Drawing:
     def lines(self) -> Iterator[str]:
         tree, theme, shown = self.model.tree, self.theme, self._unfolded()
         yield "digraph tree {"
-        yield 'graph [bgcolor="transparent" ranksep=0.22 nodesep=0.12 pad=0.06 ordering=out tooltip=" "]'
+        yield 'graph [bgcolor="transparent" ranksep=0.3 nodesep=0.1 pad=0.06 ordering=out tooltip=" "]'
         yield (
             'node [shape=box fontname="Helvetica" fontsize=11 margin="0.06,0.04" width=0.5 height=0.3 '
             f'fontcolor="{theme.ink}" tooltip=" "]'
         )
-        yield (
-            'edge [arrowhead=none fontname="Helvetica" fontsize=11 tooltip=" " '
-            f'color="{theme.line}" fontcolor="{theme.faint}"]'
-        )
+        yield f'edge [arrowhead=none color="{theme.faint}" tooltip=" "]'
         yield self._node(0, 0 in shown)
         for node, children in shown.items():
             for child in children:
                 yield self._node(child, child in shown)
-                yield self._edge(node, child)
+                lit = f' [color="{ACCENT}" penwidth=3]' * (child in self.lit)
+                yield f"n{node} -> n{child}{lit}"
             if rest := sorted(set(tree.children(node)).difference(children)):
-                yield self._box(f"r{node}", counted(len(rest), "other value"), rest, folded=len(rest))
+                yield self._box(f"r{node}", rest, counted(len(rest), "other value"), "", len(rest))
                 yield f"n{node} -> r{node} [style=dashed]"
         yield "}"
 
     def _node(self, node: int, is_open: bool) -> str:
         tree, data = self.model.tree, self.model.tree.coded.data
-        if tree.children(node):
-            return self._box(
-                f"n{node}", f"{data.names[tree.attribute[node]]}?", [node], None if is_open else 0
-            )
-        return self._box(f"n{node}", f"→ {data.class_names[self.model.labels[node]]}", [node], None)
+        branch = tree.condition(node).branch if node else ""
+        if not tree.children(node):
+            return self._box(f"n{node}", [node], branch, f"→ {data.class_names[self.model.labels[node]]}")
+        question = f"{data.names[tree.attribute[node]]}?"
+        return self._box(f"n{node}", [node], branch, question, None if is_open else 0)
 
-    def _box(self, name: str, title: str, nodes: Sequence[int], folded: int | None) -> str:
-        """The background is striped by class. `folded` counts the box's own nodes among those it hides."""
-        tree, names = self.model.tree, self.model.tree.coded.data.class_names
+    def _box(
+        self, name: str, nodes: Sequence[int], branch: str, title: str, folded: int | None = None
+    ) -> str:
+        """The branch that leads here, the rows, then the test or the label. Purer is deeper in colour.
+
+        `folded` is set if the box hides nodes, and counts its own among them.
+        """
+        tree, names, theme = self.model.tree, self.model.tree.coded.data.class_names, self.theme
         counts = dict(zip(names, tree.counts[:, nodes].sum(axis=1).tolist(), strict=True))
-        text = [f"<B>{dot(line)}</B>" for line in wrapped(title, _LETTERS)]
-        text += [dot(f"{shortened(each, _LETTERS)}: {count(n)}") for each, n in largest(counts, 3).items()]
+        rows = [f"{shortened(each, _LETTERS)}: {count(n)}" for each, n in largest(counts, 3).items()]
         if (hidden := sum(map(bool, counts.values())) - 3) > 0:
-            text.append(dot(counted(hidden, "more class", "more classes")))
+            rows.append(counted(hidden, "more class", "more classes"))
+        text = [dot(line) for line in wrapped(branch, _LETTERS) if branch]
+        text += [f'<FONT POINT-SIZE="10" COLOR="{theme.faint}">{dot(line)}</FONT>' for line in rows]
+        text += [f"<B>{dot(line)}</B>" for line in wrapped(title, _LETTERS) if title]
         if folded is not None:
             text.append(f"<I>+ {counted(int(self._below[nodes].sum()) + folded, 'node')}</I>")
-        lit = nodes[0] in self.lit and name.startswith("n")
-        colours, size = class_colours(names), sum(counts.values())
-        shade = "66" if lit or not self.lit else "2E"
-        # Shares are rounded down: Graphviz warns if they add up to more than 1.
-        stripes = [f"{colours[each]}{shade};{int(1000 * n / size) / 1000}" for each, n in counts.items() if n]
-        style = ("striped" if len(stripes) > 1 else "filled") + ",dashed" * (folded is not None)
-        fill = ":".join(stripes) if len(stripes) > 1 else stripes[0].partition(";")[0]
-        border = f'color="{ACCENT}" penwidth=3 class="lit"' if lit else f'color="{self.theme.faint}"'
-        label = "<BR/>".join(text)
-        return f'{name} [style="{style}" fillcolor="{fill}" {border} tooltip="{dot(title)}" label=<{label}>]'
-
-    def _edge(self, node: int, child: int) -> str:
-        condition = self.model.tree.condition(child)
-        label = "\\n".join(f" {dot(line)} " for line in wrapped(condition.branch, _LETTERS))
-        lit = f' color="{ACCENT}" penwidth=3 fontcolor="{self.theme.ink}" weight=4' * (child in self.lit)
-        return f'n{node} -> n{child} [label="{label}" labeltooltip="{dot(condition.phrase(SIGNS))}"{lit}]'
+        top = max(counts, key=counts.__getitem__)
+        fill = f"{class_colours(names)[top]}{round(56 * (counts[top] / sum(counts.values())) ** 2):02X}"
+        lit = name.startswith("n") and nodes[0] in self.lit
+        border = f'color="{ACCENT}" penwidth=3 class="lit"' if lit else f'color="{theme.faint}"'
+        style = "rounded,filled" + ",dashed" * (folded is not None)
+        return (
+            f'{name} [style="{style}" fillcolor="{fill}" {border} tooltip="{dot(f"{branch} {title}")}" '
+            f"label=<{'<BR/>'.join(text)}>]"
+        )

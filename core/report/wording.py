@@ -217,7 +217,7 @@ def stop_sentence(trace: Trace) -> str:
 
 def step_title(trace: Trace, i: int) -> str:
     chosen = trace.steps[i].chosen
-    taken = chosen.phrase(SIGNS) if chosen and i < len(trace.steps) - 1 else "the path ends"
+    taken = f"test {chosen.attribute}" if chosen and i < len(trace.steps) - 1 else "the path ends"
     return f"Step {i + 1}: {taken}"
 
 

@@ -28,8 +28,8 @@ Lines = Iterator[tuple[int, str]]
 
 
 def is_arff(text: bytes) -> bool:
-    first = next((line for line in map(str.strip, lines(text)) if line and line[0] != "%"), "")
-    return bool(re.match(r"@(relation|attribute)(\s|$)", first[:20], re.IGNORECASE))
+    top = text[:1_000_000]
+    return b"@" in top and bool(re.search(rb"(?i)(?:^|[\r\n])[ \t]*@(?:relation|attribute)[ \t]", top))
 
 
 def read_arff(text: bytes, options: ReadOptions) -> Cells:
@@ -68,7 +68,7 @@ def _header(content: Lines, options: ReadOptions) -> list[Column]:
             check_shape(0, len(columns), options)
         elif keyword in ("input", "inputs", "output", "outputs"):
             roles[keyword.removesuffix("s")] = [_unquoted(name) for name in _values(rest, number)]
-        elif keyword != "relation":
+        elif keyword != "relation" and columns:  # published files have stray prose among their comments
             raise InputError(f"Line {number:,} should be an @attribute, or @data after them: {quoted(line)}.")
     raise InputError("The file has no @data line, so it holds no rows.")
 

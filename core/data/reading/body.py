@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
@@ -32,8 +33,7 @@ def tidy(
         return columns
     keep = np.ones(len(columns[0].cells), bool)
     keep[_rows_where(columns, lambda _, each: _is_blank(each))] = False
-    ruled = _rows_where(columns, _is_rule)
-    keep[ruled] = False
+    keep[_rows_where(columns, _is_rule, _rows_where(columns[:1], _starts_as_rule))] = False
     if any(names) and len(repeats := _rows_where(columns, _is_name)) and len(columns) > 1:
         repeats = repeats[keep[repeats]]
         keep[repeats] = False
@@ -53,17 +53,27 @@ def _is_blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _is_rule(_: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.or_(pc.match_substring_regex(cells, f"^{RULE}$").fill_null(False), _is_blank(cells))
+    return pc.match_substring_regex(cells, f"^({RULE}|-+| *)$").fill_null(True)
+
+
+def _starts_as_rule(_: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Many times quicker than the pattern."""
+    return reduce(pc.or_, (pc.starts_with(cells, start) for start in ("--", "==", " --", ":-")))
 
 
 def _is_name(name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.equal(pc.utf8_trim(cells, " \t\ufeff").fill_null(""), name)
+    if not name:
+        return _is_blank(cells)
+    return pc.is_in(cells, pa.array([name, f" {name}", f"{name} ", f"\ufeff{name}"]))
 
 
-def _rows_where(columns: list[Column], test: Callable[[str, pa.ChunkedArray], pa.ChunkedArray]) -> np.ndarray:
+def _rows_where(
+    columns: list[Column], test: Callable[[str, pa.ChunkedArray], pa.ChunkedArray], rows: np.ndarray | None = None
+) -> np.ndarray:
     """The rows in which every cell passes. Each column is asked only about the rows still in question."""
-    rows = np.flatnonzero(flags(test(columns[0].name, columns[0].cells)))
-    for column in columns[1:]:
+    if rows is None:
+        rows, columns = np.flatnonzero(flags(test(columns[0].name, columns[0].cells))), columns[1:]
+    for column in columns:
         if not len(rows):
             break
         rows = rows[flags(test(column.name, pc.take(column.cells, rows)))]

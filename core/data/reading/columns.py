@@ -13,12 +13,12 @@ from ...errors import InputError
 from . import dates, gaps, numbers
 from .cells import Column, counted, flags, listed, quoted
 from .options import DATE, NOMINAL, NUMERIC, ReadOptions, option
-from .spellings import usual_spellings
+from .spellings import folded, usual_spellings
 
 _SAMPLE = 200
 # A column of measurements outlives a few stray words; a column of codes such as 1, 2b, 3 does not.
 _STRAY_SHARE, _STRAY_WORDS, _MEASURED_VALUES = 0.05, 3, 20
-_UNIQUE_ROWS, _UNIQUE_SHARE = 30, 0.9
+_UNIQUE_ROWS, _UNIQUE_SHARE, _UNIQUE_TOP = 30, 0.9, 10_000
 
 
 @dataclass
@@ -53,6 +53,10 @@ class ColumnReader:
     @cached_property
     def encoded(self) -> pa.DictionaryArray:
         """Work is done once for each distinct text, and then spread over the rows."""
+        top = self.cells[:_UNIQUE_TOP]
+        if len(self.cells) > _UNIQUE_TOP and len(pc.unique(top)) == len(top):
+            # Looking for repeats among a million IDs would take longer than the rest of the file.
+            return pa.DictionaryArray.from_arrays(np.arange(len(self.cells), dtype=np.int32), self.cells, safe=False)
         return self.cells.dictionary_encode()
 
     @cached_property
@@ -69,7 +73,8 @@ class ColumnReader:
 
     @cached_property
     def codes(self) -> np.ndarray:
-        return self.encoded.indices.fill_null(len(self.texts)).to_numpy()
+        indices = self.encoded.indices
+        return (indices.fill_null(len(self.texts)) if indices.null_count else indices).to_numpy()
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -77,7 +82,8 @@ class ColumnReader:
 
     @cached_property
     def sample(self) -> list[str]:
-        return self.known.drop_null()[:_SAMPLE].to_pylist()
+        top = gaps.without(self.texts[: 2 * _SAMPLE], self.number_gaps)
+        return top.drop_null()[:_SAMPLE].to_pylist()
 
     def _numbers(self) -> pd.Series | None:
         cells = self.cells
@@ -148,7 +154,7 @@ class ColumnReader:
             self.gaps, self.kind = self.number_gaps, NOMINAL
             self.texts = self.known
             return None
-        if pa.types.is_floating(rows.type) and (count := pc.sum(pc.is_inf(rows)).as_py()):
+        if pa.types.is_floating(rows.type) and (count := pc.is_inf(rows).true_count):
             self._note(f"{self.name} has {counted(count, 'infinite value')}, read as missing.")
         return numbers.as_series(rows)
 
@@ -186,10 +192,11 @@ class ColumnReader:
                 f"{fault}. If it means a gap, list it in {option('gap_markers')}; or change the column's "
                 f"type with {option('types')}."
             )
-        few = lost <= _STRAY_SHARE * (lost + kept) and strays.sum() <= _STRAY_WORDS
+        words = pc.unique(self.known.filter(strays))
+        few = lost <= _STRAY_SHARE * (lost + kept) and len(words) <= _STRAY_WORDS
         if self.wanted or (few and fits.sum() > _MEASURED_VALUES):
             self._note(
-                f"{fault}. {counted(lost, 'cell')} of this kind ({listed(self.known.filter(strays)[:3])}) "
+                f"{fault}. {counted(lost, 'cell')} of this kind ({listed(words[:3])}) "
                 f"count as missing. To keep them, make the column nominal with {option('types')}."
             )
             return True
@@ -204,26 +211,30 @@ class ColumnReader:
         rows = len(self.cells) - self.cells.null_count
         if rows >= _UNIQUE_ROWS and len(self.texts) > _UNIQUE_SHARE * rows and not self.column.values:
             # IDs and prose: categories would save nothing, and 'aB3' need not be 'Ab3'.
-            return pd.Series(self.texts.take(self.encoded.indices), dtype="str")
+            every = len(self.texts) == len(self.cells)
+            return pd.Series(self.texts if every else self.texts.take(self.encoded.indices), dtype="str")
         texts = self.texts.to_pylist()
-        counts: Counter[str] = Counter()
-        for text, count in zip(texts, self.counts.tolist(), strict=True):
-            if text is not None:
-                counts[text] += count
-        changes = self._spellings(counts)
-        present = {changes.get(text, text) for text in counts}
+        present = set(texts) - {None}
+        changes = self._spellings(texts) if self.column.values or len(set(map(folded, present))) < len(present) else {}
+        present = {changes.get(text, text) for text in present}
         declared = [value for value in dict.fromkeys(self.column.values) if value in present]
         others = sorted(present.difference(declared))
         if self.column.values and others:
             self._note(f"{self.name} holds values that its header does not declare: {listed(others)}.")
         places = {value: place for place, value in enumerate(declared + others)}
-        lookup = np.array([*(places.get(changes.get(text, text), -1) for text in texts), -1], np.int32)
-        return pd.Series(pd.Categorical.from_codes(lookup[self.codes], pd.Index(list(places), dtype="str")))
+        small = np.min_scalar_type(-len(places) - 1)
+        lookup = np.array([*(places.get(changes.get(text, text), -1) for text in texts), -1], small)
+        kind = pd.CategoricalDtype(pd.Index(list(places), dtype="str"))
+        return pd.Series(pd.Categorical.from_codes(lookup.take(self.codes), dtype=kind, validate=False), copy=False)
 
-    def _spellings(self, counts: Counter[str]) -> dict[str, str]:
+    def _spellings(self, texts: list[str | None]) -> dict[str, str]:
         declared = dict.fromkeys(self.column.values, len(self.cells) + 1)
         if not self.style.options.merge_spellings or (self.column.verbatim and not declared):
             return {}
+        counts: Counter[str] = Counter()
+        for text, count in zip(texts, self.counts.tolist(), strict=True):
+            if text is not None:
+                counts[text] += count
         weights = {**counts, **declared}
         changes = usual_spellings(list(weights), list(weights.values()))
         changes = {old: new for old, new in changes.items() if old not in declared}

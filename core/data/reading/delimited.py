@@ -38,7 +38,7 @@ def settle_separator(text: bytes, given: str | None) -> tuple[bytes, str]:
         return text[declared.end() :], given or declared[1].decode(errors="replace")
     if given:
         return text, given
-    top = [line[:100_000] for line in islice(lines(text[:_HEAD_BYTES]), 100)]
+    top = [line[:100_000] for line in islice(lines(text), 100)]
     scores = {mark: _regularity(top, mark) for mark in _MARKS}
     best = max(scores, key=scores.__getitem__)
     return text, " " if scores[best] < 0.4 and _regularity(top, " ") > 0.7 else best if scores[best] else ","
@@ -46,12 +46,12 @@ def settle_separator(text: bytes, given: str | None) -> tuple[bytes, str]:
 
 def _regularity(top: list[str], mark: str) -> float:
     """How well a mark splits the lines into rows of one width, and cells that hold no other mark."""
-    rows = [row for row in split(top, mark) if any(row)]
+    rows = [row for row in split(top, mark) if any(row)] if any(mark in line for line in top) or mark == " " else []
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0.0
     width, count = widths.most_common(1)[0]
-    cells = [cell for row in rows if len(row) == width for cell in row[:20]]
+    cells = [cell for row in rows[-30:] if len(row) == width for cell in row[:20]] or [""]
     mixed = sum(
         any(other in cell for other in _MARKS) and not looks_like_number(cell.strip()) for cell in cells
     )

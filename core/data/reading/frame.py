@@ -1,6 +1,8 @@
 """A file's columns as one typed DataFrame."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pandas as pd
 import pyarrow as pa
@@ -38,10 +40,18 @@ def _top(cells: pa.ChunkedArray) -> list[str]:
 
 
 def typed_frame(cells: Cells, types: Mapping[str, str], style: Style) -> pd.DataFrame:
-    typed = {}
-    for column in cells.columns:
-        typed[column.name] = typed_column(column, types.get(column.name), style)
+    def read(column: Column) -> tuple[pd.Series, list[str]]:
+        own = replace(style, notes=[])  # so that the notes keep the columns' order
+        series = typed_column(column, types.get(column.name), own)
         column.cells = None  # the text and the typed table are never both held in full
+        return series, own.notes
+
+    typed = {}
+    # Arrow lets go of the interpreter while it works, so long columns gain from threads.
+    with ThreadPoolExecutor(min(pa.cpu_count(), 4) if len(cells.columns[0].cells) > 20_000 else 1) as pool:
+        for column, (series, notes) in zip(cells.columns, pool.map(read, cells.columns), strict=True):
+            typed[column.name] = series
+            style.notes += notes
     return pd.DataFrame(typed, copy=False)
 
 
@@ -59,7 +69,8 @@ def typed_column(column: Column, wanted: str | None, style: Style) -> pd.Series:
                 return numbers.as_series(held.combine_chunks())
         if timed:
             held = pc.replace_substring_regex(held.cast(pa.string()), r"( 00:00:00)?\.0+$", "")
-    return ColumnReader(column, held.cast(pa.large_string()).combine_chunks(), wanted, style).read()
+    text = held.cast(pa.string() if held.nbytes < 2**30 else pa.large_string())
+    return ColumnReader(column, text.combine_chunks(), wanted, style).read()
 
 
 def _is_text(held: pa.DataType) -> bool:

@@ -10,7 +10,7 @@ from .frame import kind_of
 from .options import NOMINAL
 from .roles import SMALL_TABLE
 
-_SAMPLE = 5_000
+_SAMPLE = 4_000
 # Alone, the column must be right this often, and leave this little of the error of always guessing.
 _ACCURACY, _ERROR_LEFT = 0.97, 0.1
 
@@ -25,20 +25,37 @@ def find_leaks(frame: pd.DataFrame, target: str) -> dict[str, str]:
     guessing = len(y) - np.bincount(y).max()
     if guessing < 5:
         return {}
+    allowed = min((1 - _ACCURACY) * len(y), _ERROR_LEFT * guessing)
     leaks = {}
     for name in frame.columns.drop(target):
+        if _is_plainly_mixed(frame[name], rows, y, allowed):
+            continue
         column = frame[name].take(rows)
         ordered = kind_of(column) != NOMINAL
         codes = pd.factorize(column, sort=ordered)[0] + 1  # 0 is a gap, which can tell as much as a value
         errors = _errors_by_value(codes, y)
         if ordered:
             errors = min(errors, _errors_by_range(codes, y))
-        if errors <= min((1 - _ACCURACY) * len(y), _ERROR_LEFT * guessing):
+        if errors <= allowed:
             leaks[name] = (
                 f"{quoted(name)} alone gives the class of {int(100 * (1 - errors / len(y)))}% of the rows. "
                 "If it is known only after the outcome, it is a leak: ignore it."
             )
     return leaks
+
+
+def _is_plainly_mixed(column: pd.Series, rows: np.ndarray, y: np.ndarray, allowed: float) -> bool:
+    """A quick way out for most columns: in a leak's order, the class changes once a range and twice an error."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return _errors_by_value(column.array.codes[rows].astype(int) + 1, y) > allowed
+    if not isinstance(column.dtype, np.dtype) or column.dtype.kind not in "iuf":
+        return False
+    values = column.to_numpy()[rows]
+    order = values.argsort()
+    changes = np.diff(y[order]) != 0
+    steps = np.count_nonzero(np.diff(values[order]))
+    # Numbers that are codes change class at every step, so few of them are let through.
+    return np.count_nonzero(changes) > 2 * allowed + y.max() + 1 + min(steps, 200)
 
 
 def _errors_by_value(codes: np.ndarray, y: np.ndarray) -> int:

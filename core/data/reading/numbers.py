@@ -60,39 +60,55 @@ def plain(cells: pa.Array, mark: str = ".") -> pa.Array | None:
     if whole is not None:
         return whole
     numbers = cast(cells, pa.float64())
-    if numbers is not None and pc.any(pc.greater_equal(pc.abs(numbers), float(EXACT))).as_py():
+    # Arrow takes neither +5 nor 5.0 for an integer, and a float would round a long one.
+    if numbers is not None and _seem_whole(numbers) and pc.greater_equal(pc.abs(numbers), float(EXACT)).true_count:
         whole = cast(pc.replace_substring_regex(cells, r"^\+|\.0*$", ""), pa.int64())
     return numbers if whole is None else whole
+
+
+def _seem_whole(numbers: pa.Array) -> bool:
+    return not any(pc.greater(part, pc.floor(part)).true_count for part in (numbers[:50], numbers))
 
 
 def first_code(cells: pa.Array, numbers: pa.Array) -> str | None:
     """A cell that a number would spoil, among whole numbers: it has a leading zero, or too many digits."""
     if pa.types.is_floating(numbers.type):
-        if not pc.all(pc.equal(pc.floor(numbers), numbers)).as_py():
+        if not _seem_whole(numbers):
             return None
         suspects = cells
     else:
-        padded = pc.and_(pc.starts_with(cells, "0"), pc.greater(pc.binary_length(cells), 1))
+        padded = _zero_padded(cells)
+        if not padded.any():
+            return None
         suspects = cells.filter(padded)
     pattern = r"^0[\dxX]\w*$" + (r"|^[-+]?\d{17,}$" if pa.types.is_floating(numbers.type) else "")
     codes = suspects.filter(pc.match_substring_regex(suspects, pattern))
     return codes[0].as_py() if len(codes) else None
 
 
+def _zero_padded(cells: pa.Array) -> np.ndarray:
+    """Read straight from Arrow's buffers: its own kernels take as long as parsing the numbers."""
+    _, ends, text = cells.buffers()
+    wide = np.int64 if pa.types.is_large_string(cells.type) else np.int32
+    starts = np.frombuffer(ends, wide)[cells.offset : cells.offset + len(cells) + 1]
+    if text is None or not text.size:
+        return np.zeros(len(cells), bool)
+    return (np.frombuffer(text, np.uint8).take(starts[:-1], mode="clip") == ord("0")) & (np.diff(starts) > 1)
+
+
 def as_series(numbers: pa.Array) -> pd.Series:
     """Whole numbers become integers, with or without gaps; the rest floats."""
     if pa.types.is_floating(numbers.type):
-        values = numbers.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+        values = numbers.to_numpy(zero_copy_only=False, writable=True)
         values[np.isinf(values)] = np.nan
         gaps = np.isnan(values)
         if gaps.all() or not _whole(values[:50][~gaps[:50]]) or not _whole(values[~gaps]):
             return pd.Series(values, copy=False)
-        whole = np.where(gaps, 0, values).astype(np.int64)
-    else:
-        gaps = flags(numbers.is_null())
-        whole = (numbers.fill_null(0) if numbers.null_count else numbers).to_numpy()
-        whole = whole.astype(np.int64 if whole.dtype != np.uint64 else np.uint64)
-    return pd.Series(pd.arrays.IntegerArray(whole, gaps) if gaps.any() else whole, copy=False)
+        numbers = pa.array(values, mask=gaps).cast(pa.int64())
+    wide = np.uint64 if numbers.type == pa.uint64() else np.int64
+    if not numbers.null_count:
+        return pd.Series(numbers.to_numpy().astype(wide), copy=False)
+    return pd.Series(pd.arrays.IntegerArray(numbers.fill_null(0).to_numpy().astype(wide), flags(numbers.is_null())))
 
 
 def _whole(values: np.ndarray) -> bool:

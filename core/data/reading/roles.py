@@ -11,7 +11,7 @@ from .options import DATE, NOMINAL, NUMERIC
 
 SMALL_TABLE = 30  # under this many rows, nothing is set aside on a guess
 FEW_CLASSES = 20
-_SAMPLE = 20_000
+_SAMPLE = 5_000
 _CLASS_NAMES = re.compile(r"(class|target|label)(es|s|label|name|variable)?|klasse|classe|clase|类别|标签")
 _OUTCOME_NAMES = re.compile(
     r"y|outcome|result|response|diagnosis|species|survived|churn(ed)?|default(ed)?|(is)?fraud|attrition|approved"
@@ -25,7 +25,7 @@ _ID_NAMES = re.compile(
 
 def distinct(column: pd.Series, enough: int) -> int:
     """How many values a column has, or any number over `enough`. The top rows often tell."""
-    top = column.iloc[: 20 * enough + 100].nunique()
+    top = column.iloc[: 2 * enough + 100].nunique()
     return top if top > enough else column.nunique()
 
 
@@ -91,13 +91,11 @@ def _is_prose(known: pd.Series) -> bool:
 
 def _uniqueness(column: pd.Series) -> float:
     """The share of rows that bring a new value; 0 if too few have one to tell."""
-    known = _sample(column)
-    if len(known) < min(len(column), SMALL_TABLE) / 2 or not len(known):
-        return 0.0
-    share = known.nunique() / len(known)
-    # The top of a long column of postcodes is all new values too.
-    unsure = len(column) > _SAMPLE and isinstance(column.dtype, pd.CategoricalDtype)
-    return len(column.cat.categories) / column.count() if unsure else share
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        known, values = column.count(), len(column.cat.categories)
+    else:
+        known, values = len(top := _sample(column)), top.nunique()
+    return values / known if known >= min(len(column), SMALL_TABLE) / 2 else 0.0
 
 
 def _counts_rows(column: pd.Series) -> bool:

@@ -11,6 +11,8 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
+import pyarrow as pa
+
 from ...errors import InputError
 from .limits import MEGABYTE, check_bytes, check_shape
 from .options import ReadOptions, option
@@ -20,6 +22,7 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "gb18030", "cp1251", "cp932", "cp949", "big5"),
 )
+_BLOCK = 100_000
 
 
 @dataclass(frozen=True)
@@ -109,23 +112,42 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         import chardet
 
-        found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False)
+        telling = _telling_part(data)
+        found = chardet.detect(telling, max_bytes=_BLOCK * 2, include_encodings=_ENCODINGS, compat_names=False)
         encoding = found["encoding"]
     if encoding is None:
         raise InputError(
             "The file is neither text, Excel nor Parquet. Save the table as CSV or .xlsx; "
             f"if it is text, name its encoding with {option('encoding')}."
         )
+    if encoding in ("ascii", "utf-8", "utf-8-sig") and _is_utf8(data):
+        return data.removeprefix(b"\xef\xbb\xbf"), "utf-8"
     try:
-        text = data.decode(encoding)
+        return data.decode(encoding).removeprefix("\ufeff").encode(errors="replace"), encoding
     except UnicodeError as fault:
         line = data.count(b"\n", 0, getattr(fault, "start", 0)) + 1
         raise InputError(
             f"Line {line:,} is not {encoding} text. Name the file's encoding with {option('encoding')}."
         ) from None
-    if encoding in ("ascii", "utf-8"):
-        return data.removeprefix(b"\xef\xbb\xbf"), "utf-8"
-    return text.removeprefix("\ufeff").encode(errors="replace"), encoding
+
+
+def _telling_part(data: bytes) -> bytes:
+    """From the first lines that are not plain ASCII: chardet takes longer over a whole file than parsing does."""
+    if data.isascii():
+        return data[: _BLOCK * 3]
+    start = next(start for start in range(0, len(data), _BLOCK) if not data[start : start + _BLOCK].isascii())
+    start = 0 if b"\0" in data[:_BLOCK] else data.rfind(b"\n", max(start - _BLOCK // 2, 0), start) + 1 or start
+    return data[start : start + _BLOCK * 3]
+
+
+def _is_utf8(data: bytes) -> bool:
+    """Checked in place, where decoding would make a copy of up to four times the size."""
+    ends = pa.array([0, len(data)], pa.int64()).buffers()[1]
+    try:
+        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True
 
 
 def lines(text: bytes) -> Iterator[str]:

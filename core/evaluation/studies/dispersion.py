@@ -132,10 +132,11 @@ def _exhibit(measured: Measured) -> list[Exhibit]:
 DISPERSION = Study(
     "dispersion",
     "Dispersion ratio",
+    "the paper by Wang Lei, Liu Yu, Liu Zhizhong and Qi Junyan",
     "Is D-decision more accurate, faster and less biased than trees that use entropy?",
     "C4.5 and ID3 stand in for the paper's two variants of them. Accuracy is in 10 stratified folds, on two "
     "of its six tables (Energy Efficiency's heating load cut into three classes) and on the Local-LDtree "
-    "study's twelve. Time is processor time to fit half of a simulated table and label the rest, with all "
+    "study's twelve. Time is processor time to fit half of a simulated table and label the rest, binning included, with all "
     f"three trees on one engine. Bias is counted over {_TRIALS} tables of {_TRIAL_ROWS} random rows.",
     _measure,
     _judge,

@@ -4,7 +4,6 @@ import pandas as pd
 
 from ...estimators import Setup
 from ...samples import SAMPLES
-from ..ranks import rank_methods
 from .bench import Bench
 from .study import Claim, Exhibit, Measured, Study, duel_text
 
@@ -28,7 +27,7 @@ def _measure(bench: Bench) -> Measured:
 
 
 def _claim(statement: str, accuracy: pd.DataFrame, ensemble: str, tree: str) -> Claim:
-    means, duel = accuracy.mean(), duel_text(rank_methods(accuracy), ensemble, tree)
+    means, duel = accuracy.mean(), duel_text(accuracy, ensemble, tree)
     return Claim(
         statement,
         "No figure",
@@ -56,6 +55,7 @@ def _exhibit(measured: Measured) -> list[Exhibit]:
 ENSEMBLE = Study(
     "ensemble",
     "Multi-cost ensemble",
+    "patent CN106611189A",
     "Is a vote of multi-cost trees much more accurate than one?",
     "Accuracy in 5×2 stratified folds on six of Lazypath's samples. Heart disease and German credit use "
     "their costs, so there the trees give up accuracy to save cost. The patent reports no experiment, and "

@@ -82,6 +82,7 @@ def _exhibit(measured: Measured) -> list[Exhibit]:
 HELLINGER = Study(
     "hellinger",
     "Hellinger lazy tree",
+    "a Chinese patent on a lazy decision tree by Hellinger distance",
     "Does HLazyDT beat LazyDT and C4.5 when one class is rare?",
     "ROC AUC in 5×2 stratified folds on KEEL's two-class sets, grouped by the ratio of the larger class to "
     "the smaller. The patent's tables are missing from our copy, so its sets and figures are unknown: we "

@@ -34,7 +34,7 @@ def _judge(measured: Measured) -> list[Claim]:
             Claim(
                 f"Local-LDtree's mean accuracy is above that of {name}.",
                 f"{_PAPER[_OURS]:.2%} against {_PAPER[rival]:.2%}",
-                f"{means[_OURS]:.2%} against {means[rival]:.2%}; {duel_text(ranking, _OURS, rival)}",
+                f"{means[_OURS]:.2%} against {means[rival]:.2%}; {duel_text(accuracy, _OURS, rival)}",
                 bool(means[_OURS] > means[rival]),
             )
             for rival, name in (("C4.5", "C4.5"), ("Naive Bayes", "naive Bayes"))
@@ -73,6 +73,7 @@ def _exhibit(measured: Measured) -> list[Exhibit]:
 LOCAL = Study(
     "local-ldtree",
     "Local-LDtree",
+    "the paper by Lu Runcai, Pang Chao and Shi Zhisu",
     "Is a lazy walk on the 30 nearest rows more accurate than C4.5 and naive Bayes?",
     "Accuracy in 10 stratified folds on the paper's twelve UCI tables. The paper ran Weka's J48 and naive "
     "Bayes; we run our C4.5 and scikit-learn's naive Bayes. It does not say what it predicted in the solar "

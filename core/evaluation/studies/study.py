@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from ...errors import InputError
-from ..ranks import Ranking
+from ..ranks import ALPHA, Ranking, p_text, rank_methods
 from ..results import plain
 from .bench import Bench
 
@@ -55,6 +55,7 @@ class Exhibit:
 class Study:
     name: str
     title: str
+    source: str
     question: str
     protocol: str
     measure: Callable[[Bench], Measured]
@@ -126,5 +127,11 @@ def figures(values: pd.Series, style: str) -> str:
     return ", ".join(f"{name} {value:{style}}" for name, value in values.items())
 
 
-def duel_text(ranking: Ranking, method: str, against: str) -> str:
-    return "better on {}, level on {}, worse on {}".format(*ranking.duel(method, against))
+def duel_text(scores: pd.DataFrame, method: str, against: str) -> str:
+    """Wins, ties and losses over the tables, and whether chance could explain the gap."""
+    from scipy.stats import wilcoxon
+
+    wins, ties, losses = rank_methods(scores).duel(method, against)
+    p = wilcoxon(scores[method] - scores[against]).pvalue if wins + losses else 1.0
+    chance = "significant" if p < ALPHA else "not significant"
+    return f"better on {wins}, level on {ties}, worse on {losses}; {chance} (Wilcoxon, {p_text(p)})"

@@ -72,7 +72,7 @@ def value_field(view: View, held: Trial, name: str) -> None:
     elif kind == "date":
         field(st.text_input, label, value=now)
     else:
-        known = view.cached(("values", name), lambda: sorted(map(value_text, column.dropna().unique())))
+        known = view.cached(("every-value", name), lambda: sorted(map(value_text, column.dropna().unique())))
         options = list(dict.fromkeys([*known, *([] if own is None else [value_text(own)]), ""]))
         shown = partial(st.selectbox, format_func=lambda text: terminal(text) or "(blank)")
         field(shown, label, options, value="" if now is None else value_text(now))

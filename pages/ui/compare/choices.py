@@ -5,7 +5,10 @@ import streamlit as st
 from core.analysis.comparison_setups import MOST_PATHS, alike, choice_of, same_method, usual_rival
 from core.criteria import CRITERIA
 from core.estimators import METHODS, Setup
+from core.report.comparison import recorded_sentence
 from core.report.escape import html, markdown
+from core.report.wording import verdict
+from core.trace import Trace
 
 from .. import state
 from ..explain.row_bar import row_bar
@@ -53,6 +56,12 @@ def setups(view: View) -> list[Setup]:
 
 def answer(headline: str, text: str = "") -> None:
     st.html(f'<div class="lp-step"><h3>{html(headline)}</h3><p>{html(text)}</p></div>')
+
+
+def subject_caption(view: View, trace: Trace) -> None:
+    numbered = view.instance.in_table and view.table.ids is None and len(trace.left_out) == 1
+    facts = ["" if numbered else f"{view.subject}.", recorded_sentence(trace), verdict(trace).training]
+    st.caption(markdown(" ".join(filter(None, facts))))
 
 
 def options_caption(chosen: list[Setup]) -> None:

@@ -8,7 +8,6 @@ from core.errors import InputError
 from core.report import comparison as words
 from core.report.comparison_picture import comparison_html
 from core.report.escape import markdown
-from core.report.wording import verdict
 
 from .. import markup
 from ..view import View
@@ -29,8 +28,7 @@ def draw(view: View) -> None:
         return
     comparison = compare_traces(traces, traces.values())
     choices.answer(words.labels_sentence(comparison), words.parting_sentence(comparison))
-    facts = (f"{view.subject}.", words.recorded_sentence(comparison), verdict(view.trace).training)
-    st.caption(markdown(" ".join(filter(None, facts))))
+    choices.subject_caption(view, view.trace)
     st.html(comparison_html(comparison, dark=view.dark))
     _ranks(comparison)
     _outcomes(comparison)

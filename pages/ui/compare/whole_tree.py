@@ -16,10 +16,9 @@ from core.analysis.whole_tree import (
 from core.criteria import CRITERIA
 from core.estimators import METHODS, Setup
 from core.report import comparison as words
+from core.report.comparison_picture import path_html
 from core.report.escape import markdown
-from core.report.graph import path_dot
 from core.report.tree import WIDTH, tree_dot, tree_rules
-from core.report.wording import verdict
 from core.trace import Trace
 
 from .. import jobs
@@ -27,7 +26,7 @@ from ..view import View
 from ..widgets import showing_errors
 from . import choices
 
-_DETAIL = {"Route only": 1, "Folded": WIDTH, "More": 3 * WIDTH}
+_DETAIL = {"Route only": 1, "Folded": WIDTH, "More": 2 * WIDTH}
 
 
 def draw(view: View) -> None:
@@ -72,8 +71,8 @@ def _side_by_side(view: View, name: str, tree: RoutedTree, walk: Trace, detail: 
     comparison = compare_traces(["the tree", "the lazy path"], [tree.route, walk])
     verdicts = f"{words.labels_sentence(comparison)} {words.parting_sentence(comparison)}"
     choices.answer(words.nodes_sentence(tree, walk), verdicts)
-    st.caption(markdown(f"{view.subject}. {verdict(walk).training}"))
-    left, right = st.columns([5, 3]) if detail != "More" else (st.container(), st.container())
+    choices.subject_caption(view, walk)
+    left, right = st.columns([8, 3]) if detail != "More" else (st.container(), st.container())
     with left:
         st.markdown(f"**Whole tree:** {markdown(name)}")
         with st.container(key="whole-tree-picture"):
@@ -87,5 +86,4 @@ def _side_by_side(view: View, name: str, tree: RoutedTree, walk: Trace, detail: 
             for label, (file, data) in downloads.items():
                 st.download_button(label, data, file, icon=":material/download:", on_click="ignore")
     with right:
-        st.markdown(f"**Lazy path:** {markdown(CRITERIA[walk.criterion].title)}")
-        st.graphviz_chart(path_dot(walk, dark=view.dark))
+        st.html(path_html(f"Lazy path: {CRITERIA[walk.criterion].title}", walk, dark=view.dark))

@@ -28,10 +28,9 @@ def row_bar(view: View) -> None:
             key="row",
             value=None if instance.row is None else instance.row + 1,
             on_change=_open_number,
-            placeholder=f"1 to {rows:,}",
+            placeholder=f"Row, 1 to {rows:,}",
             label_visibility="collapsed",
-            width=190,
-            icon=":material/tag:",
+            width=200,
         )
         if table.id_column:
             st.text_input(

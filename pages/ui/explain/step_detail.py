@@ -7,7 +7,7 @@ from core.report import figures, tables, wording
 from core.report.colours import class_colours
 from core.report.escape import markdown, terminal
 from core.report.measures import measures
-from core.report.numbers import count, counted
+from core.report.numbers import count, counted, score
 from core.trace import Candidate, Receipt, Trace
 
 from .. import markup, state
@@ -53,9 +53,10 @@ def _scores(view: View, trace: Trace, i: int, hellinger: bool) -> None:
         chart(figures.scores_figure(trace, i, hellinger, large=view.present), key="scores", alt=alt)
     if view.present and step.ranked:
         return
-    scores = tables.scores_table(trace, i, hellinger).drop(columns="Rows on it")
+    scores = tables.tests_table(trace, i, hellinger)
+    number = count if shown.criterion == "benefit" else score
     chosen = scores["Result"].str.startswith(tables.CHOSEN).to_numpy().nonzero()[0]
-    markup.table(scores, label="Every attribute's scores", marked=chosen.tolist())
+    markup.table(scores, label="Every attribute's scores", marked=chosen.tolist(), number=number)
     st.caption(wording.glossary(shown))
 
 

@@ -34,9 +34,9 @@ def _steps(trace: Trace) -> None:
     hidden = guess.hiding(view, trace, i)
     left, right = st.columns([5, 7], gap="medium")
     with left.container(horizontal_alignment="center", key="path"):
-        until = i if hidden else min(i + 1, last + 1) if guess.guessing() else None
+        until = i if hidden else i + 1 if guess.guessing() else None
         st.graphviz_chart(
-            path_dot(trace, step=i, dark=view.dark, until=until, unfolded=3 if view.present else 5),
+            path_dot(trace, step=i, dark=view.dark, until=until, unfolded=3 if view.present else 6),
             alt="The path, a node for each step. The text beside it describes the current step.",
         )
     with right:
@@ -143,7 +143,8 @@ def _story(trace: Trace, i: int, guessed: str) -> str:
     shift = wording.shift_sentence(trace, i) or wording.estimate_sentence(trace)
     return (
         f'<div class="lp-step" aria-live="polite"><h3>{html(wording.step_title(trace, i))}</h3>{guessed}'
-        f"<p>{html(wording.step_sentence(trace, i))} {html(shift)}</p>{''.join(notes)}</div>"
+        f"<p>{html(wording.step_sentence(trace, i))}</p>{''.join(notes)}"
+        f'<p class="lp-small">{html(shift)}</p></div>'
     )
 
 

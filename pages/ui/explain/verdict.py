@@ -97,21 +97,24 @@ def _answer(trace: Trace, colour: str, brief: bool) -> str:
         rule = rule.replace(
             " and ".join(phrases), " and ".join(f"<mark>{each}</mark>" for each in phrases), 1
         )
+    recorded, differs = "", trace.recorded not in (None, trace.label_name)
+    if trace.recorded is not None:
+        sign = '<b class="lp-alarm">✗ differs</b>' if differs else '<b class="lp-good">✓ agrees</b>'
+        recorded = f'<span class="lp-recorded">Recorded in your file: <b>{html(trace.recorded)}</b> {sign}</span>'
     parts = [
-        f'<h2><span class="lp-lead">{html(lead)}:</span> {swatch(colour)}{html(label)}</h2>',
+        f'<div class="lp-head"><h2><span class="lp-lead">{html(lead)}:</span> {swatch(colour)}{html(label)}</h2>',
+        f"{recorded}</div>",
         f'<p class="lp-rule">{rule} {html(said.support)}</p>',
     ]
     if brief:
         return "".join(parts)
-    if said.recorded:
-        sign = ("good", "✓") if trace.recorded == trace.label_name else ("alarm", "✗")
-        parts.append(f'<p><b class="lp-{sign[0]}">{sign[1]}</b> {html(said.recorded)}</p>')
     cautions = [f'<p class="lp-caution">{html(each)}</p>' for each in said.cautions]
     parts += cautions[:_MOST_CAUTIONS]
     if rest := cautions[_MOST_CAUTIONS:]:
         summary = counted(len(rest), "more warning")
         parts.append(f'<details><summary class="lp-more">{summary}</summary>{"".join(rest)}</details>')
-    parts.append(f'<p class="lp-small">{html(" ".join([said.training, *trace.notes]))}</p>')
+    small = [said.training, *trace.notes, *["The path explains the prediction, not what was recorded."] * differs]
+    parts.append(f'<p class="lp-small">{html(" ".join(small))}</p>')
     return "".join(parts)
 
 

@@ -9,7 +9,7 @@ from core.evaluation.studies import Claim, Exhibit, StudyResult
 from core.report.escape import markdown
 from core.report.evaluation import ranking_sentence
 from core.report.evaluation_figures import exhibit_figure
-from core.report.evaluation_studies import exhibit_table, measured_on, tally, verdict
+from core.report.evaluation_studies import exhibit_table, measured_on, summary, verdict
 
 from .parts import chart, figures_table, ranks
 
@@ -17,7 +17,7 @@ from .parts import chart, figures_table, ranks
 def draw(result: StudyResult) -> None:
     study = result.study
     st.subheader(markdown(study.question), anchor=False)
-    st.markdown(f"**{tally([result])}** when Lazypath reruns the study.")
+    st.markdown(markdown(summary(result)))
     rows = [
         {"Verdict": _badge(claim), "Claim": markdown(claim.statement)}
         | {"The paper": markdown(claim.paper), "Lazypath": markdown(claim.ours)}
