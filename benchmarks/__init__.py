@@ -1,0 +1,1 @@
+"""Lazypath's figures, each measured beside its peer in one run."""

@@ -1,0 +1,69 @@
+"""One line of the benchmark table: what was measured, against what, and whether it meets its target."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import median
+from time import perf_counter
+
+
+@dataclass(frozen=True)
+class Figure:
+    work: str
+    ours: str
+    peer: str
+    result: str = ""
+    target: str = ""
+    met: bool | None = None
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    """The median time of `work`."""
+    times = []
+    for _ in range(repeats):
+        start = perf_counter()
+        work()
+        times.append(perf_counter() - start)
+    return median(times)
+
+
+def digits(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}" if number >= 10 else f"{number:.2g}"
+
+
+def duration(time: float) -> str:
+    return f"{digits(time)} s" if time >= 1 else f"{digits(1000 * time)} ms"
+
+
+def megabytes(size: float) -> str:
+    return f"{digits(size / 1e6)} MB"
+
+
+def sooner(work: str, ours: float, peer_name: str, peer: float, at_least: float | None = None) -> Figure:
+    """A time that should be a small part of its peer's."""
+    return Figure(
+        work,
+        duration(ours),
+        f"{peer_name}: {duration(peer)}",
+        f"{digits(peer / ours)}× sooner",
+        "" if at_least is None else f"≥ {at_least:,g}×",
+        None if at_least is None else peer / ours >= at_least,
+    )
+
+
+def within(
+    work: str,
+    ours: float,
+    peer_name: str,
+    peer: float,
+    at_most: float | None = None,
+    unit: Callable[[float], str] = duration,
+) -> Figure:
+    """A time or a size that should stay under a multiple of its peer's."""
+    return Figure(
+        work,
+        unit(ours),
+        f"{peer_name}: {unit(peer)}",
+        f"{digits(ours / peer)}× as much",
+        "" if at_most is None else f"≤ {at_most:g}×",
+        None if at_most is None else ours / peer <= at_most,
+    )
