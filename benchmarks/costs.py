@@ -5,9 +5,7 @@ from dataclasses import replace
 from functools import partial
 from statistics import median
 
-import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
 from core import Costs, LazyTreeClassifier, evaluate, make_method
@@ -35,7 +33,10 @@ def measure() -> Iterator[Figure]:
     X, y, prices = _sample("heart-disease")
     for mistake in (100, 600, 3000):
         costs = replace(prices, mistakes={("healthy", "disease"): mistake, ("disease", "healthy"): mistake})
-        totals, work = _totals((X, y), costs, _METHODS | {"c45": "c45"}), f"heart disease, mistakes at {mistake:,}"
+        totals, work = (
+            _totals((X, y), costs, _METHODS | {"c45": "c45"}),
+            f"heart disease, mistakes at {mistake:,}",
+        )
         for method in _METHODS:
             yield _saving(f"{work}, `{method}`", totals[method], "testing nothing", _one_label(y, costs))
         yield _saving(f"{work}, `cost-tree`", totals["cost-tree"], "`c45`, blind to prices", totals["c45"])

@@ -8,6 +8,7 @@ import dtreeviz
 from sklearn.tree import DecisionTreeClassifier
 
 from core import LazyTreeClassifier
+from core.report.svg import path_svg
 from core.samples import SAMPLES
 
 from .figures import Figure, seconds, sooner
@@ -25,10 +26,12 @@ def measure() -> Iterator[Figure]:
 
     def peer() -> str:
         tree = DecisionTreeClassifier(random_state=0).fit(cells[1:], codes[1:])
-        model = dtreeviz.model(tree, cells[1:], codes[1:], list(X), target_name="class", class_names=list(classes))
+        model = dtreeviz.model(
+            tree, cells[1:], codes[1:], list(X), target_name="class", class_names=list(classes)
+        )
         return model.view(x=cells[0], show_just_path=True).svg()
 
     def ours() -> str:
-        return LazyTreeClassifier().fit(X, y).explain_row(0).to_svg()
+        return path_svg(LazyTreeClassifier().fit(X, y).explain_row(0))
 
     yield sooner("A row of German credit drawn as a path", seconds(ours, 5), "dtreeviz", seconds(peer, 3), 20)

@@ -24,10 +24,19 @@ class Use:
 def measure() -> Iterator[Figure]:
     small = _use(*synthetic(100_000))
     long, wide = _use(*synthetic(1_000_000)), _use(*synthetic(100_000, 200))
-    yield within("Peak memory with the table, 1,000,000 × 20", long.memory + long.table, "the table", long.table, 3, megabytes)
+    yield within(
+        "Peak memory with the table, 1,000,000 × 20",
+        long.memory + long.table,
+        "the table",
+        long.table,
+        3,
+        megabytes,
+    )
     for work, use in (("rows", long), ("columns", wide)):
         yield within(f"Time for 10 times the {work}", use.time, "100,000 × 20", small.time, 12)
-        yield within(f"Memory for 10 times the {work}", use.memory, "100,000 × 20", small.memory, 12, megabytes)
+        yield within(
+            f"Memory for 10 times the {work}", use.memory, "100,000 × 20", small.memory, 12, megabytes
+        )
 
     X, y = synthetic(100_000)
     X["code"] = np.char.add("c", np.random.default_rng(0).permutation(np.arange(len(X)) % 50_000).astype(str))

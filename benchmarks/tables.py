@@ -30,9 +30,7 @@ def read_uci(name: str) -> Pair:
 
 def synthetic(rows: int, columns: int = 20, classes: int = 2) -> Pair:
     """Numbers, ten of whose columns bear on the class."""
-    cells, y = make_classification(
-        rows, columns, n_informative=10, n_classes=classes, random_state=0
-    )
+    cells, y = make_classification(rows, columns, n_informative=10, n_classes=classes, random_state=0)
     return pd.DataFrame(cells, columns=[f"x{place}" for place in range(columns)]), pd.Series(y, name="class")
 
 
