@@ -2,29 +2,25 @@
 
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+from benchmarks.server import QUIET, serve
+
 TIMEOUT = 90_000
 
 # Idle: the script has ended, nothing is stale or still loading, and that has held for a moment.
+# A job's progress is polled by short runs, which must not start the moment afresh.
 _IDLE = """jobs => {
-    const busy = !document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]')
-        || !document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
-        || document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-        || [...document.querySelectorAll('[data-testid=stGraphVizChart]')].some(c => !c.querySelector('svg'))
-        || (jobs && document.querySelector('[class*=st-key-working-]'));
-    if (busy || !window.idleSince) window.idleSince = performance.now();
-    return performance.now() - window.idleSince > 400;
+    const working = document.querySelector('[class*=st-key-working-]');
+    const running = !document.querySelector('[data-testid=stApp][data-test-script-state=notRunning]');
+    const loading = !document.querySelector('[data-testid=stMain] [data-testid=stElementContainer]')
+        || document.querySelector('[data-stale=true]:not([class*=st-key-working-] *)')
+        || document.querySelector('[data-testid=stSkeleton]')
+        || [...document.querySelectorAll('[data-testid=stGraphVizChart]')].some(c => !c.querySelector('svg'));
+    if (loading || (working ? jobs : running) || !window.idleSince) window.idleSince = performance.now();
+    return !running && performance.now() - window.idleSince > 400;
 }"""
 
 
@@ -78,32 +74,6 @@ class Visitor:
         return self.page.get_by_test_id("stMain").inner_text()
 
 
-@contextmanager
-def serve(log, **environment):
-    """Start the app on a free port of this machine, and yield its address."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.address", "127.0.0.1"]
-    command += ["--server.port", str(port), "--server.headless", "true"]
-    with log.open("w") as output:
-        process = subprocess.Popen(command, cwd=ROOT, env=os.environ | environment, stdout=output, stderr=output)
-    try:
-        deadline = time.monotonic() + TIMEOUT / 1000
-        while not _listening(port):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.kill()
-        process.wait()
-
-
-def _listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 @pytest.fixture(scope="session")
 def chromium():
     program = shutil.which("chromium")
@@ -120,10 +90,10 @@ def chromium():
 
 
 @pytest.fixture(scope="session")
-def server(chromium, tmp_path_factory):
+def server(chromium):
     """The app's address."""
-    with serve(tmp_path_factory.mktemp("server") / "log.txt") as address:
-        yield address
+    with serve() as started:
+        yield started.address
 
 
 @pytest.fixture
