@@ -1,4 +1,4 @@
-"""Held-out accuracy on the Local-LDtree paper's twelve tables, and how well `auto`'s estimates are calibrated."""
+"""Held-out accuracy on the Local-LDtree paper's twelve tables, and the calibration of `auto`."""
 
 from collections.abc import Iterator
 

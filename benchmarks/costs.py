@@ -1,4 +1,4 @@
-"""What the cost-sensitive methods save on held-out rows, and how long they and a counterfactual search take."""
+"""What the cost-sensitive methods save on held-out rows; their speed, and a counterfactual search's."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from core import evaluate
-from core.evaluation.keel import HIGH_IMBALANCE, LOW_IMBALANCE, load_keel
+from core.evaluation.keel import HIGH_IMBALANCE, LOW_IMBALANCE, keel_names, load_keel
 
 from .figures import Figure
 
@@ -14,15 +14,15 @@ _NEAR = 0.005
 
 
 def measure() -> Iterator[Figure]:
-    for title, names in (("mildly", LOW_IMBALANCE), ("strongly", HIGH_IMBALANCE)):
-        auc = _auc(names)
-        yield from _figures(f"{len(auc)} {title} imbalanced sets", auc.mean())
+    tables = {name: load_keel(name) for name in keel_names()}
+    listed = LOW_IMBALANCE + HIGH_IMBALANCE
+    others = tuple(name for name, (_, y) in tables.items() if name not in listed and y.nunique() == 2)
+    groups = {"mildly imbalanced": LOW_IMBALANCE, "strongly imbalanced": HIGH_IMBALANCE, "other": others}
+    for title, names in groups.items():
+        auc = evaluate({name: tables[name] for name in names}, _METHODS, folds="5x2", jobs=-1).means("auc")
+        yield from _figures(f"{len(auc)} {title} sets", auc.mean())
         # The settings of both methods were chosen on the first set of each pair.
         yield from _figures(f"the {len(auc[1::2])} of them held back", auc[1::2].mean())
-
-
-def _auc(names: tuple[str, ...]) -> pd.DataFrame:
-    return evaluate({name: load_keel(name) for name in names}, _METHODS, folds="5x2", jobs=-1).means("auc")
 
 
 def _figures(sets: str, auc: pd.Series) -> Iterator[Figure]:

@@ -16,6 +16,7 @@ EXACT_ROWS = 5_000
 AUTO_CUTS = 255
 # Codes × classes in one block, which bounds the arrays of a wide or many-class table.
 _BLOCK_CELLS = 1 << 21
+_GRID = 1 << 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,15 +97,24 @@ class Coded:
     def seen(self, attribute: int, code: float) -> bool:
         """Whether any training row has this nominal value."""
         codes = self.codes[attribute]
-        return code < self.scales[attribute].size and bool((codes[:1000] == code).any() or (codes == int(code)).any())
+        return code < self.scales[attribute].size and bool(
+            (codes[:1000] == code).any() or (codes == int(code)).any()
+        )
 
     def code(self, instances: Rows) -> Ints:
         """`codes[instance, attribute]`."""
-        return np.column_stack([scale.code(row) for scale, row in zip(self.scales, instances.cells, strict=True)])
+        return np.column_stack(
+            [scale.code(row) for scale, row in zip(self.scales, instances.cells, strict=True)]
+        )
 
 
 def code_dataset(
-    data: Dataset, *, numeric: str = "threshold", bins: int = 5, max_cuts: int | str | None = "auto", seed: int = 0
+    data: Dataset,
+    *,
+    numeric: str = "threshold",
+    bins: int = 5,
+    max_cuts: int | str | None = "auto",
+    seed: int = 0,
 ) -> Coded:
     if max_cuts == "auto":
         max_cuts = AUTO_CUTS if len(data) > EXACT_ROWS else None
@@ -139,7 +149,9 @@ def _threshold_edges(values: Floats, max_cuts: int | None, seed: int) -> Floats:
     return cuts[cuts < values.max()]
 
 
-def _numeric_scale(attribute: Attribute, values: Floats, edges: Floats, *, binned: bool) -> tuple[Scale, Ints]:
+def _numeric_scale(
+    attribute: Attribute, values: Floats, edges: Floats, *, binned: bool
+) -> tuple[Scale, Ints]:
     codes = _place(values, edges)
     lowest, highest = np.full(len(edges) + 1, np.inf), np.full(len(edges) + 1, -np.inf)
     np.minimum.at(lowest, codes, values)
@@ -148,11 +160,26 @@ def _numeric_scale(attribute: Attribute, values: Floats, edges: Floats, *, binne
 
 
 def _place(values: Floats, edges: Floats) -> Ints:
-    """How many edges lie under each value."""
-    if len(edges) > 16:
+    """How many edges lie under each value. A binary search is slow, as its branches cannot be predicted."""
+    if len(edges) <= 16:
+        return (values > edges[:, None]).sum(axis=0, dtype=np.uint8).astype(np.intp)
+    if len(values) < _GRID:
         return np.searchsorted(edges, values)
-    # A few comparisons beat a binary search, whose branches cannot be predicted.
-    return (values > edges[:, None]).sum(axis=0, dtype=np.uint8).astype(np.intp)
+    # An even grid places most values at once; only those that share a cell with an edge are searched.
+    low, high = edges[0] / 2, edges[-1] / 2
+
+    def cells(numbers: Floats) -> Ints:
+        shares = np.clip(numbers / 2, low, high)
+        shares -= low
+        shares /= max(high - low, np.finfo(float).tiny)
+        shares *= _GRID
+        return shares.astype(np.intp)
+
+    edges_in = np.bincount(cells(edges), minlength=_GRID + 1)
+    codes = np.where(edges_in, -1, np.cumsum(edges_in)).take(cells(values))
+    shared = np.flatnonzero(codes < 0)
+    codes[shared] = np.searchsorted(edges, values[shared])
+    return codes
 
 
 def _groups(scales: list[Scale], classes: int) -> Iterator[list[int]]:
