@@ -133,8 +133,9 @@ def price(view: View) -> None:
     answer(said.worth_sentence(lesson))
     chart(figures.worth_figure(lesson), key="worth", alt="What each test saves, against its price")
     try_this(
-        "Lower the price until the scan pays. Then make a miss very costly: it becomes cheapest to treat everyone, "
-        f"and tests stop saving. A false alarm costs {amount(costs.mistakes[worth.FALSE_ALARM])}. The prices are "
-        f"Turney's, the costs of mistakes are only examples, and Benefit is {CRITERIA['benefit'].mark} from its paper."
+        "Lower the price until the scan pays. Then make a miss very costly: it becomes cheapest to treat "
+        "everyone whatever the scan says, so it saves nothing. "
+        f"A false alarm costs {amount(costs.mistakes[worth.FALSE_ALARM])}. The prices are Turney's, the "
+        f"costs of mistakes are only examples, and Benefit is {CRITERIA['benefit'].mark} from its paper."
     )
     link(lesson.walk.case, tab="costs")
