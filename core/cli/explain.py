@@ -1,21 +1,22 @@
 """`lazypath explain`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import click
+import pandas as pd
 
-from ..data.reading import ReadOptions, Table
+from ..data.reading import ReadOptions, Table, read_instances
 from ..errors import InputError
 from ..estimators import Setup
 from ..report.exports import EXPORTS
 from ..report.findings import Findings
 from ..report.findings_text import findings_text
-from ..samples import SAMPLES
-from ..workspace import Case, Instance, Source
+from ..workspace import SUFFIX, Case, Instance, Source, load_workspace
 from .method import method_options
 from .output import output_options, progress, write
-from .reading import open_table, reading_options
+from .reading import is_sample, open_table, print_notes, reading_options
 from .row import row_options
 
 _WITH_ROOM = ("text", "json", "html")
@@ -35,7 +36,7 @@ _WITH_ROOM = ("text", "json", "html")
 @reading_options
 def explain(
     data: str,
-    instance_in: Callable[[Table], Instance],
+    instance_in: Callable[..., Instance],
     setup: Setup,
     what_if: bool,
     lock: tuple[str, ...],
@@ -45,21 +46,42 @@ def explain(
     output: Path | None,
     reading: ReadOptions,
 ) -> None:
-    """Explain one row's label, step by step. DATA is a file, or the name of a sample.
+    """Explain one row's label, step by step. DATA is a file, a sample's name or a workspace.
 
     The formats: text; json, the whole trace; html, a report that opens offline; dot and svg, the path;
     csv, the scores; py, a script that makes the same trace.
     """
     if (what_if or lock or evidence) and form not in _WITH_ROOM:
         raise InputError(f"{form} has no room for --what-if or --evidence. Use text, json or html.")
-    table = open_table(data, reading)
-    instance, model = instance_in(table), setup.build().fit(table.X, table.y)
-    # An export needs the file's name only, so its bytes are not read again.
-    source = Source(data, None if data in SAMPLES and not Path(data).is_file() else b"", options=reading)
-    found = Findings(Case(source, setup, instance), table, instance.explain(model, table), not hide_rows)
+    if data.lower().endswith(SUFFIX):
+        case, table, second = _workspace(data, setup, reading)
+        case = replace(case, instance=instance_in(table, case.instance))
+    else:
+        table, second = open_table(data, reading), None
+        # An export needs the file's name only, so its bytes are not read again.
+        case = Case(
+            Source(data, None if is_sample(data) else b"", options=reading), setup, instance_in(table)
+        )
+    model = case.setup.build().fit(table.X, table.y)
+    found = Findings(case, table, case.instance.explain(model, table, second), not hide_rows)
     if what_if or lock:
         found = found.with_changes(model, lock)
     if evidence:
         with progress("Checking the answer") as report:
             found = found.with_checks(report)
     write(findings_text(found) if form == "text" else EXPORTS[form].make(found), output)
+
+
+def _workspace(path: str, setup: Setup, reading: ReadOptions) -> tuple[Case, Table, pd.DataFrame | None]:
+    """The saved case, its table, and the rows of its second file."""
+    if setup != Setup() or reading != ReadOptions():
+        raise InputError(
+            "A workspace holds its own method, costs and reading options. Only the row can be chosen here."
+        )
+    try:
+        case = load_workspace(Path(path).read_bytes())
+    except OSError as fault:
+        raise InputError(f"'{path}' cannot be read: {fault.strerror}.") from fault
+    table, file = case.source.read(), case.second
+    print_notes(table)
+    return case, table, read_instances(file.data or b"", table, name=file.name) if file else None

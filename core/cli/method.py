@@ -3,7 +3,6 @@
 import ast
 import functools
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,14 +13,14 @@ from ..data.binning import NUMERIC
 from ..errors import InputError
 from ..estimators import METHODS, Setup
 from ..samples import SAMPLES
-from .reading import assignments
+from .reading import assignments, is_sample
 
 costs_option = click.option(
     "--costs",
     metavar="FILE",
     multiple=True,
     callback=lambda _, __, files: _costs(files),
-    help="A cost file (TOML), a CSV of prices or mistakes, or the name of a sample that has costs. Repeatable.",
+    help="A cost file (TOML), a CSV of prices or mistakes, or a sample's name. Repeatable.",
 )
 _FLAGS = [
     click.option("--criterion", metavar="NAME", help=f"One of {', '.join(CRITERIA)}."),
@@ -82,7 +81,10 @@ def _typed(text: str) -> Any:
 def _costs(files: tuple[str, ...]) -> Costs | None:
     found = []
     for name in files:
-        costs = SAMPLES[name].costs() if name in SAMPLES and not Path(name).is_file() else read_costs(name)
+        try:
+            costs = SAMPLES[name].costs() if is_sample(name) else read_costs(name)
+        except InputError as fault:
+            raise InputError(f"--costs {name}: {fault}") from fault
         if costs is None:
             raise InputError(f"The sample '{name}' comes with no costs.")
         found.append(costs)

@@ -1,5 +1,6 @@
 """Results go to standard output or a file, and progress to standard error."""
 
+import functools
 import io
 import json
 from collections.abc import Callable, Iterator
@@ -14,6 +15,29 @@ from rich.progress import Progress
 from ..errors import InputError
 
 _FILE_WIDTH = 120
+_TEXT_ENDINGS = ("", "txt", "log", "out")
+
+
+def output_option(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add --output, which may not name a table that the command reads."""
+
+    path = click.Path(dir_okay=False, path_type=Path)
+
+    @click.option("--output", type=path, metavar="FILE", is_eager=True, help="Write to this file.")
+    @functools.wraps(command)
+    def guarded(*args: Any, output: Path | None, **flags: Any) -> Any:
+        if output and any(output.resolve() == Path(name).resolve() for name in _arguments()):
+            raise InputError(f"--output would overwrite '{output}', which is being read. Name another file.")
+        return command(*args, output=output, **flags)
+
+    return guarded
+
+
+def _arguments() -> Iterator[str]:
+    context = click.get_current_context()
+    for each in context.command.params:
+        if isinstance(each, click.Argument) and (given := context.params[str(each.name)]):
+            yield from given if each.nargs != 1 else [given]
 
 
 def output_options(*formats: str) -> Callable[..., Any]:
@@ -21,14 +45,17 @@ def output_options(*formats: str) -> Callable[..., Any]:
 
     def chosen(context: click.Context, _: click.Parameter, given: str | None) -> str:
         ending = (context.params.get("output") or Path()).suffix.lstrip(".").lower()
-        return given or (ending if ending in formats else formats[0])
+        if given or ending in formats:
+            return given or ending
+        if ending not in _TEXT_ENDINGS:
+            raise InputError(
+                f"This command cannot write a .{ending} file. Choose a --format: {', '.join(formats)}."
+            )
+        return formats[0]
 
-    path = click.Path(dir_okay=False, path_type=Path)
-    output = click.option("--output", type=path, metavar="FILE", is_eager=True, help="Write to this file.")
-    form = click.option(
-        "--format", "form", type=click.Choice(formats), callback=chosen, help=f"({formats[0]})"
-    )
-    return lambda command: form(output(command))
+    about = f"Unset, it follows --output's ending, or is {formats[0]}."
+    form = click.option("--format", "form", type=click.Choice(formats), callback=chosen, help=about)
+    return lambda command: form(output_option(command))
 
 
 def write(result: str | bytes | RenderableType, output: Path | None) -> None:

@@ -18,7 +18,7 @@ from ..report.numbers import amount, count, score
 from ..samples import SAMPLES
 from .method import method_options
 from .output import as_json, output_options, progress, write
-from .reading import open_table, reading_options
+from .reading import is_sample, open_table, reading_options
 
 FORMAT_VERSION = 1
 
@@ -73,7 +73,7 @@ def predict(
 
 
 def _new_rows(new: str, table: Table, sheet: str | None) -> pd.DataFrame:
-    path = SAMPLES[new].path if new in SAMPLES and not Path(new).is_file() else new
+    path = SAMPLES[new].path if is_sample(new) else new
     try:
         rows = read_instances(path, table, sheet=sheet)
     except InputError as fault:

@@ -11,6 +11,7 @@ import click
 from ..data.reading import ReadOptions, Table, read_table
 from ..errors import InputError
 from ..report.escape import terminal
+from ..samples import SAMPLES
 
 _DEFAULTS = ReadOptions()
 
@@ -97,11 +98,14 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_reading
 
 
+def is_sample(name: str) -> bool:
+    """A file of the same name comes first."""
+    return name in SAMPLES and not Path(name).is_file()
+
+
 def find_table(data: str, reading: ReadOptions) -> Table:
     """Read DATA, which is a path or a sample's name."""
-    from ..samples import SAMPLES
-
-    if data in SAMPLES and not Path(data).is_file():
+    if is_sample(data):
         return SAMPLES[data].read(**reading.given())
     if data.replace("-", "_").isidentifier() and len(data) < 100 and not Path(data).exists():
         raise InputError(f"There is no file or sample named '{data}'. The samples are: {', '.join(SAMPLES)}.")

@@ -21,16 +21,19 @@ def row_options(command: Callable[..., Any]) -> Callable[..., Any]:
     )
     @functools.wraps(command)
     def with_row(*args: Any, row: int | None, key: str | None, values: tuple[str, ...], **flags: Any) -> Any:
-        if (row is not None) + (key is not None) + bool(values) != 1:
-            raise InputError(
-                "Choose the row in one way: --row N, --id ID, or --set NAME=VALUE for each value."
-            )
         return command(*args, instance_in=functools.partial(_instance, row, key, values), **flags)
 
     return with_row
 
 
-def _instance(row: int | None, key: str | None, values: tuple[str, ...], table: Table) -> Instance:
+def _instance(
+    row: int | None, key: str | None, values: tuple[str, ...], table: Table, otherwise: Instance | None = None
+) -> Instance:
+    ways = (row is not None) + (key is not None) + bool(values)
+    if otherwise and not ways:
+        return otherwise
+    if ways != 1:
+        raise InputError("Choose the row in one way: --row N, --id ID, or --set NAME=VALUE for each value.")
     if row is not None:
         return Instance(row - 1)
     if key is not None:

@@ -15,8 +15,8 @@ from ..report.worksheet import worksheet_html
 from ..samples import SAMPLES
 from ..workspace import Instance
 from .method import costs_option
-from .output import write
-from .reading import open_table, reading_options
+from .output import output_option, write
+from .reading import is_sample, open_table, reading_options
 from .row import row_options
 
 
@@ -29,9 +29,7 @@ from .row import row_options
 @click.option("--bins", type=int, metavar="N", help="How many bins (5).")
 @costs_option
 @click.option("--title", metavar="TEXT", help="The heading. Unset, the table's name.")
-@click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE", help="Write to this file."
-)
+@output_option
 @reading_options
 def worksheet(
     data: str,
@@ -45,15 +43,12 @@ def worksheet(
     output: Path | None,
     reading: ReadOptions,
 ) -> None:
-    """Write a printable HTML worksheet for one row of a small table. DATA is a file, or the name of a sample."""
+    """Write a printable HTML worksheet for one row of a small table. DATA is a file or a sample's name."""
     table = open_table(data, reading)
     given = {name: each for name, each in (("numeric", numeric), ("bins", bins)) if each is not None}
     setup = Setup(
         options={"criterion": criterion, "numeric": criterion_named(criterion).numeric, **given}, costs=costs
     )
     sheet = lesson.worksheet(table, instance_in(table), setup)
-    is_sample = data in SAMPLES and not Path(data).is_file()
-    write(
-        worksheet_html(sheet, title or (SAMPLES[data].title if is_sample else table.name), key=answers),
-        output,
-    )
+    title = title or (SAMPLES[data].title if is_sample(data) else table.name)
+    write(worksheet_html(sheet, title, key=answers), output)

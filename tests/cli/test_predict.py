@@ -1,0 +1,67 @@
+"""`lazypath predict`."""
+
+import io
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from core import LazyTreeClassifier, read_table
+from core.data.reading import read_instances
+from tests.analyst.cases import NEW_LOANS
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*without a class")
+
+
+def test_every_format_has_each_rows_own_label_estimate_and_rule(lazypath):
+    table = read_table("loans.csv")
+    model, new = LazyTreeClassifier().fit(table.X, table.y), read_instances("new.csv", table)
+    traces = [model.explain(row) for _, row in new[table.X.columns].iterrows()]
+    line = "predict loans.csv new.csv"
+    lazypath(f"{line} --output out.xlsx")
+    frames = [
+        pd.read_csv(io.BytesIO(lazypath(f"{line} --format csv").stdout_bytes)),
+        pd.DataFrame(json.loads(lazypath(f"{line} --format json").stdout)["rows"]),
+        pd.read_excel("out.xlsx", engine="calamine"),
+    ]
+    for frame in frames:
+        assert frame["Loan ID"].tolist() == [f"L-{2000 + row}" for row in range(12)]
+        assert frame["label"].tolist() == [each.label for each in traces]
+        assert frame["rule"].tolist() == [each.rule for each in traces]
+        assert frame["estimate"].tolist() == pytest.approx(
+            [each.probabilities[each.label] for each in traces]
+        )
+    result = lazypath(line)
+    for text, trace in zip(result.stdout.splitlines()[1:], traces, strict=True):
+        assert text.split()[2] == trace.label and text.endswith(trace.rule)
+    assert "Labelled 12 rows" in result.stderr
+
+
+def test_without_a_second_file_the_rows_without_a_class_are_labelled(lazypath):
+    rows = json.loads(lazypath("predict loans.csv --format json").stdout)["rows"]
+    assert [each["row"] for each in rows] == [40, 80, 120]
+
+
+def test_a_held_out_row_cannot_vouch_for_itself(lazypath):
+    seen, unseen = (
+        json.loads(lazypath(f"predict iris {more} --format json").stdout)["rows"]
+        for more in ("iris", "--held-out")
+    )
+    right = [sum(each["label"] == each["recorded"] for each in rows) for rows in (seen, unseen)]
+    assert len(unseen) == right[0] == 150 > right[1]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("predict iris", "has a class already"),
+        ("predict iris iris --held-out", "takes no second file"),
+        ("predict iris weather", "The new rows cannot be read"),
+        ("predict iris gone.csv", "gone.csv"),
+        ("predict loans.csv new.csv --output ./new.csv", "would overwrite"),
+    ],
+)
+def test_bad_input_names_the_cause(lazypath, line, cause):
+    assert cause in lazypath(line, status=2).stderr
+    assert Path("new.csv").read_bytes() == NEW_LOANS.data
