@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from ..data.reading import ReadOptions, Table, read_table
+from ..data.reading.classes import parse_cut
 from ..errors import InputError
 from ..report.escape import terminal
 from ..samples import SAMPLES
@@ -22,15 +23,6 @@ def assignments(_: click.Context, flag: click.Parameter, values: tuple[str, ...]
         if "=" not in value:
             raise click.BadParameter(f"'{value}' is not of the form {flag.metavar}.")
     return {name: value for name, _, value in (each.rpartition("=") for each in values)}
-
-
-def _cut(_: click.Context, __: click.Parameter, value: str | None) -> int | list[float] | None:
-    if value is None:
-        return None
-    try:
-        return int(value) if value.isdecimal() else [float(edge) for edge in value.split(",") if edge]
-    except ValueError:
-        raise click.BadParameter(f"'{value}' is neither a count such as 3 nor edges such as 10,20.") from None
 
 
 def _limit(name: str, what: str) -> Callable[..., Any]:
@@ -65,7 +57,7 @@ _FLAGS = [
     click.option(
         "--cut-target",
         metavar="N|EDGES",
-        callback=_cut,
+        type=parse_cut,
         help="Cut a numeric target into N equally full classes, or at edges such as 10,20 or 50.0",
     ),
     click.option(

@@ -15,6 +15,7 @@ from ..errors import InputError, unknown
 from ..estimators import PathClassifier, Setup
 from ..samples import SAMPLES, Sample, Suggestion
 from ..trace import Frozen, Trace
+from .values import plain
 
 
 @dataclass(frozen=True, repr=False)
@@ -167,9 +168,18 @@ class Case:
         instance = replace(self.instance, values=values)
         if instance.in_table and max(instance.row or 0, *instance.leave_out, 0) >= rows:
             instance = Instance(min(instance.row or 0, rows - 1))
+        if instance.in_table and _holds_a_last_class(table, instance.row or 0):
+            instance = Instance(
+                values={name: plain(table.frame[name].iloc[instance.row]) for name in table.X}
+            )
         return replace(
             self, setup=fitted(self.setup), rivals=tuple(map(fitted, self.rivals)), instance=instance
         )
+
+
+def _holds_a_last_class(table: Table, row: int) -> bool:
+    """Whether one class is left without this row, so that only a copy of it can be explained."""
+    return table.y.drop(index=same_id(table, row)).nunique() < 2
 
 
 def _trimmed(costs: Costs, classes: set[str], attributes: set[str]) -> Costs:

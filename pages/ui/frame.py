@@ -8,6 +8,8 @@ from core.errors import InputError
 from core.report.escape import markdown
 
 from . import address, state
+from .data.labels import with_labels
+from .data.questions import ask_after_upload
 from .method_picker import method_picker
 from .navigation import navigation
 from .table_picker import open_at_launch, table_picker
@@ -33,7 +35,8 @@ def frame() -> View:
     # One slot, filled or not, so that a message does not move and redraw all that follows it.
     place = st.empty()
     if message := state.take_report():
-        place.error(markdown(message), icon=":material/error:")
+        place.error(markdown(with_labels(message)), icon=":material/error:")
+    ask_after_upload(view, page.title == "Explain")
     return view
 
 

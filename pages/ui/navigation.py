@@ -25,6 +25,5 @@ def navigation() -> Any:
     pages = [
         st.Page(script(name), title=name.title(), icon=f":material/{icon}:", default=name == "explain")
         for name, icon in _ICONS.items()
-        if script(name).exists()
     ]
     return st.navigation(pages, position="top")

@@ -15,6 +15,8 @@ import streamlit as st
 
 from core.costs import Costs
 from core.data.reading import ReadOptions
+from core.data.reading.classes import USUAL_CUT
+from core.data.reading.roles import is_measured
 from core.errors import InputError
 from core.estimators import Setup
 from core.lessons import MADE_UP
@@ -87,7 +89,7 @@ def open_sample(name: str) -> None:
 def open_file(source: Source) -> None:
     """Open a user's own table at its first row. If it cannot be used, it is kept as `refused()`."""
     try:
-        open_case(Case(source, Setup("auto")))
+        _open_fitted(Case(source, Setup("auto")))
     except InputError:
         _visit().refused = source
         raise
@@ -107,10 +109,13 @@ def own_case() -> Case | None:
     return _visit().own
 
 
-def set_source(source: Source) -> None:
+def set_source(source: Source, instance: Instance | None = None) -> None:
     """The same table, edited or read in another way. The other choices stay, as far as they still apply."""
-    changed = replace(case(), source=source, step=0)
-    open_case(changed.fitted_to(View(changed, _visit().store).table))
+    _open_fitted(replace(case(), source=source, instance=instance or case().instance, step=0))
+
+
+def _open_fitted(new: Case) -> None:
+    open_case(new.fitted_to(View(new, _visit().store).table))
 
 
 def set_read_options(options: ReadOptions) -> None:
@@ -119,17 +124,9 @@ def set_read_options(options: ReadOptions) -> None:
 
 
 def set_target(column: str) -> None:
-    given = case().source.options
-    set_read_options(
-        given.replace(
-            target=column,
-            ignore=[name for name in given.ignore if name != column],
-            id_column=None if given.id_column == column else given.id_column,
-            cut_target=None,
-            merge_classes=None,
-            drop_classes=None,
-        )
-    )
+    """A column of measurements is cut into classes, which the Data page can change."""
+    cut = USUAL_CUT if is_measured(view().table.all_columns[column]) else None
+    set_read_options(case().source.options.predicting(column, cut))
 
 
 def ignore_column(column: str) -> None:

@@ -12,6 +12,7 @@ from core.samples import SAMPLES
 from core.workspace import SUFFIX, Source, load_workspace
 
 from . import state
+from .data.questions import open_upload
 from .navigation import script
 from .view import View
 from .widgets import action, mirror, uploader
@@ -44,7 +45,7 @@ def table_picker(view: View) -> None:
             label_visibility="collapsed",
         )
         _paste()
-    if (refused := state.refused()) and script("data").exists():
+    if refused := state.refused():
         st.page_link(
             script("data"), label=f"Read {markdown(refused.name)} another way", icon=":material/build:"
         )
@@ -79,7 +80,7 @@ def _paste() -> None:
 
 
 def _open_pasted() -> None:
-    state.open_file(Source("Pasted cells", st.session_state["pasted"].encode()))
+    open_upload(Source("Pasted cells", st.session_state["pasted"].encode()))
 
 
 def _open_files(files: dict[str, bytes]) -> None:
@@ -96,7 +97,7 @@ def _open_files(files: dict[str, bytes]) -> None:
         if name.lower().endswith(SUFFIX):
             state.open_case(load_workspace(files[name]))
         else:
-            state.open_file(Source(name, files[name], files[described[0]] if described else None))
+            open_upload(Source(name, files[name], files[described[0]] if described else None))
     except InputError as fault:
         raise InputError(f"{name} could not be opened. {fault}") from fault
 

@@ -68,7 +68,9 @@ def _is_name(name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _rows_where(
-    columns: list[Column], test: Callable[[str, pa.ChunkedArray], pa.ChunkedArray], rows: np.ndarray | None = None
+    columns: list[Column],
+    test: Callable[[str, pa.ChunkedArray], pa.ChunkedArray],
+    rows: np.ndarray | None = None,
 ) -> np.ndarray:
     """The rows in which every cell passes. Each column is asked only about the rows still in question."""
     if rows is None:

@@ -9,8 +9,22 @@ from ...errors import InputError, unknown
 from .cells import quoted
 from .frame import kind_of
 from .options import DATE, NUMERIC, ReadOptions, option
-from .roles import distinct
+from .roles import distinct, is_measured
 from .spellings import find
+
+USUAL_CUT = 3
+
+
+def parse_cut(text: str) -> int | list[float]:
+    """The option `cut_target` as it is typed."""
+    try:
+        return (
+            int(text)
+            if text.strip().isdecimal()
+            else [float(edge) for edge in text.replace(",", " ").split()]
+        )
+    except ValueError:
+        raise InputError(f"{quoted(text)} is neither a count such as 3 nor edges such as 10,20.") from None
 
 
 def cut_edges(column: pd.Series, options: ReadOptions) -> tuple[float, ...]:
@@ -43,6 +57,9 @@ def shape_classes(
         column = _cut(column, edges)
     elif kind_of(column) == DATE:
         column = column.astype("str").astype("category")
+    elif column.dtype.kind == "f" and not is_measured(column):
+        # Grades such as 1.5 and 2 are classes, but an estimator takes fractions for measurements.
+        column = column.astype("category").cat.rename_categories(class_name)
     if not (options.merge_classes or options.drop_classes):
         return column
     codes, values = pd.factorize(column, sort=True)

@@ -56,7 +56,9 @@ class ColumnReader:
         top = self.cells[:_UNIQUE_TOP]
         if len(self.cells) > _UNIQUE_TOP and len(pc.unique(top)) == len(top):
             # Looking for repeats among a million IDs would take longer than the rest of the file.
-            return pa.DictionaryArray.from_arrays(np.arange(len(self.cells), dtype=np.int32), self.cells, safe=False)
+            return pa.DictionaryArray.from_arrays(
+                np.arange(len(self.cells), dtype=np.int32), self.cells, safe=False
+            )
         return self.cells.dictionary_encode()
 
     @cached_property
@@ -215,7 +217,11 @@ class ColumnReader:
             return pd.Series(self.texts if every else self.texts.take(self.encoded.indices), dtype="str")
         texts = self.texts.to_pylist()
         present = set(texts) - {None}
-        changes = self._spellings(texts) if self.column.values or len(set(map(folded, present))) < len(present) else {}
+        changes = (
+            self._spellings(texts)
+            if self.column.values or len(set(map(folded, present))) < len(present)
+            else {}
+        )
         present = {changes.get(text, text) for text in present}
         declared = [value for value in dict.fromkeys(self.column.values) if value in present]
         others = sorted(present.difference(declared))
@@ -225,7 +231,9 @@ class ColumnReader:
         small = np.min_scalar_type(-len(places) - 1)
         lookup = np.array([*(places.get(changes.get(text, text), -1) for text in texts), -1], small)
         kind = pd.CategoricalDtype(pd.Index(list(places), dtype="str"))
-        return pd.Series(pd.Categorical.from_codes(lookup.take(self.codes), dtype=kind, validate=False), copy=False)
+        return pd.Series(
+            pd.Categorical.from_codes(lookup.take(self.codes), dtype=kind, validate=False), copy=False
+        )
 
     def _spellings(self, texts: list[str | None]) -> dict[str, str]:
         declared = dict.fromkeys(self.column.values, len(self.cells) + 1)

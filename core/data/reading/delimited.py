@@ -46,7 +46,11 @@ def settle_separator(text: bytes, given: str | None) -> tuple[bytes, str]:
 
 def _regularity(top: list[str], mark: str) -> float:
     """How well a mark splits the lines into rows of one width, and cells that hold no other mark."""
-    rows = [row for row in split(top, mark) if any(row)] if any(mark in line for line in top) or mark == " " else []
+    rows = (
+        [row for row in split(top, mark) if any(row)]
+        if any(mark in line for line in top) or mark == " "
+        else []
+    )
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0.0

@@ -61,7 +61,11 @@ def plain(cells: pa.Array, mark: str = ".") -> pa.Array | None:
         return whole
     numbers = cast(cells, pa.float64())
     # Arrow takes neither +5 nor 5.0 for an integer, and a float would round a long one.
-    if numbers is not None and _seem_whole(numbers) and pc.greater_equal(pc.abs(numbers), float(EXACT)).true_count:
+    if (
+        numbers is not None
+        and _seem_whole(numbers)
+        and pc.greater_equal(pc.abs(numbers), float(EXACT)).true_count
+    ):
         whole = cast(pc.replace_substring_regex(cells, r"^\+|\.0*$", ""), pa.int64())
     return numbers if whole is None else whole
 
@@ -108,7 +112,9 @@ def as_series(numbers: pa.Array) -> pd.Series:
     wide = np.uint64 if numbers.type == pa.uint64() else np.int64
     if not numbers.null_count:
         return pd.Series(numbers.to_numpy().astype(wide), copy=False)
-    return pd.Series(pd.arrays.IntegerArray(numbers.fill_null(0).to_numpy().astype(wide), flags(numbers.is_null())))
+    return pd.Series(
+        pd.arrays.IntegerArray(numbers.fill_null(0).to_numpy().astype(wide), flags(numbers.is_null()))
+    )
 
 
 def _whole(values: np.ndarray) -> bool:

@@ -2,7 +2,7 @@
 
 import codecs
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, fields
 from itertools import pairwise
 from numbers import Integral, Real
@@ -64,6 +64,27 @@ class ReadOptions:
     def given(self) -> dict[str, Any]:
         """The options that are set, as keywords for `read_table`."""
         return {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
+
+    def for_columns(self, columns: Collection[str]) -> "ReadOptions":
+        """Without what is said about other columns, as after a change of sheet or header."""
+        kept = self.replace(
+            id_column=self.id_column if self.id_column in ("", *columns) else None,
+            ignore=[name for name in self.ignore if name in columns],
+            keep=[name for name in self.keep if name in columns],
+            types={name: kind for name, kind in self.types if name in columns},
+        )
+        return kept if self.target in (None, *columns) else kept.predicting(None)
+
+    def predicting(self, target: str | None, cut: int | None = None) -> "ReadOptions":
+        """With another column to predict, and without what was said about the old one's classes."""
+        return self.replace(
+            target=target,
+            ignore=[name for name in self.ignore if name != target],
+            id_column=None if self.id_column == target else self.id_column,
+            cut_target=cut,
+            merge_classes=None,
+            drop_classes=None,
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The options that are set, as JSON values."""

@@ -8,7 +8,7 @@ import pandas as pd
 from ...errors import InputError, unknown
 from . import roles
 from .cells import Cells, counted, listed, quoted
-from .classes import check_classes, cut_edges, shape_classes
+from .classes import USUAL_CUT, check_classes, cut_edges, shape_classes
 from .formats import read_cells
 from .frame import guess_style, kind_of, typed_frame
 from .leaks import find_leaks
@@ -16,8 +16,6 @@ from .options import NUMERIC, ReadOptions, option
 from .source import load
 from .spellings import find
 from .table import Table
-
-_GUESSED_CUT = 3
 
 
 def read_table(source: Any, *, name: str | None = None, names: bytes | None = None, **options: Any) -> Table:
@@ -64,6 +62,14 @@ def read_table(source: Any, *, name: str | None = None, names: bytes | None = No
     )
 
 
+def column_names(
+    source: Any, *, name: str | None = None, names: bytes | None = None, **options: Any
+) -> list[str]:
+    """The columns that `read_table` would find, even where it refuses the choice of class."""
+    given = ReadOptions().replace(**options)
+    return [column.name for column in read_cells(load(source, name, names, given), given).columns]
+
+
 def _with_exact_names(given: ReadOptions, columns: list[str]) -> ReadOptions:
     def exact(name: str) -> str:
         if (found := find(name, columns)) is None:
@@ -99,31 +105,20 @@ def _settle_target(read: pd.DataFrame, cells: Cells, given: ReadOptions) -> tupl
         cells.notes.append(
             f"Took {quoted(target)} as the column to predict. Change that with {option('target')}."
         )
-    column = read[target]
     # Refusing a guess for its many classes would leave the user no table in which to pick another.
-    if (
-        given.cut_target is None
-        and kind_of(column) == NUMERIC
-        and not (given.merge_classes or given.drop_classes)
-    ):
-        labels = column.dtype.kind != "f" and roles.is_named_class(target)
-        most = roles.FEW_CLASSES if column.dtype.kind == "f" else ReadOptions.max_classes
-        if (
-            not labels
-            and roles.distinct(column, most) > most
-            and given.max_classes == ReadOptions.max_classes
-        ):
-            cells.notes.append(
-                f"{quoted(target)} holds many different numbers, so it was cut into equally full classes. "
-                f"Change that with {option('cut_target')}."
-            )
-            return target, _GUESSED_CUT
+    shaped = given.cut_target or given.merge_classes or given.drop_classes
+    if not shaped and given.max_classes == ReadOptions.max_classes and roles.is_measured(read[target]):
+        cells.notes.append(
+            f"{quoted(target)} holds many different numbers, so it was cut into equally full classes. "
+            f"Change that with {option('cut_target')}."
+        )
+        return target, USUAL_CUT
     return target, given.cut_target
 
 
 def _note_classes(y: pd.Series, classes: int, notes: list[str]) -> None:
     if classes == 1:
-        notes.append(f"{quoted(y.name)} has only one class, so every row gets the same label.")
+        notes.append(f"{quoted(y.name)} has only one class, so there is nothing to tell apart.")
     if classes > roles.FEW_CLASSES and kind_of(y) == NUMERIC:
         notes.append(
             f"Each of the {classes:,} numbers in {quoted(y.name)} is a class. To cut them into a few, use "

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .frame import kind_of
-from .options import DATE, NOMINAL, NUMERIC
+from .options import DATE, NOMINAL, NUMERIC, ReadOptions
 
 SMALL_TABLE = 30  # under this many rows, nothing is set aside on a guess
 FEW_CLASSES = 20
@@ -35,6 +35,20 @@ def _letters(name: str) -> str:
 
 def is_named_class(name: str) -> bool:
     return bool(_CLASS_NAMES.fullmatch(_letters(name)))
+
+
+def is_measured(column: pd.Series) -> bool:
+    """Whether a column's numbers are amounts, to be cut into classes, and not the classes' own labels."""
+    if kind_of(column) != NUMERIC:
+        return False
+    values, rows = column.nunique(), column.count()
+    if column.dtype.kind == "f":
+        return values > min(FEW_CLASSES, max(rows / 2, 5))
+    if values <= FEW_CLASSES:
+        return False
+    numbered = column.min() in (0, 1) and column.max() < 1.2 * values and values <= ReadOptions.max_classes
+    named = is_named_class(str(column.name)) and values <= rows / 3
+    return values > rows / 2 or not (numbered or named)
 
 
 def guess_target(frame: pd.DataFrame, taken: Collection[str]) -> str:

@@ -113,7 +113,9 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         import chardet
 
         telling = _telling_part(data)
-        found = chardet.detect(telling, max_bytes=_BLOCK * 2, include_encodings=_ENCODINGS, compat_names=False)
+        found = chardet.detect(
+            telling, max_bytes=_BLOCK * 2, include_encodings=_ENCODINGS, compat_names=False
+        )
         encoding = found["encoding"]
     if encoding is None:
         raise InputError(
@@ -136,7 +138,9 @@ def _telling_part(data: bytes) -> bytes:
     if data.isascii():
         return data[: _BLOCK * 3]
     start = next(start for start in range(0, len(data), _BLOCK) if not data[start : start + _BLOCK].isascii())
-    start = 0 if b"\0" in data[:_BLOCK] else data.rfind(b"\n", max(start - _BLOCK // 2, 0), start) + 1 or start
+    start = (
+        0 if b"\0" in data[:_BLOCK] else data.rfind(b"\n", max(start - _BLOCK // 2, 0), start) + 1 or start
+    )
     return data[start : start + _BLOCK * 3]
 
 

@@ -46,14 +46,19 @@ def listing(
     return shown
 
 
-def grid(frame: pd.DataFrame, *, alt: str, most: int = 8, **more: Any) -> None:
+def grid(
+    frame: pd.DataFrame, *, alt: str, most: int = 8, columns: Mapping[str, Any] | None = None, **more: Any
+) -> None:
     st.dataframe(
         frame,
         hide_index=True,
         row_height=28,
         height=38 + 28 * min(max(len(frame), 1), most),
         placeholder="",
-        column_config={frame.columns[0]: st.column_config.NumberColumn(pinned=True, format="%d")},
+        column_config={
+            frame.columns[0]: st.column_config.NumberColumn(pinned=True, format="%d"),
+            **(columns or {}),
+        },
         alt=alt,
         **more,
     )

@@ -1,0 +1,29 @@
+"""`lazypath inspect`."""
+
+from pathlib import Path
+
+import click
+
+from ..data.profile import profile_column
+from ..data.reading import ReadOptions
+from ..report.profile import profile_dict, profile_text
+from .output import as_json, output_options, write
+from .reading import find_table, reading_options
+
+
+@click.command()
+@click.argument("data")
+@click.option("--spread", is_flag=True, help="Count each attribute's values by class.")
+@output_options("text", "json")
+@reading_options
+def inspect(data: str, spread: bool, form: str, output: Path | None, reading: ReadOptions) -> None:
+    """Show how DATA was read: what was guessed, the classes, and each column's type and gaps.
+
+    DATA is a file, or the name of a sample. The other options overrule the guesses, in every command.
+    """
+    table = find_table(data, reading)
+    columns = [profile_column(table, name) for name in table.all_columns]
+    write(
+        as_json(profile_dict(table, columns)) if form == "json" else profile_text(table, columns, spread),
+        output,
+    )

@@ -1,0 +1,63 @@
+"""A small table's cells, changed by hand."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from ..errors import InputError
+from .reading import kind_of
+from .reading.numbers import EXACT
+from .reading.options import DATE, NOMINAL
+
+MOST_ROWS, MOST_COLUMNS = 1_000, 100
+
+
+def is_editable(cells: pd.DataFrame) -> bool:
+    return len(cells) <= MOST_ROWS and cells.shape[1] <= MOST_COLUMNS
+
+
+def loosened(cells: pd.DataFrame) -> pd.DataFrame:
+    """The cells in types that take any new value: text for categories, and fractions among whole numbers."""
+    return pd.DataFrame({name: _loosened(column) for name, column in cells.items()})
+
+
+def _loosened(column: pd.Series) -> pd.Series:
+    if kind_of(column) == DATE:
+        return column
+    # A browser holds numbers as floats, so long whole numbers travel as text.
+    long = column.dtype.kind in "iu" and (column.astype(float).abs() >= EXACT).any()
+    return column.astype("string" if long or kind_of(column) == NOMINAL else float)
+
+
+def with_edits(
+    cells: pd.DataFrame,
+    changed: Mapping[int, Mapping[str, Any]],
+    added: Sequence[Mapping[str, Any]] = (),
+    deleted: Collection[int] = (),
+) -> pd.DataFrame:
+    """Rows are given by their positions in `cells`. Every column keeps its kind."""
+    edits = {**changed, **dict(enumerate(added, len(cells)))}
+    kept = [row for row in range(len(cells) + len(added)) if row not in deleted]
+    columns = {}
+    for name, column in cells.items():
+        values = [*column.astype(object), *[None] * len(added)]
+        for row, edit in edits.items():
+            values[row] = edit.get(str(name), values[row])
+        columns[name] = _like(column, [None if pd.isna(values[row]) else values[row] for row in kept])
+    return pd.DataFrame(columns)
+
+
+def _like(column: pd.Series, values: list[Any]) -> pd.Series:
+    kind, given = kind_of(column), pd.Series([None if each == "" else each for each in values], dtype=object)
+    if kind == NOMINAL:
+        return given.astype("str")
+    if kind == DATE:
+        read = pd.to_datetime(given, errors="coerce", format="ISO8601", utc=True).dt.tz_localize(None)
+    else:
+        read = pd.to_numeric(given.astype("string"), errors="coerce", dtype_backend="numpy_nullable")
+    if (misfits := given[read.isna() & given.notna()]).size:
+        wanted = "a date" if kind == DATE else "a number"
+        raise InputError(f"'{column.name}' needs {wanted}, not '{misfits.iloc[0]}'.")
+    # pandas' own parser rounds the last digit, which would change cells that nobody touched.
+    return given.astype(float) if read.dtype.kind == "f" else read

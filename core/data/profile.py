@@ -1,0 +1,120 @@
+"""What a table holds: its class balance, and each column's type, gaps and spread by class."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from .attributes import date_text
+from .reading import Table, kind_of
+from .reading.options import DATE, NOMINAL
+
+_MOST_VALUES, _RANGES = 8, 16
+_DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Group:
+    """A value, a range or the gaps of a column, with its rows in each class that has any."""
+
+    label: str
+    counts: dict[str, int]
+
+
+@dataclass(frozen=True)
+class ColumnProfile:
+    name: str
+    kind: str
+    role: str  # "class", "attribute", "id" or "set aside"
+    reason: str | None  # why it is not used
+    gaps: int
+    distinct: int
+    extent: tuple[str, str] | None  # the lowest and the highest number or date
+    spread: tuple[Group, ...]  # over the rows that have a class
+    ranged: bool  # whether the groups are ranges, and not single values
+    blank: Group | None
+
+
+def class_counts(table: Table) -> dict[str, int]:
+    codes, names = _classes(table)
+    return dict(zip(names, np.bincount(codes[codes >= 0]).tolist(), strict=True))
+
+
+def profile_column(table: Table, name: str) -> ColumnProfile:
+    column = table.all_columns[name]
+    kind, known = kind_of(column), column.dropna()
+    distinct = known.nunique()
+    ranged = kind != NOMINAL and distinct > _MOST_VALUES
+    places, labels = _ranges(column) if ranged else _values(column)
+    y, classes = _classes(table)
+    cells = np.where(places < 0, len(labels), places) * len(classes) + y
+    counts = np.bincount(cells[y >= 0], minlength=(len(labels) + 1) * len(classes)).reshape(-1, len(classes))
+    *spread, blank = (
+        Group(label, {each: count for each, count in zip(classes, row, strict=True) if count})
+        for label, row in zip([*labels, "blank"], counts.tolist(), strict=True)
+    )
+    return ColumnProfile(
+        name=name,
+        kind=kind,
+        role=_role(table, name),
+        reason=table.set_aside.get(name),
+        gaps=len(column) - len(known),
+        distinct=distinct,
+        extent=(cell_text(known.min()), cell_text(known.max())) if kind != NOMINAL and len(known) else None,
+        spread=tuple(spread),
+        ranged=ranged,
+        blank=blank if blank.counts else None,
+    )
+
+
+def _role(table: Table, name: str) -> str:
+    if name in table.frame:
+        return "class" if name == table.target else "attribute"
+    return "id" if name == table.id_column else "set aside"
+
+
+def _classes(table: Table) -> tuple[np.ndarray, list[str]]:
+    codes, labels = pd.factorize(table.y, sort=True)
+    return codes, [str(label) for label in labels]
+
+
+def cell_text(value: object) -> str:
+    """A cell with all its digits, and a date without a time that says nothing."""
+    if isinstance(value, pd.Timestamp):
+        return date_text(value.timestamp())
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _values(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each row's group, -1 for a gap. Of too many values, the rarest share the last group."""
+    codes, values = pd.factorize(column, sort=column.dtype != "str")
+    if len(values) <= _MOST_VALUES:
+        return codes, [cell_text(value) for value in values]
+    commonest = np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[: _MOST_VALUES - 1]
+    lookup = np.append(np.full(len(values), len(commonest)), -1)
+    lookup[commonest] = range(len(commonest))
+    return lookup[codes], [*map(cell_text, values[commonest]), f"{len(values) - len(commonest):,} others"]
+
+
+def _ranges(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    dated = kind_of(column) == DATE
+    measured = (column - np.datetime64(0, "s")).dt.total_seconds() if dated else column
+    cells = measured.to_numpy(float, na_value=np.nan)
+    low, high = float(np.nanmin(cells)), float(np.nanmax(cells))
+    unit = _DAY if dated and high - low > _RANGES * _DAY else 1
+    # Divided before it is subtracted, which could overflow; and never finer than the edges are printed.
+    least = max(high / _RANGES - low / _RANGES, abs(high) * 1e-13, 1e-300, column.dtype.kind != "f")
+    step = _round_step(least / unit) * unit
+    first, last = math.floor(low / step), math.floor(high / step) + 1
+    edges = [float(f"{place * step:.15g}") for place in range(first - 1, last + 2)]
+    places = np.searchsorted(edges, cells, side="right") - 1
+    start, end = np.searchsorted(edges, [low, high], side="right") - 1
+    texts = [date_text(edge) if dated else cell_text(edge) for edge in edges[start : end + 2]]
+    return np.where(np.isnan(cells), -1, places - start), [f"{a} to under {b}" for a, b in pairwise(texts)]
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)

@@ -1,0 +1,52 @@
+"""Changes to how the open table is read."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from core.data.reading import ReadOptions, column_names
+from core.workspace import Source
+
+from .. import state
+
+
+def change(**changes: Any) -> None:
+    """The column to predict stays, even where the change would lead to another guess."""
+    view = state.view()
+    settled = {"target": view.table.target, "cut_target": view.table.options.cut_target}
+    state.set_read_options(view.source.options.replace(**settled | changes))
+
+
+def set_id(column: str) -> None:
+    change(id_column=column, keep=[name for name in state.case().source.options.keep if name != column])
+
+
+def set_unused(columns: Collection[str]) -> None:
+    """Leave exactly these columns out of the attributes."""
+    view = state.view()
+    given, before = view.source.options, view.table.set_aside
+    ignore = [name for name in columns if name in given.ignore or name not in before]
+    change(ignore=ignore, keep=[name for name in (*given.keep, *before) if name not in columns])
+
+
+def set_type(column: str, kind: str) -> None:
+    view = state.view()
+    uncut = {"cut_target": None, "merge_classes": None, "drop_classes": None}
+    types = {**dict(view.source.options.types), column: kind}
+    change(types=types, **uncut if column == view.table.target else {})
+
+
+def reread(source: Source, options: ReadOptions) -> Source:
+    """The file under options that may give it other columns."""
+    if source.data is not None and options != (unnamed := options.for_columns(())):
+        options = options.for_columns(columns_of(replace(source, options=unnamed)))
+    return replace(source, options=options)
+
+
+def columns_of(source: Source) -> list[str]:
+    return column_names(source.data, name=source.name, names=source.names, **source.options.given())
+
+
+def set_sheet(sheet: str) -> None:
+    source = state.case().source
+    state.set_source(reread(source, source.options.replace(sheet=sheet, header_row=None)))

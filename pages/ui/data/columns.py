@@ -1,0 +1,118 @@
+"""Each column's type, gaps and spread by class, with a switch to use or ignore it."""
+
+from collections.abc import Mapping
+from functools import partial
+
+import streamlit as st
+
+from core.data.profile import ColumnProfile, Group, profile_column
+from core.report.colours import NEUTRAL
+from core.report.escape import html, markdown
+from core.report.numbers import counts_text, largest
+from core.report.profile import gaps_text, holds
+
+from ..markup import swatch
+from ..view import View
+from ..widgets import mirror
+from . import choices
+from .classes import colours_of, counts_of
+from .labels import LABELS
+
+_PAGE, _MOST_CLASSES = 25, 12
+_TYPES = {"numeric": "Numbers", "nominal": "Categories", "date": "Dates"}
+_WIDTHS = (3, 4, 1.7, 1)
+
+
+def draw(view: View) -> None:
+    names, colours = list(view.table.all_columns), colours_of(view)
+    colours = {name: colours[name] for name in largest(counts_of(view), _MOST_CLASSES)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Columns", anchor=False, width="stretch")
+        if len(names) > _PAGE:
+            label = "Find a column"
+            sought = st.text_input(
+                label, placeholder=label, label_visibility="collapsed", width=220, key="sought"
+            )
+            names = [name for name in names if sought.casefold() in name.casefold()]
+        pages = -(-len(names) // _PAGE)
+        page = st.pagination(pages, key=f"columns-page-{pages}") if pages > 1 else 1
+    names = names[(page - 1) * _PAGE : page * _PAGE]
+    profiles = view.cached(("profiles", *names), lambda: [profile_column(view.table, name) for name in names])
+    legend = "".join(f'<span class="lp-value">{swatch(c)}{html(name)}</span>' for name, c in colours.items())
+    with st.container(key="columns", gap=None):
+        titles = ("Column", f"Spread by class (click for counts)<br>{legend}", LABELS["types"], "Use")
+        for place, title in zip(st.columns(_WIDTHS, vertical_alignment="bottom"), titles, strict=True):
+            place.html(f'<div class="lp-subject">{title}</div>')
+        for column in profiles:
+            _row(view, column, colours)
+
+
+def _row(view: View, column: ColumnProfile, colours: Mapping[str, str]) -> None:
+    name, unused = column.name, view.table.set_aside
+    about, spread, kind, use = st.columns(_WIDTHS, vertical_alignment="center")
+    about.html(_about(view, column))
+    spread.html(_spread(column, colours))
+    mirror(
+        kind.selectbox,
+        f"Type of {markdown(name)}",
+        list(_TYPES),
+        format_func=_TYPES.get,
+        key=f"type-{name}",
+        value=column.kind,
+        on_change=partial(choices.set_type, name),
+        label_visibility="collapsed",
+    )
+    if column.role != "class":
+        mirror(
+            use.toggle,
+            f"Use {markdown(name)}",
+            key=f"use-column-{name}",
+            value=name not in unused,
+            on_change=lambda used: choices.set_unused(set(unused) - {name} if used else [*unused, name]),
+            label_visibility="collapsed",
+        )
+
+
+def _about(view: View, column: ColumnProfile) -> str:
+    remark = ""
+    if column.role == "class":
+        remark = '<p class="lp-small">The column to predict.</p>'
+    elif column.reason:
+        remark = f'<p class="lp-small">Not used: {html(column.reason)}.</p>'
+    elif column.name in view.table.leaks:
+        remark = '<p class="lp-small lp-caution">It nearly gives the class away.</p>'
+    facts = html(f"{holds(column)} · {gaps_text(column, len(view.table.frame))}")
+    return f'<div class="lp-column"><b>{html(column.name)}</b><p class="lp-small">{facts}</p>{remark}</div>'
+
+
+def _spread(column: ColumnProfile, colours: Mapping[str, str]) -> str:
+    """Stacked bars in plain HTML: two dozen Plotly charts would take seconds to paint."""
+    blank = [column.blank] if column.blank else []
+    groups = [*column.spread, *blank]
+    tallest = max(sum(group.counts.values()) for group in groups)
+
+    def part(bars: list[Group], labels: list[str], kind: str) -> str:
+        drawn = "".join(_bar(group, tallest, colours) for group in bars)
+        named = "".join(f"<span>{html(label)}</span>" for label in labels)
+        return f'<div class="lp-{kind}"><div class="lp-bars">{drawn}</div><div class="lp-ticks">{named}</div></div>'
+
+    if column.ranged and column.extent:
+        chart = part(list(column.spread), list(column.extent), "ranges")
+    else:
+        chart = part(list(column.spread), [group.label for group in column.spread], "values")
+    chart += part(blank, ["blank"], "blank") if blank else ""
+    rows = "".join(
+        f"<li><b>{html(g.label)}</b> {html(counts_text(g.counts, 12))}</li>" for g in groups if g.counts
+    )
+    return f'<details class="lp-spread"><summary aria-label="Counts for {html(column.name)}">{chart}</summary><ul>{rows}</ul></details>'
+
+
+def _bar(group: Group, tallest: int, colours: Mapping[str, str]) -> str:
+    parts = [(colour, group.counts.get(name, 0)) for name, colour in colours.items()]
+    parts.append((NEUTRAL, sum(group.counts.values()) - sum(count for _, count in parts)))
+    pieces = "".join(
+        f'<i style="height:{n / tallest:.1%};background:{colour}"></i>' for colour, n in parts if n
+    )
+    return (
+        f'<span title="{html(group.label)} · {html(counts_text(group.counts) or "no rows")}">{pieces}</span>'
+    )

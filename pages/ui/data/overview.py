@@ -1,0 +1,52 @@
+"""The table's name and size, and what the reader has to tell about it."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from core.report.escape import html, markdown
+from core.report.numbers import counted
+from core.report.profile import settings, size_sentence
+
+from .. import state
+from ..view import View
+from ..widgets import action
+from .labels import LABELS, with_labels
+
+_MOST_LEAKS, _MOST_NOTES = 3, 5
+
+
+def heading(view: View) -> None:
+    st.html(Path(__file__).with_name("data.css"))
+    title, size = html(view.source.title), html(size_sentence(view.table))
+    st.html(f'<div class="lp-title"><h1>{title}</h1> <span>{size}</span></div>')
+
+
+def leaks(view: View) -> None:
+    found = list(view.table.leaks.items())
+    with st.container(key="leaks", gap="xsmall"):
+        for column, warning in found[:_MOST_LEAKS]:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.warning(markdown(warning), icon=":material/warning:")
+                st.button(
+                    "Ignore this column", key=f"leak-{column}", on_click=action(state.ignore_column, column)
+                )
+        if more := len(found[_MOST_LEAKS:]):
+            st.caption(f"The same holds for {counted(more, 'more column')}, marked in the list below.")
+
+
+def guesses(view: View) -> None:
+    st.subheader("How it was read", anchor=False)
+    table, second = view.table, view.second
+    notes = list(table.notes)
+    if second is not None and view.case.second:
+        notes += [f"{view.case.second.name}: {note}" for note in second.attrs["notes"]]
+    facts = "".join(
+        f'<span class="lp-value">{LABELS[name]} <b>{html(value)}</b></span>'
+        for name, value in settings(table).items()
+    )
+    items = [f"<li>{html(with_labels(note))}</li>" for note in notes]
+    listed = f"<ul>{''.join(items[:_MOST_NOTES])}</ul>" if items else "<p>Nothing else had to be guessed.</p>"
+    if rest := items[_MOST_NOTES:]:
+        listed += f'<details><summary class="lp-more">{len(rest):,} more</summary><ul>{"".join(rest)}</ul></details>'
+    st.html(f'<div class="lp-guesses"><div class="lp-subject">{facts}</div>{listed}</div>')

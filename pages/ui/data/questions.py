@@ -1,0 +1,92 @@
+"""The three questions about a table, each with its guess filled in."""
+
+import streamlit as st
+
+from core.report.escape import markdown, terminal
+from core.report.numbers import counted
+from core.report.profile import size_sentence
+from core.workspace import Source
+
+from .. import state
+from ..navigation import script
+from ..view import View
+from ..widgets import mirror
+from . import choices
+from .labels import LABELS
+
+_UNANSWERED = "data-unanswered"
+
+
+def open_upload(source: Source) -> None:
+    state.open_file(source)
+    st.session_state[_UNANSWERED] = source.name
+
+
+def ask_after_upload(view: View, here: bool) -> None:
+    """Over the first explanation of a new file, until the visitor agrees or opens the Data page."""
+    place = st.empty()
+    if not here or view.present or view.sample or st.session_state.get(_UNANSWERED) != view.source.name:
+        return
+    with place.container(border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**Is this right?** {markdown(size_sentence(view.table))}", width="stretch")
+            notes = len(view.table.notes)
+            label = f"See {counted(notes, 'note')} on reading it" if notes else "See how it was read"
+            st.page_link(script("data"), label=label, icon=":material/table_chart:")
+            st.button("Looks right", type="primary", on_click=_answered)
+        _controls(view)
+
+
+def questions(view: View) -> None:
+    _answered()
+    _controls(view)
+
+
+def _answered() -> None:
+    st.session_state.pop(_UNANSWERED, None)
+
+
+def _controls(view: View) -> None:
+    table = view.table
+    others = [name for name in table.all_columns if name != table.target]
+    *sheet, target, identity, ignored = st.columns([2] * (len(table.sheets) > 1) + [2, 2, 3])
+    for place in sheet:
+        mirror(
+            place.selectbox,
+            LABELS["sheet"],
+            table.sheets,
+            format_func=terminal,
+            key="data-sheet",
+            value=table.options.sheet,
+            on_change=choices.set_sheet,
+        )
+    mirror(
+        target.selectbox,
+        LABELS["target"],
+        list(table.all_columns),
+        format_func=terminal,
+        key="data-target",
+        value=table.target,
+        on_change=state.set_target,
+    )
+    mirror(
+        identity.selectbox,
+        LABELS["id_column"],
+        ["", *others],
+        format_func=lambda name: terminal(name) or "(none)",
+        key="data-id",
+        value=table.id_column or "",
+        on_change=choices.set_id,
+        help="You can then find a row by its ID. Rows that share an ID are left out of training together.",
+    )
+    unused_id = [name for name in table.set_aside if name == table.id_column]
+    mirror(
+        ignored.multiselect,
+        LABELS["ignore"],
+        [name for name in others if name not in unused_id],
+        format_func=terminal,
+        key="data-ignore",
+        value=[name for name in table.set_aside if name not in unused_id],
+        on_change=lambda names: choices.set_unused([*names, *unused_id]),
+        placeholder="(none)",
+    )

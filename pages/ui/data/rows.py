@@ -1,0 +1,113 @@
+"""The rows as they were read. A small table can be edited, and the explanation follows."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.data import editing
+from core.data.export import to_csv_bytes
+from core.data.profile import cell_text
+from core.data.reading import Table
+from core.report import wording
+from core.report.escape import html
+from core.report.numbers import counted
+from core.report.tables import unused
+from core.workspace import Case, Instance
+
+from .. import state
+from ..explain.rows import grid, page_of
+from ..navigation import script
+from ..view import View
+from ..widgets import action
+
+_DRAFT, _TURN = "data-draft", "data-draft-turn"
+_MOST_COLUMNS = 200
+
+
+@dataclass
+class _Draft:
+    """Streamlit's grid lists its edits against the cells that it began with, so those are kept."""
+
+    key: str
+    start: Case
+    table: Table
+    result: str  # the fingerprint of the edited table
+
+
+def draw(view: View) -> None:
+    cells = view.table.all_columns
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Rows", anchor=False, width="stretch")
+        editable = editing.is_editable(cells)
+        limit = (
+            f"Tables of up to {editing.MOST_ROWS:,} rows and {editing.MOST_COLUMNS} columns can be edited."
+        )
+        wanted = st.toggle(
+            "Edit cells", key="edit-cells", disabled=not editable, help=None if editable else limit
+        )
+        st.download_button(
+            "Download as CSV",
+            lambda: to_csv_bytes(cells),
+            "table.csv",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+    with st.container(gap="xsmall"):
+        (_editor if wanted and editable else _preview)(view)
+
+
+def _preview(view: View) -> None:
+    cells, place = view.table.all_columns, st.container()
+    page = page_of(len(cells), key="data-rows")
+    shown = cells.iloc[page, :_MOST_COLUMNS]
+    # As text, so that the browser neither rounds a number nor puts a comma into a year.
+    shown = shown.astype(object).map(cell_text, na_action="ignore").astype("string")
+    shown.insert(0, unused("Row", cells.columns), shown.index + 1)
+    numbers = {name: st.column_config.TextColumn(alignment="right") for name in cells.select_dtypes("number")}
+    with place:
+        grid(shown, alt="The table's rows", columns=numbers)
+    if more := cells.shape[1] - shown.shape[1] + 1:
+        st.caption(f"And {counted(more, 'more column')}, listed below.")
+
+
+def _editor(view: View) -> None:
+    draft = st.session_state.get(_DRAFT)
+    if draft is None or draft.result != view.source.fingerprint or draft.key not in st.session_state:
+        turn = st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1
+        draft = st.session_state[_DRAFT] = _Draft(
+            f"cells-{turn}", view.case, view.table, view.source.fingerprint
+        )
+    st.caption("Double-click a cell to change it. Add a row at the bottom, or tick rows to delete them.")
+    cells = editing.loosened(draft.table.all_columns)
+    st.data_editor(
+        cells,
+        key=draft.key,
+        num_rows="dynamic",
+        hide_index=True,
+        row_height=28,
+        height=40 + 28 * min(len(cells) + 1, 15),
+        placeholder="",
+        column_config={
+            name: st.column_config.NumberColumn(format="plain") for name in cells.select_dtypes(float)
+        },
+        on_change=action(_take, draft),
+    )
+    said = wording.verdict(view.trace)
+    with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
+        st.html(f"<b>{html(view.subject)}. {html(said.headline)}.</b><br>{html(said.rule)}")
+        st.page_link(script("explain"), label="See the path", icon=":material/route:")
+        if draft.result != draft.start.source.fingerprint:
+            st.button(
+                "Undo these edits", icon=":material/undo:", on_click=action(state.open_case, draft.start)
+            )
+
+
+def _take(draft: _Draft) -> None:
+    edits, draft.result = st.session_state[draft.key], ""  # a refused edit starts the grid afresh
+    deleted = edits["deleted_rows"]
+    cells = editing.with_edits(draft.table.all_columns, edits["edited_rows"], edits["added_rows"], deleted)
+    instance = draft.start.instance
+    if instance.in_table and instance.row is not None and deleted:
+        instance = Instance(instance.row - sum(row < instance.row for row in deleted))
+    state.set_source(draft.start.source.edited(draft.table, cells), instance)
+    draft.result = state.case().source.fingerprint
