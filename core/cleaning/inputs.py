@@ -55,10 +55,7 @@ def _table(table: Any) -> tuple[pd.DataFrame, Dataset]:
 
 def _clean_copy(copy: Any, table: Any, data: Dataset, rows: int, notes: list[str]) -> tuple[Dataset, Floats]:
     """The clean copy's cells, and the data with the values that only the copy has."""
-    if isinstance(copy, pd.DataFrame | Table):
-        frame = (copy.all_columns if isinstance(copy, Table) else copy).rename(columns=str)
-    else:
-        frame = read_instances(copy, table) if isinstance(table, Table) else read_table(copy).all_columns
+    frame = _read_copy(copy, table)
     if len(frame) != rows:
         raise InputError(
             f"The clean copy has {len(frame):,} rows and the table {rows:,}. They must be the same rows."
@@ -79,6 +76,15 @@ def _clean_copy(copy: Any, table: Any, data: Dataset, rows: int, notes: list[str
                 f"The clean copy gives {others:,} row(s) another class. Classes are left as they are."
             )
     return replace(data, attributes=right.attributes), right.cells[:, data.positions]
+
+
+def _read_copy(copy: Any, table: Any) -> pd.DataFrame:
+    if isinstance(copy, pd.DataFrame | Table):
+        return (copy.all_columns if isinstance(copy, Table) else copy).rename(columns=str)
+    try:
+        return read_instances(copy, table) if isinstance(table, Table) else read_table(copy).all_columns
+    except InputError as fault:
+        raise InputError(f"The clean copy could not be read. {fault}") from None
 
 
 def _in_order_of(ids: pd.Series, frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

@@ -44,6 +44,8 @@ def clean(
     dependencies: such as "postcode -> city". A value that differs from its group's commonest is an error.
     """
     chosen, limit, costs = strategy_named(strategy), Budget.read(budget), costs or Costs()
+    if not isinstance(costs, Costs):
+        raise InputError(f"The costs must be a Costs, not a {type(costs).__name__}.")
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"The seed is a whole number, 0 or more, not {seed!r}.")
     notes: list[str] = []

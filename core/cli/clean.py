@@ -13,7 +13,7 @@ from ..report.cleaning import cleaning_dict, cleaning_text
 from ..report.escape import terminal
 from ..report.tree import tree_dot
 from .method import costs_option
-from .output import as_json, output_options, progress, write
+from .output import as_json, check_writable, output_options, progress, write
 from .reading import open_table, reading_options
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -68,7 +68,7 @@ def clean(
     Say where the errors are with --error-rate, --clean-copy or --dependency. The csv format lists every value
     that was checked (with --experiment, every run), and dot draws the tree after cleaning.
     """
-    _keep_originals([Path(data), clean_copy], [repaired, output])
+    _check_targets([Path(data), clean_copy], repaired, output)
     result = cleaning.clean(
         open_table(data, reading),
         strategy=strategy,
@@ -81,17 +81,15 @@ def clean(
     )
     for note in result.notes:
         click.echo(f"Note: {terminal(note)}", err=True)
-    if repaired:
-        write(
-            (to_excel_bytes if repaired.suffix.lower() == ".xlsx" else to_csv_bytes)(result.repaired),
-            repaired,
-        )
     compared = None
     if experiment or (repeats and form in ("text", "json")):
         with progress("Comparing the strategies") as report:
             compared = result.experiment(
                 repeats=repeats, sweeps=experiment, random_prices=random_prices, progress=report
             )
+    if repaired:
+        to_bytes = to_excel_bytes if repaired.suffix.lower() == ".xlsx" else to_csv_bytes
+        write(to_bytes(result.repaired), repaired)
     formats = {
         "text": lambda: cleaning_text(result, compared),
         "json": lambda: as_json(cleaning_dict(result, compared)),
@@ -101,7 +99,12 @@ def clean(
     write(formats[form](), output)
 
 
-def _keep_originals(sources: list[Path | None], targets: list[Path | None]) -> None:
-    for target in filter(None, targets):
-        if target.exists() and any(each.exists() and each.samefile(target) for each in filter(None, sources)):
+def _check_targets(originals: list[Path | None], repaired: Path | None, output: Path | None) -> None:
+    if repaired and output and repaired.resolve() == output.resolve():
+        raise InputError(f"--repaired and --output name the same file, '{output}'.")
+    if repaired and repaired.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(f"The repaired table is written as .csv or .xlsx, not as '{repaired.name}'.")
+    for target in filter(None, [repaired, output]):
+        check_writable(target)
+        if target.exists() and any(each and each.exists() and each.samefile(target) for each in originals):
             raise InputError(f"'{target}' is an original, which is never changed. Write to another file.")

@@ -18,9 +18,9 @@ from ..evaluation.folds import SCHEMES
 from ..evaluation.keel import GROUPS, load_keel
 from ..evaluation.run import DEFAULT_METHODS, distinct, plan
 from ..report.evaluation_text import evaluation_text
-from .folds import Runner, check_writable, runner_options
+from .folds import Runner, runner_options
 from .method import tuning_options
-from .output import as_json, output_options, write
+from .output import as_json, check_writable, output_options, write
 from .reading import open_table, reading_options
 
 _KEEL = "keel:"

@@ -10,7 +10,6 @@ from typing import Any
 
 import click
 
-from ..errors import InputError
 from ..evaluation.finished import FoldFolder
 from ..evaluation.held_out import Progress
 from ..evaluation.run import choose_workers
@@ -37,12 +36,6 @@ class Runner:
             click.echo(f"Note: {finished.found:,} finished fold(s) came from an earlier run.", err=True)
         if self.resume is None:
             finished.forget()
-
-
-def check_writable(output: Path | None) -> None:
-    """Before the run, so that its result is not lost to a mistyped folder."""
-    if output is not None and not os.access(output if output.exists() else output.parent, os.W_OK):
-        raise InputError(f"'{output}' cannot be written: its folder is missing, or it is read-only.")
 
 
 def _cache() -> Path:

@@ -3,6 +3,7 @@
 import functools
 import io
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -56,6 +57,12 @@ def output_options(*formats: str) -> Callable[..., Any]:
     about = f"Unset, it follows --output's ending, or is {formats[0]}."
     form = click.option("--format", "form", type=click.Choice(formats), callback=chosen, help=about)
     return lambda command: form(output_option(command))
+
+
+def check_writable(output: Path | None) -> None:
+    """Before the run, so that its result is not lost to a mistyped folder."""
+    if output is not None and not os.access(output if output.exists() else output.parent, os.W_OK):
+        raise InputError(f"'{output}' cannot be written: its folder is missing, or it is read-only.")
 
 
 def write(result: str | bytes | RenderableType, output: Path | None) -> None:

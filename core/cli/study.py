@@ -8,8 +8,8 @@ from ..errors import InputError
 from ..evaluation.studies import STUDIES, find_study
 from ..evaluation.studies.bench import Bench
 from ..report.evaluation_studies import studies_markdown, studies_text
-from .folds import Runner, check_writable, runner_options
-from .output import as_json, output_options, write
+from .folds import Runner, runner_options
+from .output import as_json, check_writable, output_options, write
 
 
 @click.command(epilog=f"The studies: {', '.join(STUDIES)}.")
