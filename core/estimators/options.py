@@ -1,7 +1,7 @@
 """What each option may be. A name means the same in every method."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -11,8 +11,8 @@ from ..data.binning import NUMERIC
 from ..errors import InputError, unknown
 from ..lazy import DISTANCES
 
-CHOICES: dict[str, tuple[str, ...]] = {
-    "criterion": tuple(CRITERIA),
+CHOICES: dict[str, Collection[str]] = {
+    "criterion": CRITERIA.keys(),
     "numeric": tuple(NUMERIC),
     "distance": tuple(DISTANCES),
     "on_empty": ("stop", "retry"),

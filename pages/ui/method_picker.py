@@ -124,7 +124,7 @@ def _option(name: str, value: Any) -> None:
     option = OPTIONS[name]
     shared = {"key": f"option-{name}", "help": option.help, "on_change": partial(_set_option, name)}
     if name in CHOICES:
-        mirror(st.selectbox, option.label, CHOICES[name], format_func=VALUES.get, value=value, **shared)
+        mirror(st.selectbox, option.label, list(CHOICES[name]), format_func=VALUES.get, value=value, **shared)
     elif isinstance(value, bool):
         mirror(st.toggle, option.label, value=value, **shared)
     else:
