@@ -1,4 +1,4 @@
-"""Finding a row whose path meets a dead end."""
+"""Finding a row worth a look, such as one whose path meets a dead end."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ MOST_SEARCHED = 2_000
 
 @dataclass(frozen=True)
 class Search:
-    """`row` and `step` count from 0. `row` is None if none of the `searched` rows had a backtrack."""
+    """`row` and `step` count from 0. `row` is None if none of the `searched` rows would do."""
 
     searched: int
     row: int | None = None
@@ -31,9 +31,17 @@ def next_backtrack(
     after: int | None = None,
     progress: Callable[[float, float], None] | None = None,
 ) -> Search:
-    """Try the rows after `after`, going round to the first. Each is explained in full, since a row that is
-    in its own training set never meets a dead end.
-    """
+    """Each row is explained in full, since a row that is in its own training set never meets a dead end."""
+    return next_row(lambda row: backtrack_step(explain(row)), rows, after, progress)
+
+
+def next_row(
+    step_in: Callable[[int], int | None],
+    rows: int,
+    after: int | None = None,
+    progress: Callable[[float, float], None] | None = None,
+) -> Search:
+    """The first row after `after`, going round, for which `step_in` names a step."""
     first, others = (0, rows) if after is None else (after + 1, rows - 1)
     total = min(others, MOST_SEARCHED)
     for done in range(total):
@@ -41,7 +49,7 @@ def next_backtrack(
             progress(done, total)
         row = (first + done) % rows
         try:
-            step = backtrack_step(explain(row))
+            step = step_in(row)
         except InputError:  # such as the only row of one of two classes
             continue
         if step is not None:

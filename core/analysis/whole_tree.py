@@ -12,7 +12,12 @@ TREES = tuple(name for name, method in METHODS.items() if issubclass(method.esti
 
 # A criterion that scores one row's own branch cannot grow a tree. These are the same without the row.
 _WITHOUT_ROW = {"hellinger": "hellinger-attribute", "hellinger-printed": "hellinger-attribute"}
-_WALKS = {"c45": "gain-ratio", "cost-tree": "benefit", "multi-cost-tree": "multi-cost"}
+_WALKS = {
+    "c45": "gain-ratio",
+    "cost-tree": "benefit",
+    "multi-cost-tree": "multi-cost",
+    "cost-ensemble": "multi-cost",
+}
 _SHARED = ("numeric", "bins", "max_cuts", "max_depth", "random_state")
 
 
@@ -42,7 +47,7 @@ def routed_tree(fitted: PathClassifier, explain: Callable[[PathClassifier], Trac
 
 def tree_criterion(walk: Setup) -> str:
     """The walk's own criterion if that can grow a tree, else the nearest one that can."""
-    name = walk.settings.get("criterion", "multi-cost" if walk.method == "cost-ensemble" else "lazy-gain")
+    name = walk.settings.get("criterion", "lazy-gain")
     return _WITHOUT_ROW.get(name, "info-gain") if CRITERIA[name].reads_instance else name
 
 
@@ -51,10 +56,12 @@ def matching_tree(walk: Setup) -> Setup:
     return Setup("id3", {**_shared(walk), "criterion": tree_criterion(walk)}, walk.costs)
 
 
-def matching_walk(tree: Setup) -> Setup:
-    """The lazy walk with a tree's criterion and handling of numbers."""
-    criterion = tree.settings.get("criterion") or _WALKS[tree.method or ""]
-    return Setup(None, {**_shared(tree), "criterion": criterion}, tree.costs)
+def matching_walk(setup: Setup) -> Setup:
+    """A lazy method itself; for one that grows trees, the walk with its criterion and handling of numbers."""
+    if setup.method not in (*TREES, *_WALKS):
+        return setup
+    criterion = setup.settings.get("criterion") or _WALKS[setup.method or ""]
+    return Setup(None, {**_shared(setup), "criterion": criterion}, setup.costs)
 
 
 def nodes_built(trace: Trace) -> int:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from ..analysis.comparison import Cause, Comparison, backtracks, path_length
 from ..analysis.whole_tree import RoutedTree, nodes_built
+from ..criteria import CRITERIA
 from ..trace import SIGNS, Candidate, Step, Trace
 from . import wording
 from .measures import measures, runner_up
@@ -77,7 +78,7 @@ def reason(comparison: Comparison, place: int, at: int) -> str:
     others = (each.chosen.attribute for each in _leaders(comparison, at) if each.chosen)
     other = next((name for name in others if name != winner.attribute), None)
     rival = step.candidate(other) if other else runner_up(step)
-    lead = f"{'Forced. ' * step.forced}{measures(trace).symbol} {score(winner.score)}"
+    lead = f"{'Forced. ' * step.forced}{measures(trace, i=at).symbol} {score(winner.score)}"
     if rival is None:
         return f"{lead}."
     if rival.score is None or rival.status != "scored":
@@ -125,20 +126,26 @@ def ranks_table(comparison: Comparison, at: int) -> pd.DataFrame:
             cells[each.attribute] = _cell(each, rank, taken)
             place = len(columns) - len(comparison.names) if taken else rank or len(step.candidates) + 1
             order[each.attribute] = min(place, order.get(each.attribute, place))
-        columns[f"{name}: {measures(trace).symbol}"] = cells
+        columns[f"{name}: {measures(trace, i=at).symbol}"] = cells
     names = sorted(order, key=order.__getitem__)
     table = {heading: [cells.get(name, "") for name in names] for heading, cells in columns.items()}
     return pd.DataFrame({"Attribute": names, **table})
 
 
-def outcomes_table(comparison: Comparison, heading: str = "Method") -> pd.DataFrame:
+def caveats(comparison: Comparison) -> list[str]:
+    """What a reader must know of the criteria whose scores are shown, such as that one is a reconstruction."""
+    used = dict.fromkeys(CRITERIA[each.criterion] for each in comparison.traces if each.criterion in CRITERIA)
+    return [f"{each.title}: {each.caveat}" for each in used if each.caveat]
+
+
+def outcomes_table(comparison: Comparison) -> pd.DataFrame:
     """A line for each path: its label, support, length, backtracks and cost."""
     priced = any(map(wording.has_costs, comparison.traces))
     read_all = any(each.receipt and each.receipt.all_tests for each in comparison.traces)
     lines = []
     for name, trace in zip(comparison.names, comparison.traces, strict=True):
         line = {
-            heading: name,
+            "Method": name,
             "Label": trace.label_name,
             "Support": support(trace),
             "Path length": count(path_length(trace)) + " (mean)" * bool(trace.members),

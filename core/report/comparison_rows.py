@@ -6,7 +6,8 @@ import pandas as pd
 from ..analysis.comparison import distinct_names
 from ..analysis.comparison_rows import RowsComparison
 from ..evaluation.held_out import HeldOut
-from .numbers import amount, counted, listed, percent
+from .numbers import amount, counted, listed, percent, shortened
+from .prices import TEST_NOTHING
 
 RECORDED = "Recorded in your file"
 
@@ -23,33 +24,38 @@ def agreement_sentence(rows: RowsComparison) -> str:
     )
 
 
-def best_sentence(rows: RowsComparison, priced: bool) -> str:
+def accuracy_sentence(rows: RowsComparison) -> str:
     """Who leads, in rows: a lead of a few is easily chance."""
     right = [int(each.right.sum()) for each in rows.held]
     most, behind = _best(rows, right), [each for each in right if each < max(right)]
     if not behind:
-        text = f"Each matches the recorded class on {counted(max(right))}."
-    else:
-        text = (
-            f"{listed(most)} {'matches' if len(most) == 1 else 'match'} the recorded class most often: "
-            f"on {counted(max(right))}, {max(right) - max(behind):,} more than the next."
-        )
-    totals = [round(each.total_cost, 6) for each in rows.held]
-    if priced and len(cheapest := _best(rows, [-each for each in totals])) < len(totals):
-        verb = "costs" if len(cheapest) == 1 else "cost"
-        text += f" {listed(cheapest)} {verb} least: {amount(min(totals))} in all."
-    return text
+        return f"Each matches the recorded class on {counted(max(right))}."
+    return (
+        f"{listed(most)} {'matches' if len(most) == 1 else 'match'} the recorded class most often: "
+        f"on {counted(max(right))}, {max(right) - max(behind):,} more than the next."
+    )
+
+
+def cost_sentence(rows: RowsComparison, nothing: HeldOut) -> str:
+    """Who is cheapest, and whether that beats the baseline that tests `nothing`."""
+    totals, baseline = [round(each.total_cost, 6) for each in rows.held], round(nothing.total_cost, 6)
+    cheapest, least = _best(rows, [-each for each in totals]), amount(min(totals))
+    if min(totals) >= baseline:
+        return f"None costs less than testing nothing: {least} at best, against {amount(baseline)}."
+    verb = "costs" if len(cheapest) == 1 else "cost"
+    who = "Each costs" if len(cheapest) == len(totals) else f"{listed(cheapest)} {verb} least:"
+    return f"{who} {least} in all, against {amount(baseline)} for testing nothing."
 
 
 def scores_table(rows: RowsComparison, nothing: HeldOut | None = None) -> pd.DataFrame:
     """A line for each method. Given the baseline that tests `nothing`, costs stand beside accuracy."""
-    shown = RowsComparison((*rows.names, "Test nothing"), (*rows.held, nothing)) if nothing else rows
+    shown = RowsComparison((*rows.names, TEST_NOTHING), (*rows.held, nothing)) if nothing else rows
     columns = {
         "Method": shown.names,
         "Accuracy (%)": [100 * each.right.mean() for each in shown.held],
         "Total cost": [each.total_cost for each in shown.held],
         "Of which tests": [each.spent.sum() for each in shown.held],
-        "Rare recall (%)": [100 * each for each in shown.recalls],
+        f"Recall of '{shortened(rows.rare_name, 20)}' (%)": [100 * each for each in shown.recalls],
         "Path length": [each.depth.mean() for each in shown.held],
         "Backtrack rate (%)": [100 * each.backtracked.mean() for each in shown.held],
     }

@@ -35,6 +35,7 @@ def _parts(comparison: Comparison) -> Iterator[RenderableType]:
         yield grid(ranks.head(_MOST_ATTRIBUTES))
         if len(ranks) > _MOST_ATTRIBUTES:
             yield line(f"and {len(ranks) - _MOST_ATTRIBUTES:,} more", "dim")
+        yield from (line(each, "dim") for each in words.caveats(comparison))
     yield from ("", line("Where each ends", "bold cyan"), grid(words.outcomes_table(comparison)))
 
 

@@ -103,7 +103,7 @@ class _Drawing:
         yield "digraph tree {"
         yield 'graph [bgcolor="transparent" ranksep=0.3 nodesep=0.1 pad=0.06 ordering=out tooltip=" "]'
         yield (
-            'node [shape=box fontname="Helvetica" fontsize=11 margin="0.06,0.04" width=0.5 height=0.3 '
+            'node [shape=box fontname="Helvetica" fontsize=11 margin="0.1,0.05" width=0.5 height=0.3 '
             f'fontcolor="{theme.ink}" tooltip=" "]'
         )
         yield f'edge [arrowhead=none color="{theme.faint}" tooltip=" "]'

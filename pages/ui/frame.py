@@ -31,7 +31,7 @@ def frame() -> View:
         with st.sidebar:
             table_picker(view)
             method_picker(view)
-    address.write(with_tab=page.title == "Explain")
+    address.write(with_tab=page.title in ("Explain", "Compare"))
     # One slot, filled or not, so that a message does not move and redraw all that follows it.
     place = st.empty()
     if message := state.take_report():

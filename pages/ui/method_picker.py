@@ -11,7 +11,7 @@ from core.estimators import METHODS, Setup
 from core.estimators.options import CHOICES
 
 from . import state
-from .option_labels import OPTIONS, VALUES
+from .option_labels import OPTIONS, VALUES, changed_options
 from .view import View
 from .widgets import action, mirror
 
@@ -98,10 +98,9 @@ def _use_costs(wanted: bool) -> None:
 
 def _options(view: View, name: str, settings: dict[str, Any]) -> None:
     usual = Setup.named(name, view.costs)
-    changed = [option for option, value in usual.settings.items() if settings.get(option, value) != value]
     panel = st.expander("Options", key="options", on_change="rerun", icon=":material/tune:")
-    if changed:
-        st.caption("Changed: " + "; ".join(_said(option, settings[option]) for option in changed) + ".")
+    if changed := changed_options(view.setup):
+        st.caption(f"Changed: {'; '.join(changed)}.")
     if not panel.open:
         return
     binned = view.setup.settings["numeric"] not in ("threshold", "mdl")
@@ -112,12 +111,6 @@ def _options(view: View, name: str, settings: dict[str, Any]) -> None:
             if option in settings and not idle.get(option):
                 _option(option, settings[option])
         st.button("Reset the options", disabled=view.setup == usual, on_click=action(state.set_setup, usual))
-
-
-def _said(option: str, value: Any) -> str:
-    return (
-        f"{OPTIONS[option].label.lower()} = {VALUES.get(value, value) if isinstance(value, str) else value}"
-    )
 
 
 def _option(name: str, value: Any) -> None:

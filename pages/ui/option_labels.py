@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from core.analysis.comparison_setups import choice_of
 from core.criteria import CRITERIA
+from core.estimators import Setup
 
 
 class Option(NamedTuple):
@@ -49,10 +51,20 @@ OPTIONS = {
     "confidence": Option("Pruning confidence", "From 0.001 to 0.5; lower prunes more.", "No pruning"),
     "min_rows": Option("Fewest rows", "The fewest rows that are worth a test.", "Automatic"),
     "guards": Option("Guard against overfitting", "Stop early on few rows, and prune afterwards."),
-    "beta": Option("Weight of cost (β)", "How heavily costs count against a test's gain."),
-    "min_share": Option("Smallest share", "The least share of the rows that a node must hold to be split."),
-    "alpha": Option("Weight of prices (α)", "How heavily a test's price counts.", "Automatic"),
-    "gamma": Option("Weight of waits (γ)", "How heavily a test's wait counts.", "Automatic"),
+    "beta": Option("Penalty on branches (β)", "A test's gain is divided by its branches to this power."),
+    "min_share": Option(
+        "Smallest share", "Stop where the commonest class holds under this share of all the training rows."
+    ),
+    "alpha": Option(
+        "Bound on mistakes (α)",
+        "Stop at the smallest share only if the best test's Rmc is under this.",
+        "No bound",
+    ),
+    "gamma": Option(
+        "Bound on test cost (γ)",
+        "Stop at the smallest share only if the best test's ZTC is under this.",
+        "No bound",
+    ),
     "max_cuts": Option(
         "Thresholds to try", "For each attribute. `auto` is all up to 5,000 rows, then 255 quantiles.", "All"
     ),
@@ -74,3 +86,13 @@ VALUES = {
     "category": "Form their own branch",
     "sqrt": "√rows",
 }
+
+
+def changed_options(setup: Setup) -> list[str]:
+    """The options that differ from the method's usual ones, as in "smallest node = √rows"."""
+    usual = Setup.named(choice_of(setup)).settings
+    return [
+        f"{OPTIONS[name].label.lower()} = {VALUES.get(value, value)}"
+        for name, value in setup.settings.items()
+        if value != usual[name]
+    ]

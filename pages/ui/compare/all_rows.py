@@ -28,11 +28,10 @@ def draw(view: View) -> None:
     if len(setups) < 2:
         return
     names, held = setup_names(setups), []
-    runs = [
-        *zip(names, setups, strict=True),
-        *[("Test nothing", testing_nothing(view.costs))] * bool(view.costs),
-    ]
-    for number, (name, setup) in enumerate(runs, 1):
+    runs = dict(zip(names, setups, strict=True))
+    if view.costs:
+        runs["no tests"] = testing_nothing(view.costs)
+    for number, (name, setup) in enumerate(runs.items(), 1):
         text = f"Labelling held-out rows with {name} ({number} of {len(runs)})…"
         if (labels := held_out_labels(view, setup, slot="compare-rows", text=text)) is None:
             return
@@ -44,13 +43,19 @@ def draw(view: View) -> None:
 
 
 def _scores(rows: RowsComparison, nothing: HeldOut | None) -> None:
-    choices.answer(words.agreement_sentence(rows), words.best_sentence(rows, priced=nothing is not None))
+    costs = f" {words.cost_sentence(rows, nothing)}" if nothing else ""
+    choices.answer(words.agreement_sentence(rows), words.accuracy_sentence(rows) + costs)
     markup.table(words.scores_table(rows, nothing), label="Held-out scores", number=_TENTHS)
-    note = (
-        f"Each label comes from a model that has not seen its row ({rows.held[0].description}). Rare recall "
-        f"is the share of the {counted(rows.rare_rows)} of '{rows.rare_name}' that got that label."
-    )
-    st.caption(markdown(note + " Total cost is mistakes plus tests bought." * (nothing is not None)))
+    notes = [
+        f"Each label comes from a model that has not seen its row ({rows.held[0].description}). Recall is "
+        f"the share of the {counted(rows.rare_rows)} of the rarest class that got that label."
+    ]
+    if nothing:
+        notes.append(
+            "Total cost is mistakes plus the tests on each path; values that a method reads only to choose "
+            "its tests are not charged. Testing nothing gives every row the cheapest label."
+        )
+    st.caption(markdown(" ".join(notes)))
     if len(rows.names) > 2:
         with st.expander("How often each pair agrees"):
             markup.table(words.agreement_table(rows), label="Agreement in percent", number=_TENTHS)
@@ -66,6 +71,8 @@ def _disagreements(view: View, rows: RowsComparison) -> None:
         st.dataframe(
             labels.iloc[rows.disagreeing],
             hide_index=True,
+            placeholder="",
+            alt="The rows on which the labels differ",
             key="disagreements",
             selection_mode="single-cell",
             on_select=action(_open, rows),

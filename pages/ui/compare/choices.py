@@ -2,16 +2,24 @@
 
 import streamlit as st
 
-from core.analysis.comparison_setups import MOST_PATHS, alike, choice_of, same_method, usual_rival
+from core.analysis.comparison_setups import (
+    MOST_PATHS,
+    alike,
+    choice_of,
+    same_method,
+    setup_names,
+    usual_rival,
+)
 from core.criteria import CRITERIA
 from core.estimators import METHODS, Setup
 from core.report.comparison import recorded_sentence
 from core.report.escape import html, markdown
 from core.report.wording import verdict
-from core.trace import Trace
 
 from .. import state
 from ..explain.row_bar import row_bar
+from ..explain.verdict import subject_line
+from ..option_labels import changed_options
 from ..view import View
 from ..widgets import mirror
 
@@ -58,15 +66,16 @@ def answer(headline: str, text: str = "") -> None:
     st.html(f'<div class="lp-step"><h3>{html(headline)}</h3><p>{html(text)}</p></div>')
 
 
-def subject_caption(view: View, trace: Trace) -> None:
-    numbered = view.instance.in_table and view.table.ids is None and len(trace.left_out) == 1
-    facts = ["" if numbered else f"{view.subject}.", recorded_sentence(trace), verdict(trace).training]
-    st.caption(markdown(" ".join(filter(None, facts))))
+def subject(view: View) -> None:
+    """The row's values, its recorded class, and which rows were left out of training."""
+    facts = " ".join(filter(None, [recorded_sentence(view.trace), verdict(view.trace).training]))
+    st.html(f'{subject_line(view)}<p class="lp-small">{html(facts)}</p>')
 
 
 def options_caption(chosen: list[Setup]) -> None:
-    if changed := [each.title for each in chosen if "(" in each.title]:
-        st.caption(markdown(f"Options in use: {'; '.join(changed)}."))
+    changes = zip(setup_names(chosen), map(changed_options, chosen), strict=True)
+    if said := [f"{name} ({'; '.join(changed)})" for name, changed in changes if changed]:
+        st.caption(markdown(f"Options in use: {', '.join(said)}."))
 
 
 def _rivals(view: View) -> dict[str, Setup]:

@@ -2,23 +2,31 @@
 
 import streamlit as st
 
+from core.analysis.backtracks import next_row
 from core.analysis.comparison import Comparison, compare_traces
 from core.analysis.comparison_setups import setup_names
 from core.errors import InputError
+from core.estimators import Setup
 from core.report import comparison as words
 from core.report.comparison_picture import comparison_html
 from core.report.escape import markdown
+from core.report.numbers import counted
+from core.workspace import Instance
 
-from .. import markup
+from .. import jobs, markup, state
 from ..view import View
+from ..widgets import action
 from . import choices
 
 _MOST_ATTRIBUTES = 10
+# Each row searched costs a fit of each method, so a longer table waits to be asked.
+_UNASKED_ROWS = 30
 
 
 def draw(view: View) -> None:
     setups, traces = choices.setups(view), {}
-    for name, setup in zip(setup_names(setups), setups, strict=True):
+    named = dict(zip(setup_names(setups), setups, strict=True))
+    for name, setup in named.items():
         try:
             with st.spinner(markdown(f"Fitting {name}…")):
                 traces[name] = view.explain(setup)
@@ -28,11 +36,39 @@ def draw(view: View) -> None:
         return
     comparison = compare_traces(traces, traces.values())
     choices.answer(words.labels_sentence(comparison), words.parting_sentence(comparison))
-    choices.subject_caption(view, view.trace)
+    with st.container():
+        if comparison.parting is None:
+            _row_where_they_part(view, {name: named[name] for name in traces})
+        choices.subject(view)
     st.html(comparison_html(comparison, dark=view.dark))
     _ranks(comparison)
     _outcomes(comparison)
     choices.options_caption(setups)
+
+
+def _row_where_they_part(view: View, setups: dict[str, Setup]) -> None:
+    table, after = view.table, view.instance.row if view.instance.in_table else None
+
+    def parting(row: int) -> int | None:
+        traces = (Instance(row).explain(view.model_for(each), table) for each in setups.values())
+        return compare_traces(setups, traces).parting
+
+    found = jobs.run(
+        view,
+        "parting-row",
+        (tuple(setups.values()), after),
+        lambda progress: next_row(parting, len(table.frame), after, progress),
+        text="Looking for a row where they part…",
+        button="Find a row where they part" if len(table.frame) > _UNASKED_ROWS else None,
+    )
+    if found and found.row is None:
+        st.caption(f"Nor do they part on the next {counted(found.searched)} of the table.")
+    elif found:
+        st.button(
+            f"Open row {found.row + 1:,}, where they part",
+            icon=":material/alt_route:",
+            on_click=action(state.set_instance, Instance(found.row)),
+        )
 
 
 def _ranks(comparison: Comparison) -> None:
@@ -55,10 +91,10 @@ def _ranks(comparison: Comparison) -> None:
     if len(ranks) > _MOST_ATTRIBUTES:
         with st.expander(f"The other {len(ranks) - _MOST_ATTRIBUTES:,}"):
             markup.table(ranks.iloc[_MOST_ATTRIBUTES:], label="The other ranks and scores")
-    note = f"{words.CHOSEN} marks the test taken. Each score has its own scale: compare the ranks."
+    note = f"{words.CHOSEN} marks the test chosen. Each score has its own scale: compare the ranks."
     if not comparison.same_rows(at or 0):
         note += " At this step the paths are not all at the same rows."
-    st.caption(note)
+    st.caption(markdown(" ".join([note, *words.caveats(comparison)])))
 
 
 def _outcomes(comparison: Comparison) -> None:

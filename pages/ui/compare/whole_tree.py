@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core.analysis.comparison import compare_traces
+from core.analysis.comparison_setups import setup_names
 from core.analysis.whole_tree import (
     TREES,
     RoutedTree,
@@ -19,7 +20,6 @@ from core.report import comparison as words
 from core.report.comparison_picture import path_html
 from core.report.escape import markdown
 from core.report.tree import WIDTH, tree_dot, tree_rules
-from core.trace import Trace
 
 from .. import jobs
 from ..view import View
@@ -31,7 +31,7 @@ _DETAIL = {"Route only": 1, "Folded": WIDTH, "More": 2 * WIDTH}
 
 def draw(view: View) -> None:
     is_tree = view.setup.method in TREES
-    walk = matching_walk(view.setup) if is_tree else view.setup
+    walk = matching_walk(view.setup)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name, setup = (METHODS[view.setup.method or ""].title, view.setup) if is_tree else _tree_choice(walk)
         detail = st.segmented_control(
@@ -49,7 +49,7 @@ def draw(view: View) -> None:
     )
     if tree:
         with showing_errors():
-            _side_by_side(view, name, tree, view.explain(walk), detail or "Folded")
+            _side_by_side(view, name, tree, walk, detail or "Folded")
 
 
 def _tree_choice(walk: Setup) -> tuple[str, Setup]:
@@ -67,16 +67,20 @@ def _tree_choice(walk: Setup) -> tuple[str, Setup]:
     return titles[name], Setup(name, costs=walk.costs) if name else matching_tree(walk)
 
 
-def _side_by_side(view: View, name: str, tree: RoutedTree, walk: Trace, detail: str) -> None:
+def _side_by_side(view: View, name: str, tree: RoutedTree, lazy: Setup, detail: str) -> None:
+    walk = view.explain(lazy)
     comparison = compare_traces(["the tree", "the lazy path"], [tree.route, walk])
     verdicts = f"{words.labels_sentence(comparison)} {words.parting_sentence(comparison)}"
     choices.answer(words.nodes_sentence(tree, walk), verdicts)
-    choices.subject_caption(view, walk)
-    left, right = st.columns([8, 3]) if detail != "More" else (st.container(), st.container())
+    choices.subject(view)
+    left, right = st.columns([7, 3]) if detail != "More" else (st.container(), st.container())
     with left:
         st.markdown(f"**Whole tree:** {markdown(name)}")
-        with st.container(key="whole-tree-picture"):
-            st.graphviz_chart(tree_dot(tree.model, tree.route, width=_DETAIL[detail], dark=view.dark))
+        with st.container(key="whole-tree-picture", horizontal_alignment="center"):
+            st.graphviz_chart(
+                tree_dot(tree.model, tree.route, width=_DETAIL[detail], dark=view.dark),
+                alt="The whole tree, with this row's route lit. The rules below list every leaf.",
+            )
         st.caption("The thick line is this row's route. A dashed box stands for nodes that are folded away.")
         downloads = {
             "Rules": ("tree-rules.txt", partial(tree_rules, tree.model)),
@@ -86,4 +90,4 @@ def _side_by_side(view: View, name: str, tree: RoutedTree, walk: Trace, detail: 
             for label, (file, data) in downloads.items():
                 st.download_button(label, data, file, icon=":material/download:", on_click="ignore")
     with right:
-        st.html(path_html(f"Lazy path: {CRITERIA[walk.criterion].title}", walk, dark=view.dark))
+        st.html(path_html(f"Lazy path: {setup_names([lazy])[0]}", walk, dark=view.dark))

@@ -29,10 +29,10 @@ def draw(view: View) -> Any:
     colour = class_colours(trace.classes)[trace.label_name]
     with st.container(key="verdict", gap="xxsmall"):
         if guessing():
-            st.html(f'<div class="lp-verdict">{_subject(view, hidden=True)}</div>')
+            st.html(f'<div class="lp-verdict">{subject_line(view, hidden=True)}</div>')
             return None
         answer = _answer(trace, colour, brief=view.present)
-        st.html(f'<div class="lp-verdict" style="--lp-class:{colour}">{_subject(view)}{answer}</div>')
+        st.html(f'<div class="lp-verdict" style="--lp-class:{colour}">{subject_line(view)}{answer}</div>')
         if not view.present:
             place = st.container(key="record")
             if held := jobs.finished(view, "held-out", view.setup):
@@ -68,7 +68,7 @@ def _record(place: Any, trace: Trace, held: Any) -> None:
     place.html(f'<p class="lp-small">{html(sentence)}</p>')
 
 
-def _subject(view: View, hidden: bool = False) -> str:
+def subject_line(view: View, hidden: bool = False) -> str:
     """The row's values: those on the path first, unless that would give the path away."""
     values = view.trace.instance
     tested = [] if hidden or len(values) <= _MOST_VALUES else [each.attribute for each in view.trace.path]
@@ -100,7 +100,9 @@ def _answer(trace: Trace, colour: str, brief: bool) -> str:
     recorded, differs = "", trace.recorded not in (None, trace.label_name)
     if trace.recorded is not None:
         sign = '<b class="lp-alarm">✗ differs</b>' if differs else '<b class="lp-good">✓ agrees</b>'
-        recorded = f'<span class="lp-recorded">Recorded in your file: <b>{html(trace.recorded)}</b> {sign}</span>'
+        recorded = (
+            f'<span class="lp-recorded">Recorded in your file: <b>{html(trace.recorded)}</b> {sign}</span>'
+        )
     parts = [
         f'<div class="lp-head"><h2><span class="lp-lead">{html(lead)}:</span> {swatch(colour)}{html(label)}</h2>',
         f"{recorded}</div>",
@@ -113,7 +115,11 @@ def _answer(trace: Trace, colour: str, brief: bool) -> str:
     if rest := cautions[_MOST_CAUTIONS:]:
         summary = counted(len(rest), "more warning")
         parts.append(f'<details><summary class="lp-more">{summary}</summary>{"".join(rest)}</details>')
-    small = [said.training, *trace.notes, *["The path explains the prediction, not what was recorded."] * differs]
+    small = [
+        said.training,
+        *trace.notes,
+        *["The path explains the prediction, not what was recorded."] * differs,
+    ]
     parts.append(f'<p class="lp-small">{html(" ".join(small))}</p>')
     return "".join(parts)
 
