@@ -1,4 +1,4 @@
-"""How a row's answer and the held-out total cost move as the price of a mistake moves."""
+"""How the held-out total cost moves as the price of a mistake moves."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,9 +8,8 @@ import pandas as pd
 
 from ..costs import Costs, Tariff
 from ..errors import InputError, unknown
-from ..estimators import PathClassifier, Setup
+from ..estimators import Setup
 from ..evaluation.held_out import HeldOut, held_out
-from ..trace import Trace
 from .price_lists import with_mistakes
 
 FACTORS = (0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0)
@@ -20,12 +19,11 @@ Mistake = tuple[str, str]  # (predicted, actual)
 
 @dataclass(frozen=True)
 class PricePoint:
-    """The row's answer at one price, and three held-out totals, each of mistakes and tests together."""
+    """The method at one price, and three held-out totals, each of mistakes and tests together."""
 
     price: float
-    trace: Trace
+    setup: Setup
     total: float
-    tests: float  # the part of `total` that went on tests
     accuracy: float
     test_nothing: float
     ignore_costs: float
@@ -50,13 +48,12 @@ def price_sweep(
     setup: Setup,
     X: pd.DataFrame,
     y: pd.Series,
-    explain: Callable[[PathClassifier], Trace],
     mistake: Mistake | None,
     *,
     factors: Sequence[float] = FACTORS,
     progress: Callable[[float, float], None] | None = None,
 ) -> PriceSweep:
-    """Refit the method at each multiple of a mistake's price. `explain` gives the row's trace from a model.
+    """Refit the method at each multiple of a mistake's price.
 
     "Test nothing" gives every row the label that is cheapest on the training rows. "Ignore the costs" is the
     same method, fitted without any costs and then billed for its tests and mistakes.
@@ -86,9 +83,8 @@ def price_sweep(
         points.append(
             PricePoint(
                 price=price,
-                trace=explain(method.build().fit(X, y)),
+                setup=method,
                 total=held.total_cost,
-                tests=float(held.spent.sum()),
                 accuracy=float(held.right.mean()),
                 test_nothing=labelled(testing_nothing(tariff.costs)).total_cost,
                 ignore_costs=float(billed),

@@ -39,9 +39,7 @@ class CostEnsemble:
         journal = Journal(coded, instance, self.tariff, Laplace(), joins=False)
         statuses = dict.fromkeys(np.flatnonzero(~self.informative).tolist(), "uninformative")
         candidates = journal.describer.candidates(*_information(self.root, self.tariff), 0, statuses)
-        drawn = Event(
-            "informative", None, f"The informative attributes are {', '.join(names[self.informative])}."
-        )
+        drawn = Event("informative", None, f"Each tree draws from {', '.join(names[self.informative])}.")
         journal.add(self.root.counts[:, 0], self.root.rows, candidates, None, [drawn])
         members = [
             Member(
@@ -54,7 +52,7 @@ class CostEnsemble:
             for each in self.members
         ]
         grown = len(members) + self.dropped
-        dropped = f"Of {grown} trees, {self.dropped} went, since the training cost was lower without them."
+        dropped = f"Dropping {self.dropped} of the {grown} trees lowered the training cost."
         shared = journal.trace("vote", "info-gain", notes=(dropped,) * bool(self.dropped))
         return vote_trace(shared, members, self.outcomes(instance), coded.data.classes, self.tariff)
 

@@ -78,7 +78,7 @@ def reason(comparison: Comparison, place: int, at: int) -> str:
     others = (each.chosen.attribute for each in _leaders(comparison, at) if each.chosen)
     other = next((name for name in others if name != winner.attribute), None)
     rival = step.candidate(other) if other else runner_up(step)
-    lead = f"{'Forced. ' * step.forced}{measures(trace, i=at).symbol} {score(winner.score)}"
+    lead = f"{'Forced. ' * step.forced}{measures(trace).symbol} {score(winner.score)}"
     if rival is None:
         return f"{lead}."
     if rival.score is None or rival.status != "scored":
@@ -126,14 +126,14 @@ def ranks_table(comparison: Comparison, at: int) -> pd.DataFrame:
             cells[each.attribute] = _cell(each, rank, taken)
             place = len(columns) - len(comparison.names) if taken else rank or len(step.candidates) + 1
             order[each.attribute] = min(place, order.get(each.attribute, place))
-        columns[f"{name}: {measures(trace, i=at).symbol}"] = cells
+        columns[f"{name}: {measures(trace).symbol}"] = cells
     names = sorted(order, key=order.__getitem__)
     table = {heading: [cells.get(name, "") for name in names] for heading, cells in columns.items()}
     return pd.DataFrame({"Attribute": names, **table})
 
 
 def caveats(comparison: Comparison) -> list[str]:
-    """What a reader must know of the criteria whose scores are shown, such as that one is a reconstruction."""
+    """What a reader must know of the criteria in use, such as that one is a reconstruction."""
     used = dict.fromkeys(CRITERIA[each.criterion] for each in comparison.traces if each.criterion in CRITERIA)
     return [f"{each.title}: {each.caveat}" for each in used if each.caveat]
 

@@ -50,12 +50,13 @@ class Measures:
 
 
 def measures(trace: Trace, hellinger: bool = False, i: int | None = None) -> Measures:
-    """Give the step `i` where there is one: a cost tree scores some steps by information gain."""
+    """Give the step `i` where there is one: a cost tree chooses some steps by information gain."""
     if hellinger and trace.criterion != "hellinger":
         return Measures("Split_H", _HELLINGER_PARTS, aside=True, criterion="hellinger")
     by_gain = i is not None and any(event.kind == "looked_ahead" for event in trace.steps[i].events)
-    if criterion := CRITERIA.get("info-gain" if by_gain else trace.criterion):
-        return Measures(criterion.symbol, criterion.part_names, criterion=criterion.name)
+    if criterion := CRITERIA.get(trace.criterion):
+        parts = {"gain": "Gain", **criterion.part_names} if by_gain else criterion.part_names
+        return Measures(criterion.symbol, parts, criterion=criterion.name)
     keys = (key for step in trace.steps for each in step.candidates for key in each.parts)
     return Measures("Score", {key: _HELLINGER_PARTS.get(key, key) for key in keys})
 

@@ -15,7 +15,8 @@ def counted(value: float, noun: str = "row", plural: str = "") -> str:
 
 
 def score(value: float) -> str:
-    return f"{value:z,.4f}"
+    """Only a Benefit, which is an amount of money, runs into the hundreds."""
+    return f"{value:z,.4f}" if abs(value) < 100 else amount(value)
 
 
 def amount(value: float) -> str:

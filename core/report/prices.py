@@ -8,11 +8,11 @@ import plotly.graph_objects as go
 
 from ..analysis.price_stops import StopOrTest
 from ..analysis.price_sweep import Mistake, PriceSweep
-from ..trace import SIGNS, Trace, rule_text
+from ..trace import SIGNS, Step, Trace, rule_text
 from .colours import ACCENT, NEUTRAL
 from .escape import plotly
 from .figures import figure
-from .numbers import amount, counted, listed, shortened
+from .numbers import amount, count, counted, listed, shortened
 
 TEST_NOTHING, IGNORE_COSTS = "Test nothing", "Ignore the costs"
 
@@ -23,12 +23,22 @@ def mistake_name(mistake: Mistake | None) -> str:
     )
 
 
+def node_cost_sentence(step: Step) -> str:
+    """What stopping here costs: every Benefit at the step is measured from it."""
+    parts = step.ranked[0].parts
+    return (
+        f"Before any of these tests, NodeCost is {count(parts['node_cost'])}: a ClassCost of "
+        f"{count(parts['class_cost'])}, plus an ArrCost of {count(parts['arr_cost'])} for each of "
+        f"{counted(step.size)}."
+    )
+
+
 def stopping_sentence(choices: Sequence[StopOrTest]) -> str:
     cheaper = [each for each in choices if each.saving > 0]
     if not cheaper:
         return "Stopping would not have been cheaper than the next test at any step of this path."
     first, later = cheaper[0], [str(each.step + 1) for each in cheaper[1:]]
-    also = f" So it would at step{'s' * (len(later) > 1)} {listed(later)}." * bool(later)
+    also = f" The same holds at step{'s' * (len(later) > 1)} {listed(later)}." * bool(later)
     return (
         f"Stopping would have been cheaper at step {first.step + 1}: answering '{first.label}' there costs "
         f"{amount(first.stop)} per row, against {amount(first.test)} for testing {first.attribute} first "
@@ -52,18 +62,20 @@ def stopping_table(choices: Sequence[StopOrTest]) -> pd.DataFrame:
     return pd.DataFrame(lines)
 
 
-def answer_sentence(sweep: PriceSweep) -> str:
-    """Between which of the tried prices the row's label changes, and whether its path does."""
-    points = sweep.points
+def answer_sentence(sweep: PriceSweep, traces: Sequence[Trace]) -> str:
+    """Between which of the tried prices the row's label changes, and whether its path does.
+
+    Here and below, `traces` are the row's, one for each point of the sweep.
+    """
+    points, labels = sweep.points, [each.label_name for each in traces]
     turns = [
-        f"from '{a.trace.label_name}' to '{b.trace.label_name}' "
-        f"between {_price(a.price)} and {_price(b.price)}"
-        for a, b in pairwise(points)
-        if a.trace.label_name != b.trace.label_name
+        f"from '{was}' to '{now}' between {_price(low.price)} and {_price(high.price)}"
+        for (low, was), (high, now) in pairwise(zip(points, labels, strict=True))
+        if was != now
     ]
     span = f"at every price tried, from {_price(points[0].price)} to {_price(points[-1].price)}"
-    label = f"changes {listed(turns)}" if turns else f"is '{points[0].trace.label_name}' {span}"
-    paths = len({_path(point.trace) for point in points})
+    label = f"changes {listed(turns)}" if turns else f"is '{labels[0]}' {span}"
+    paths = len(set(map(_path, traces)))
     path = "Its path stays the same." if paths == 1 else f"It takes {paths} different paths."
     return f"This row's label {label}. {path}"
 
@@ -75,45 +87,47 @@ def totals_sentence(sweep: PriceSweep) -> str:
         f"{amount(now.test_nothing)} for testing nothing "
         f"and {amount(now.ignore_costs)} for ignoring the costs."
     )
-    beaten = [
-        _price(each.price)
-        for each in sweep.points
-        if min(each.test_nothing, each.ignore_costs) < each.total * (1 - 1e-9)
-    ]
-    if not beaten:
-        return f"{text} Neither baseline is cheaper at any price tried."
-    where = "every price tried" if len(beaten) == len(sweep.points) else listed(beaten)
-    return f"{text} A baseline is cheaper at {where}."
+    baselines = {
+        "Testing nothing": [each.test_nothing for each in sweep.points],
+        "Ignoring the costs": [each.ignore_costs for each in sweep.points],
+    }
+    beaten = []
+    for name, totals in baselines.items():
+        pairs = zip(sweep.points, totals, strict=True)
+        if prices := [_price(each.price) for each, total in pairs if total < each.total * (1 - 1e-9)]:
+            where = "every price tried" if len(prices) == len(totals) else listed(prices)
+            beaten.append(f"{name} is cheaper at {where}.")
+    return f"{text} {' '.join(beaten) or 'Neither baseline is cheaper at any price tried.'}"
 
 
-def sweep_table(sweep: PriceSweep) -> pd.DataFrame:
+def sweep_table(sweep: PriceSweep, traces: Sequence[Trace]) -> pd.DataFrame:
     lines = [
         {
             "Price": _price(each.price) + " (now)" * (each is sweep.current),
-            "Label": each.trace.label_name,
             "Total cost": each.total,
             TEST_NOTHING: each.test_nothing,
             IGNORE_COSTS: each.ignore_costs,
             "Accuracy (%)": 100 * each.accuracy,
-            "This row's path": _path(each.trace),
+            "This row's label": trace.label_name,
+            "Its path": _path(trace),
         }
-        for each in sweep.points
+        for each, trace in zip(sweep.points, traces, strict=True)
     ]
     return pd.DataFrame(lines)
 
 
-def sweep_figure(sweep: PriceSweep, name: str) -> go.Figure:
+def sweep_figure(sweep: PriceSweep, traces: Sequence[Trace]) -> go.Figure:
     """The three totals along the prices, which are evenly spaced since each is a multiple of the last."""
     points, places = sweep.points, list(range(len(sweep.points)))
     series = (
-        (name, [each.total for each in points], ACCENT, "solid", "circle"),
+        ("This method", [each.total for each in points], ACCENT, "solid", "circle"),
         (TEST_NOTHING, [each.test_nothing for each in points], NEUTRAL, "dash", "square"),
         (IGNORE_COSTS, [each.ignore_costs for each in points], NEUTRAL, "dot", "diamond-open"),
     )
     data = [
         {
             "type": "scatter",
-            "name": plotly(title),
+            "name": title,
             "x": places,
             "y": totals,
             "line": {"color": colour, "dash": dash, "width": 3 if dash == "solid" else 2},
@@ -124,8 +138,8 @@ def sweep_figure(sweep: PriceSweep, name: str) -> go.Figure:
     ]
     ticks = [
         f"{_price(each.price)}{' (now)' * (each is sweep.current)}<br>"
-        + plotly(shortened(each.trace.label_name, 14))
-        for each in points
+        + plotly(shortened(trace.label_name, 14))
+        for each, trace in zip(points, traces, strict=True)
     ]
     what = "Price of the mistake" if sweep.mistake else "Price of the dearest mistake"
     return figure(

@@ -43,7 +43,11 @@ def tests_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
         for each in shown.ordered(trace.steps[i])
     ]
     table.insert(1, shown.symbol, table.pop(shown.symbol))
-    return table.drop(columns=["This row's branch", "Rows on it"]).rename(columns={"Attribute": "Test"})
+    # The node's own costs are the same on every line: `prices.node_cost_sentence` gives them once.
+    repeated = [name for name in table if name.endswith("Cost before")]
+    return table.drop(columns=["This row's branch", "Rows on it", *repeated]).rename(
+        columns={"Attribute": "Test"}
+    )
 
 
 def _results(trace: Trace, i: int, shown: Measures) -> dict[str, str]:

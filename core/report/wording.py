@@ -54,7 +54,7 @@ _GLOSSARY = {
     "multi-cost": (
         "averagegain: information gain per branch. ZTC: the test's price and wait, against the dearest. "
         "Rmc: the mistakes that it leaves, against the worst. f weighs the first against the other two; "
-        "a tie goes to the smaller Rmc, then the smaller ZTC."
+        "a tie goes to the smaller Rmc, then the smaller ZTC. These formulas are our reconstruction."
     ),
 }
 _DISTANCES = {

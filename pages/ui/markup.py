@@ -17,6 +17,11 @@ def swatch(colour: str) -> str:
     return f'<span class="lp-swatch" style="background:{colour}"></span>'
 
 
+def heading(title: str, text: str = "") -> None:
+    """A section's title, and the sentence that answers it."""
+    st.html(f'<div class="lp-step"><h3>{html(title)}</h3><p>{html(text)}</p></div>')
+
+
 def table(
     frame: pd.DataFrame,
     *,

@@ -44,7 +44,7 @@ def draw(view: View) -> None:
 
 def _scores(rows: RowsComparison, nothing: HeldOut | None) -> None:
     costs = f" {words.cost_sentence(rows, nothing)}" if nothing else ""
-    choices.answer(words.agreement_sentence(rows), words.accuracy_sentence(rows) + costs)
+    markup.heading(words.agreement_sentence(rows), words.accuracy_sentence(rows) + costs)
     markup.table(words.scores_table(rows, nothing), label="Held-out scores", number=_TENTHS)
     notes = [
         f"Each label comes from a model that has not seen its row ({rows.held[0].description}). Recall is "
@@ -64,7 +64,7 @@ def _scores(rows: RowsComparison, nothing: HeldOut | None) -> None:
 def _disagreements(view: View, rows: RowsComparison) -> None:
     labels = words.labels_table(rows, view.table.ids)
     if len(rows.disagreeing):
-        choices.answer(
+        markup.heading(
             "Where do they disagree?",
             "Click a row to see its paths side by side, from the same training rows that gave these labels.",
         )

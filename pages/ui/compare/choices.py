@@ -62,10 +62,6 @@ def setups(view: View) -> list[Setup]:
     return [view.setup, *rivals.values()]
 
 
-def answer(headline: str, text: str = "") -> None:
-    st.html(f'<div class="lp-step"><h3>{html(headline)}</h3><p>{html(text)}</p></div>')
-
-
 def subject(view: View) -> None:
     """The row's values, its recorded class, and which rows were left out of training."""
     facts = " ".join(filter(None, [recorded_sentence(view.trace), verdict(view.trace).training]))

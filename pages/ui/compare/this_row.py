@@ -35,7 +35,7 @@ def draw(view: View) -> None:
     if len(traces) < 2:
         return
     comparison = compare_traces(traces, traces.values())
-    choices.answer(words.labels_sentence(comparison), words.parting_sentence(comparison))
+    markup.heading(words.labels_sentence(comparison), words.parting_sentence(comparison))
     with st.container():
         if comparison.parting is None:
             _row_where_they_part(view, {name: named[name] for name in traces})
@@ -75,7 +75,7 @@ def _ranks(comparison: Comparison) -> None:
     scored = [at for at in range(comparison.length) if len(words.ranks_table(comparison, at))]
     if not scored:
         return
-    choices.answer("How did each rank the attributes?")
+    markup.heading("How did each rank the attributes?")
     at = comparison.parting if comparison.parting in scored else scored[0]
     if len(scored) > 1:
         at = st.pills(
@@ -98,7 +98,7 @@ def _ranks(comparison: Comparison) -> None:
 
 
 def _outcomes(comparison: Comparison) -> None:
-    choices.answer("Where did each end?")
+    markup.heading("Where did each end?")
     table = words.outcomes_table(comparison)
     markup.table(table, label="Where each path ends")
     note = "Support counts the deciding rows that have the label."

@@ -21,7 +21,7 @@ from core.report.comparison_picture import path_html
 from core.report.escape import markdown
 from core.report.tree import WIDTH, tree_dot, tree_rules
 
-from .. import jobs
+from .. import jobs, markup
 from ..view import View
 from ..widgets import showing_errors
 from . import choices
@@ -71,7 +71,7 @@ def _side_by_side(view: View, name: str, tree: RoutedTree, lazy: Setup, detail: 
     walk = view.explain(lazy)
     comparison = compare_traces(["the tree", "the lazy path"], [tree.route, walk])
     verdicts = f"{words.labels_sentence(comparison)} {words.parting_sentence(comparison)}"
-    choices.answer(words.nodes_sentence(tree, walk), verdicts)
+    markup.heading(words.nodes_sentence(tree, walk), verdicts)
     choices.subject(view)
     left, right = st.columns([7, 3]) if detail != "More" else (st.container(), st.container())
     with left:

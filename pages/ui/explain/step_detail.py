@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.criteria import CRITERIA
-from core.report import figures, tables, wording
+from core.report import figures, prices, tables, wording
 from core.report.colours import class_colours
 from core.report.escape import markdown, terminal
 from core.report.measures import measures
@@ -55,6 +55,8 @@ def _scores(view: View, trace: Trace, i: int, hellinger: bool) -> None:
         return
     scores = tables.tests_table(trace, i, hellinger)
     number = count if shown.criterion == "benefit" else score
+    if shown.criterion == "benefit" and step.ranked:
+        st.markdown(markdown(prices.node_cost_sentence(step)))
     chosen = scores["Result"].str.startswith(tables.CHOSEN).to_numpy().nonzero()[0]
     markup.table(scores, label="Every attribute's scores", marked=chosen.tolist(), number=number)
     st.caption(wording.glossary(shown))

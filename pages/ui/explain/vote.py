@@ -60,11 +60,11 @@ def _summary(trace: Trace) -> None:
             markup.table(shared, label="The conditions that most paths share")
         else:
             st.caption("No path took a test.")
-    with st.expander("Every path and its vote"):
+    with st.expander("Every path and its vote", expanded=len(trace.members) <= _MOST_SHARED):
         members = tables.members_table(trace)
         members["Weight"] = members["Weight"].map(percent)
         if any(each.trace.notes for each in trace.members):
-            members["Note"] = [" ".join(each.trace.notes) for each in trace.members]
+            members["Attributes"] = [" ".join(each.trace.notes) for each in trace.members]
         markup.table(members, label="Every path and its vote", number=count)
     if any(event.kind == "informative" for event in trace.events):
         with st.expander("How informative each attribute is"):

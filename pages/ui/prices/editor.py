@@ -14,11 +14,12 @@ from core.data.export import to_csv_bytes
 from core.errors import InputError
 from core.report.escape import markdown
 
-from .. import state
+from .. import markup, state
 from ..view import View
 from ..widgets import action, mirror, uploader
 
 _FAULT = "prices-fault"
+_MOST_LINES = 14
 _HELP = {
     "Price": "What it costs to learn this value. It is paid once on a path.",
     "Group": "Tests that share work, such as one blood sample. Give them the same name.",
@@ -36,20 +37,53 @@ def draw(view: View) -> None:
     attributes = [str(name) for name in view.table.X.columns]
     matrix, prices = price_lists.matrix_frame(costs, classes), price_lists.prices_frame(costs, attributes)
 
-    st.subheader("What do mistakes and tests cost?")
     _presets(view)
     st.markdown(
         "**Mistakes.** Each row is the label given; each column is the class that the row really has."
     )
     numbers = {name: st.column_config.NumberColumn(format="localized") for name in matrix.columns[1:]}
     _grid(view, "matrix", matrix, lambda old, edits: price_lists.matrix_edited(old, classes, edits), numbers)
-    _min_node(view, len(classes))
+    with st.container():
+        _min_node(view, len(classes))
 
     st.markdown("**Tests.** The price of learning each value, in the same unit as the mistakes.")
-    columns = {name: st.column_config.Column(help=text) for name, text in _HELP.items()}
+    more = st.toggle(
+        "Show groups, waits and cleaning prices",
+        value=costs != Costs(mistakes=costs.mistakes, tests=costs.tests),
+        key=f"prices-more-{view.source.fingerprint}",
+    )
+    columns = {
+        name: st.column_config.Column(help=text, width=96) if more or name == "Price" else None
+        for name, text in _HELP.items()
+    }
     _grid(
         view, "tests", prices, lambda old, edits: price_lists.prices_edited(old, attributes, edits), columns
     )
+    with st.container():
+        if more:
+            _resources(costs)
+    _files(costs, matrix, prices)
+
+
+def _presets(view: View) -> None:
+    sample = view.sample
+    published = view.cached("sample-costs", sample.costs) if sample else None
+    if not view.costs:
+        note = "No costs are set, so every mistake costs 1 and every test is free. Edit any cell."
+    else:
+        note = sample.costs_note if sample and view.costs == published else "These costs are your own."
+    markup.heading("What do mistakes and tests cost?", note)
+    with st.container(horizontal=True):
+        if published and view.costs != published:
+            st.button(
+                "Use the sample's costs", on_click=action(_change, "presets", lambda *_: published, None)
+            )
+        if view.costs:
+            st.button("Clear the costs", on_click=action(_change, "presets", lambda *_: None, None))
+    _fault("presets")
+
+
+def _resources(costs: Costs) -> None:
     mirror(
         st.number_input,
         "Resources",
@@ -61,23 +95,6 @@ def draw(view: View) -> None:
         on_change=partial(_change, "resources", lambda old, value: replace(old, resources=value)),
     )
     _fault("resources")
-    _files(costs, matrix, prices)
-
-
-def _presets(view: View) -> None:
-    sample = view.sample
-    published = view.cached("sample-costs", sample.costs) if sample else None
-    if sample and published:
-        st.caption(markdown(sample.costs_note))
-    elif not view.costs:
-        st.caption("No costs are set, so every mistake costs 1 and every test is free. Edit any cell.")
-    with st.container(horizontal=True):
-        if published:
-            use = action(_change, "presets", lambda *_: published, None)
-            st.button("Use the sample's costs", disabled=view.costs == published, on_click=use)
-        if view.costs:
-            st.button("Clear the costs", on_click=action(_change, "presets", lambda *_: None, None))
-    _fault("presets")
 
 
 def _grid(
@@ -105,7 +122,9 @@ def _grid(
         hide_index=True,
         disabled=[frame.columns[0]],
         column_config={frame.columns[0]: st.column_config.Column(pinned=True), **columns},
-        width="content" if name == "matrix" else "stretch",
+        width="content",
+        row_height=28,
+        height=38 + 28 * min(len(frame), _MOST_LINES),
         placeholder="",
         on_change=action(take),
     )

@@ -1,0 +1,53 @@
+"""What this answer cost, and whether each test on its path paid."""
+
+import streamlit as st
+
+from core.analysis.price_stops import stop_or_test
+from core.report import figures, prices, tables, wording
+from core.report.numbers import amount
+from core.trace import Trace
+
+from .. import markup
+from ..widgets import chart
+
+
+def draw(trace: Trace) -> None:
+    unset = (
+        () if wording.has_costs(trace) else ("Every test on this path is free, and every mistake costs 1.",)
+    )
+    markup.heading("The receipt", " ".join([*unset, *wording.receipt_sentences(trace)]))
+    for event in (each for each in trace.events if each.kind == "cost_override"):
+        st.html(f'<div class="lp-step">{markup.note(f"{wording.event_title(event)}.", event.text)}</div>')
+    left, right = st.columns(2, gap="medium")
+    if trace.receipt and trace.receipt.total:
+        with left:
+            chart(
+                figures.receipt_figure(trace), key="receipt", alt="Each test's price, adding up to the total."
+            )
+        bought = tables.receipt_table(trace)
+        idle = ["Step"] * bool(trace.members) + ["Note"] * (not bought["Note"].any())
+        with right:
+            markup.table(bought.drop(columns=idle), label="The tests that were bought", number=amount)
+            _labels(trace)
+        _stopping(trace)
+    else:
+        with left:
+            _labels(trace)
+
+
+def _labels(trace: Trace) -> None:
+    labels = tables.expected_costs_table(trace)
+    chosen = labels.index[labels["Result"] == tables.CHOSEN].tolist()
+    markup.table(labels, label="Each label's expected cost", marked=chosen, number=amount)
+
+
+def _stopping(trace: Trace) -> None:
+    if not (choices := stop_or_test(trace)):
+        return
+    markup.heading("Was each test worth its price?", prices.stopping_sentence(choices))
+    cheaper = [place for place, each in enumerate(choices) if each.saving > 0]
+    markup.table(prices.stopping_table(choices), label="Stopping or testing", marked=cheaper, number=amount)
+    st.caption(
+        "Costs are per training row at that step, and look one test ahead. A test that does not pay alone "
+        "can still open the way to one that does."
+    )
