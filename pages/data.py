@@ -11,7 +11,7 @@ settings.second_try()
 overview.heading(view)
 questions(view)
 overview.leaks(view)
-left, right = st.columns(2, gap="large")
+left, right = st.columns([3, 2], gap="large")
 with left:
     overview.guesses(view)
 with right:

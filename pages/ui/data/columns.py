@@ -8,7 +8,7 @@ import streamlit as st
 from core.data.profile import ColumnProfile, Group, profile_column
 from core.report.colours import NEUTRAL
 from core.report.escape import html, markdown
-from core.report.numbers import counts_text, largest
+from core.report.numbers import counts_text, largest, shortened
 from core.report.profile import gaps_text, holds
 
 from ..markup import swatch
@@ -51,7 +51,7 @@ def _row(view: View, column: ColumnProfile, colours: Mapping[str, str]) -> None:
     name, unused = column.name, view.table.set_aside
     about, spread, kind, use = st.columns(_WIDTHS, vertical_alignment="center")
     about.html(_about(view, column))
-    spread.html(_spread(column, colours))
+    spread.html(_spread(column, len(view.table.frame), colours))
     mirror(
         kind.selectbox,
         f"Type of {markdown(name)}",
@@ -85,8 +85,11 @@ def _about(view: View, column: ColumnProfile) -> str:
     return f'<div class="lp-column"><b>{html(column.name)}</b><p class="lp-small">{facts}</p>{remark}</div>'
 
 
-def _spread(column: ColumnProfile, colours: Mapping[str, str]) -> str:
+def _spread(column: ColumnProfile, rows: int, colours: Mapping[str, str]) -> str:
     """Stacked bars in plain HTML: two dozen Plotly charts would take seconds to paint."""
+    if not column.extent and column.distinct > max(rows / 2, 2 * len(column.spread)):
+        examples = ", ".join(shortened(group.label, 30) for group in column.spread[:2])
+        return f'<p class="lp-small lp-column">Few values repeat: {html(examples)}, …</p>'
     blank = [column.blank] if column.blank else []
     groups = [*column.spread, *blank]
     tallest = max(sum(group.counts.values()) for group in groups)
@@ -94,17 +97,19 @@ def _spread(column: ColumnProfile, colours: Mapping[str, str]) -> str:
     def part(bars: list[Group], labels: list[str], kind: str) -> str:
         drawn = "".join(_bar(group, tallest, colours) for group in bars)
         named = "".join(f"<span>{html(label)}</span>" for label in labels)
-        return f'<div class="lp-{kind}"><div class="lp-bars">{drawn}</div><div class="lp-ticks">{named}</div></div>'
+        both = f'<div class="lp-bars">{drawn}</div><div class="lp-ticks">{named}</div>'
+        return f'<div class="lp-{kind}">{both}</div>'
 
     if column.ranged and column.extent:
         chart = part(list(column.spread), list(column.extent), "ranges")
     else:
         chart = part(list(column.spread), [group.label for group in column.spread], "values")
     chart += part(blank, ["blank"], "blank") if blank else ""
-    rows = "".join(
+    lines = "".join(
         f"<li><b>{html(g.label)}</b> {html(counts_text(g.counts, 12))}</li>" for g in groups if g.counts
     )
-    return f'<details class="lp-spread"><summary aria-label="Counts for {html(column.name)}">{chart}</summary><ul>{rows}</ul></details>'
+    summary = f'<summary aria-label="Counts for {html(column.name)}">{chart}</summary>'
+    return f'<details class="lp-spread">{summary}<ul>{lines}</ul></details>'
 
 
 def _bar(group: Group, tallest: int, colours: Mapping[str, str]) -> str:

@@ -1,5 +1,6 @@
 """The table's name and size, and what the reader has to tell about it."""
 
+import re
 from pathlib import Path
 
 import streamlit as st
@@ -13,7 +14,9 @@ from ..view import View
 from ..widgets import action
 from .labels import LABELS, with_labels
 
-_MOST_LEAKS, _MOST_NOTES = 3, 5
+_MOST_LEAKS, _MOST_NOTES = 3, 8
+# These guesses stand in the questions or in the line of settings.
+_SHOWN_ELSEWHERE = re.compile(r"^(Took '|The separator is|The decimal mark is|The text was read)")
 
 
 def heading(view: View) -> None:
@@ -38,7 +41,7 @@ def leaks(view: View) -> None:
 def guesses(view: View) -> None:
     st.subheader("How it was read", anchor=False)
     table, second = view.table, view.second
-    notes = list(table.notes)
+    notes = [note for note in table.notes if not _SHOWN_ELSEWHERE.search(note)]
     if second is not None and view.case.second:
         notes += [f"{view.case.second.name}: {note}" for note in second.attrs["notes"]]
     facts = "".join(
@@ -48,5 +51,6 @@ def guesses(view: View) -> None:
     items = [f"<li>{html(with_labels(note))}</li>" for note in notes]
     listed = f"<ul>{''.join(items[:_MOST_NOTES])}</ul>" if items else "<p>Nothing else had to be guessed.</p>"
     if rest := items[_MOST_NOTES:]:
-        listed += f'<details><summary class="lp-more">{len(rest):,} more</summary><ul>{"".join(rest)}</ul></details>'
+        more = f'<summary class="lp-more">{len(rest):,} more</summary>'
+        listed += f"<details>{more}<ul>{''.join(rest)}</ul></details>"
     st.html(f'<div class="lp-guesses"><div class="lp-subject">{facts}</div>{listed}</div>')

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from core.report.escape import markdown, terminal
-from core.report.numbers import counted
 from core.report.profile import size_sentence
 from core.workspace import Source
 
@@ -24,15 +23,13 @@ def open_upload(source: Source) -> None:
 
 def ask_after_upload(view: View, here: bool) -> None:
     """Over the first explanation of a new file, until the visitor agrees or opens the Data page."""
-    place = st.empty()
     if not here or view.present or view.sample or st.session_state.get(_UNANSWERED) != view.source.name:
+        st.empty()  # so that what follows keeps its place
         return
-    with place.container(border=True, gap="xsmall"):
+    with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**Is this right?** {markdown(size_sentence(view.table))}", width="stretch")
-            notes = len(view.table.notes)
-            label = f"See {counted(notes, 'note')} on reading it" if notes else "See how it was read"
-            st.page_link(script("data"), label=label, icon=":material/table_chart:")
+            st.page_link(script("data"), label="See how it was read", icon=":material/table_chart:")
             st.button("Looks right", type="primary", on_click=_answered)
         _controls(view)
 

@@ -80,15 +80,16 @@ def _editor(view: View) -> None:
     st.caption("Double-click a cell to change it. Add a row at the bottom, or tick rows to delete them.")
     cells = editing.loosened(draft.table.all_columns)
     st.data_editor(
-        cells,
+        cells.set_axis(range(1, len(cells) + 1)),
         key=draft.key,
         num_rows="dynamic",
-        hide_index=True,
+        hide_index=False,
+        disabled=["_index"],
         row_height=28,
         height=40 + 28 * min(len(cells) + 1, 15),
         placeholder="",
         column_config={
-            name: st.column_config.NumberColumn(format="plain") for name in cells.select_dtypes(float)
+            name: st.column_config.NumberColumn(format="%.15g") for name in cells.select_dtypes(float)
         },
         on_change=action(_take, draft),
     )

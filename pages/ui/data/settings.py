@@ -47,10 +47,10 @@ def draw(view: View) -> None:
 
 
 def second_try() -> None:
-    place = st.empty()
     if (source := state.refused()) is None:
+        st.empty()  # so that what follows keeps its place
         return
-    with place.container(border=True):
+    with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.subheader(f"Read {markdown(source.name)} another way", anchor=False, width="stretch")
             st.button("Discard it", icon=":material/close:", on_click=state.forget_refused)
@@ -113,7 +113,7 @@ def _form(name: str, source: Source, table: Table | None, opened: Callable[[Sour
                 default=given.gap_markers,
                 accept_new_options=True,
                 placeholder="The usual: ? everywhere, and NA or - among numbers",
-                help="Texts that mean “not known”. Yours replace the usual ones. An empty cell is always a gap.",
+                help="What means “not known”. Yours replace the usual ones. An empty cell is always a gap.",
             )
             control(
                 st.checkbox,
