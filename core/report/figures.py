@@ -1,5 +1,6 @@
 """Plotly figures of a step and of a receipt. They set no text or background colour, so they suit any theme."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -11,7 +12,7 @@ from ..trace.steps import MOST_ROWS
 from .colours import ACCENT, NEUTRAL, class_colours
 from .escape import plotly
 from .measures import measures
-from .numbers import amount, largest, percent, score, shortened
+from .numbers import amount, counted, largest, score, shortened
 from .wording import vote_shares
 
 MOST_BARS = 30
@@ -19,6 +20,7 @@ _MOST_LARGE_BARS = 6
 _MOST_CLASSES = 12
 _MARKERS = {"D_H": "diamond", "W_H-v": "circle"}
 _PATTERNS = ("", "/", ".", "\\", "x", "-")
+_HATCHING = {"fillmode": "overlay", "fgcolor": "white", "solidity": 0.15}
 _CLEAR = "rgba(0,0,0,0)"
 
 
@@ -97,15 +99,13 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
     span = {"range": [len(drawn) - 0.5, -0.5], "zeroline": False}
     cut = f" (the best {most} of {len(scored):,} attributes)" if len(scored) > most else ""
     legend = len(data) > 1
+    highest = not shown.aside and winner is scored[0]
     # Plotly draws an axis only if a series uses it.
     data.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2", "showlegend": False})
     return figure(
         data,
         60 + 26 * legend + (30 if large else 24 if len(drawn) < 10 else 19) * len(drawn),
-        xaxis=_axis(
-            f"{shown.symbol}: the highest wins{cut}" if not shown.aside else shown.symbol + cut,
-            rangemode="tozero",
-        ),
+        xaxis=_axis(shown.symbol + ": the highest wins" * highest + cut, rangemode="tozero"),
         yaxis=_named_axis(ticks, **span),
         yaxis2=_named_axis(scores, overlaying="y", side="right", **span),
         showlegend=legend,
@@ -133,7 +133,7 @@ def histogram_figure(candidate: Candidate) -> go.Figure:
             "name": plotly(shortened(name, 28)),
             "x": middles,
             "y": counts,
-            "marker": {"color": colour, "pattern": {"shape": patterns.get(name, ""), "solidity": 0.15}},
+            "marker": {"color": colour, "pattern": {**_HATCHING, "shape": patterns.get(name, "")}},
             "hovertemplate": f"{plotly(name)}: %{{y}} near %{{x}}<extra></extra>",
         }
         for name, counts, colour in series
@@ -229,13 +229,14 @@ def curve_figure(candidate: Candidate, symbol: str) -> go.Figure:
 def vote_figure(trace: Trace) -> go.Figure:
     """A bar for each label's share of the paths."""
     shares, colours = largest(vote_shares(trace), _MOST_CLASSES), class_colours(trace.classes)
+    votes = Counter(member.trace.label_name for member in trace.members)
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": list(shares.values()),
         "y": list(range(len(shares))),
         "marker": {"color": [colours[name] for name in shares]},
-        "text": [percent(share) for share in shares.values()],
+        "text": [counted(votes[name], "path") for name in shares],
         "textposition": "outside",
         "hoverinfo": "skip",
     }
@@ -244,7 +245,7 @@ def vote_figure(trace: Trace) -> go.Figure:
         [bars],
         16 + 34 * len(shares),
         margin={"l": 8, "r": 8, "t": 4, "b": 4},
-        xaxis={"visible": False, "range": [0, 1.2]},
+        xaxis={"visible": False, "range": [0, 1.25]},
         yaxis=_named_axis(names, autorange="reversed"),
     )
 

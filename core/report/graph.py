@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from ..trace import Trace
 from .colours import ACCENT, DARK, LIGHT, NEUTRAL, Theme
@@ -21,18 +22,26 @@ def path_dot(
     dark: bool = False,
     until: int | None = None,
     unfolded: int | None = None,
+    most: int | None = None,
 ) -> str:
     """DOT source. `step` (from 0) is the node to highlight.
 
     With `until`, that node is the last, and nothing shows where it leads. A path of more than `unfolded`
-    nodes draws only the highlighted one in full.
+    nodes draws only the highlighted one in full. One of more than `most` draws its two ends and the nodes
+    around the highlighted one.
     """
     whole = picture(trace)
     if until is not None and until < len(whole.levels):
         last = replace(whole.levels[until], others=(), detours=())
         whole = replace(whole, levels=(*whole.levels[:until], last), members=(), label="", verdict="?")
     folded = unfolded is not None and len(whole.levels) > unfolded
-    return "\n".join(_Graph(whole, DARK if dark else LIGHT, step, folded).lines()) + "\n"
+    drawn = _window(len(whole.levels), step or 0, most or len(whole.levels))
+    return "\n".join(_Graph(whole, DARK if dark else LIGHT, step, folded, drawn).lines()) + "\n"
+
+
+def _window(nodes: int, step: int, most: int) -> list[int]:
+    ends = {0, nodes - 1}
+    return sorted(sorted(range(nodes), key=lambda i: (i not in ends, abs(i - step)))[:most])
 
 
 def _font(text: str, colour: str, size: int, bold: bool = False) -> str:
@@ -51,6 +60,7 @@ class _Graph:
     theme: Theme
     step: int | None
     folded: bool
+    drawn: list[int]
 
     def lines(self) -> Iterator[str]:
         theme, levels = self.theme, self.picture.levels
@@ -61,21 +71,30 @@ class _Graph:
             f'color="{theme.line}" fillcolor="{theme.card}" tooltip=" "]'
         )
         yield 'edge [arrowhead=none arrowsize=0.7 tooltip=" "]'
-        spine = [f"n{i}" for i in range(len(levels))] + ["vote"] * bool(self.picture.members) + ["verdict"]
-        yield from (self._node(i, level.card) for i, level in enumerate(levels))
+        yield from (self._node(i, levels[i].card) for i in self.drawn)
         yield from self._ending()
-        arrow = f'color="{theme.faint}" arrowhead=normal'
-        for i, below in enumerate(spine[1:]):
-            # A detour has a rank of its own, so that the picture stays two columns wide.
-            ranks = 2 if i < len(levels) - 1 and levels[i].detours else 1
-            look = self._ribbon(levels[i + 1]) if i + 1 < len(levels) else arrow
-            yield f"{spine[i]} -> {below} [{look} weight=100 minlen={ranks}]"
-        for i, level in enumerate(levels):
-            if level.others and self._in_full(i):
-                yield from self._others(i, level)
-            if level.detours:
-                yield from self._detours(i, level.detours)
+        for above, below in pairwise(self.drawn):
+            yield from self._link(above, below)
+        ending = [f"n{i}" for i in self.drawn[-1:]] + ["vote"] * bool(self.picture.members) + ["verdict"]
+        yield f'{" -> ".join(ending)} [color="{theme.faint}" arrowhead=normal weight=100]'
+        for i in self.drawn:
+            if levels[i].others and self._in_full(i):
+                yield from self._others(i, levels[i])
+            if levels[i].detours:
+                yield from self._detours(i, levels[i].detours)
         yield "}"
+
+    def _link(self, above: int, below: int) -> Iterator[str]:
+        """The ribbon between two nodes, through a note of the steps left out between them."""
+        levels, name = self.picture.levels, f"n{above}"
+        # A detour has a rank of its own, so that the picture stays two columns wide.
+        ranks = 1 + bool(levels[above].detours)
+        if skipped := below - above - 1:
+            label = _font(counted(skipped, "more step"), self.theme.faint, 10)
+            yield f'gap{above} [group=path style="rounded,dashed" height=0.22 label=<{label}>]'
+            yield f"{name} -> gap{above} [{self._ribbon(levels[above + 1])} weight=100 minlen={ranks}]"
+            name, ranks = f"gap{above}", 1
+        yield f"{name} -> n{below} [{self._ribbon(levels[below])} weight=100 minlen={ranks}]"
 
     def _in_full(self, i: int) -> bool:
         return not self.folded or i == self.step
@@ -125,7 +144,9 @@ class _Graph:
             yield f"vote [group=path label={_table(rows)}]"
         rows = [_font("Predicted", theme.faint, 10)]
         rows += [_font(line, theme.ink, 14, bold=True) for line in wrapped(self.picture.verdict, 22)]
-        rows.append(f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR><TD WIDTH="{_BAR}"></TD></TR></TABLE>')
+        rows.append(
+            f'<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR><TD WIDTH="{_BAR}"></TD></TR></TABLE>'
+        )
         yield f'verdict [group=path color="{colour}" fillcolor="{colour}26" penwidth=2 label={_table(rows)}]'
 
     def _member(self, card: Card) -> list[str]:

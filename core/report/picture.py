@@ -98,7 +98,9 @@ def _card(trace: Trace, i: int) -> Card:
     step = trace.steps[i]
     note = f"{count(step.joined)} here through a blank" if step.joined else ""
     if i == 0:
-        return Card("Nearest rows" if trace.neighbors else "All training rows", step.counts, note)
+        # Only a vote's own paths name no method.
+        rows = "All training rows" if trace.method else "This path's sample"
+        return Card("Nearest rows" if trace.neighbors else rows, step.counts, note)
     above = trace.steps[i - 1]
     heading = above.chosen.phrase(SIGNS) if above.chosen else "Same rows, next attribute"
     return Card(heading, step.counts, "; ".join(filter(None, ["forced test" * above.forced, note])))
@@ -150,9 +152,7 @@ def _detour(event: Event, step: Step) -> Detour | None:
     if event.kind == "backtrack_avoided":
         return Detour("Dead end avoided", (*test, "0 rows"), walked=False)
     ended = (
-        (f"{counted(len(event.steps), 'step')}, down to {counted(event.steps[-1].size)}",)
-        if event.steps
-        else ()
+        (f"{counted(len(event.steps), 'step')}, to {counted(event.steps[-1].size)}",) if event.steps else ()
     )
     if event.kind == "pruned":
         return Detour("Pruned away", (*test, *ended), walked=False)

@@ -16,8 +16,8 @@ _STOPS = {
     "pure": "All the rows here share one class, so the path ends.",
     "no_candidates": "No attribute is left that tells these rows apart, so the path ends.",
     "zero_score": "No test here is worth taking, so the path ends.",
-    "empty_subset": "The next test left no training rows, so the path went back and these rows decide.",
-    "min_node": "The next test would leave too few rows, so the path ends and these rows decide.",
+    "empty_subset": "The chosen test leaves no training rows, so the path goes back and these rows decide.",
+    "min_node": "The chosen test would leave too few rows, so the path ends and these rows decide.",
     "max_depth": "The path has as many tests as it is allowed, so it ends.",
     "early_stop": "So few rows of any one class are here that the tree was not grown further.",
     "pruned": "The tree was pruned here, since further tests did not pay their way.",
@@ -227,6 +227,8 @@ def step_sentence(trace: Trace, i: int) -> str:
     parts = [f"{counted(step.size, 'row is', 'rows are')} here ({counts_text(step.counts)})."]
     if step.chosen:
         parts.append(_choice(step, step.chosen.attribute, measures(trace, i=i).symbol))
+    if any(event.kind == "branch_abandoned" for event in step.events):
+        parts.append("Every near-tie was followed to its end, and none ended better than this one.")
     if i == len(trace.steps) - 1:
         parts.append(stop_sentence(trace))
     elif step.chosen:
@@ -324,13 +326,16 @@ def receipt_sentences(trace: Trace) -> tuple[str, ...]:
 
 def estimate_sentence(trace: Trace) -> str:
     shares = [f"'{name}' {percent(share)}" for name, share in largest(trace.probabilities, 4).items()]
-    text = f"Estimated shares: {listed(shares)}."
     if trace.members:
-        return text
+        return f"Estimated shares, over all the paths: {listed(shares)}."
+    text = f"Estimated shares: {listed(shares)}."
     if _shrunk(trace):
         strength = count(trace.settings["shrinkage"])
-        return f"{text} A step on n rows moved them by only n / (n + {strength}) of its change in the class shares."
-    return f"{text} A path ends in few rows, so such estimates run too sure."
+        return (
+            f"{text} They trust a step less the fewer rows it had: a step on n rows counts for "
+            f"n / (n + {strength}) of its change in the class shares."
+        )
+    return f"{text} Estimates from the end of a path tend to be too confident."
 
 
 def glossary(shown: Measures) -> str:

@@ -46,7 +46,7 @@ OPTIONS = {
         "Near-tie", "Follow every test that scores at least this share of the best.", "Best only"
     ),
     "paths": Option("Paths", "How many paths vote."),
-    "balance": Option("Balance", "From 0, samples with the table's class shares, to 1, with equal classes."),
+    "random_cuts": Option("Random thresholds", "Cut a number at random, and not at its best threshold."),
     "trees": Option("Trees", "How many trees vote.", "Automatic"),
     "confidence": Option("Pruning confidence", "From 0.001 to 0.5; lower prunes more.", "No pruning"),
     "min_rows": Option("Fewest rows", "The fewest rows that are worth a test.", "Automatic"),

@@ -84,13 +84,7 @@ class View:
 
     @property
     def subject(self) -> str:
-        """The instance in a few plain, unescaped words, such as "Row 7 (A-1042)"."""
-        row, ids = self.instance.row, self.table.ids
-        if row is None:
-            return "A new row"
-        if self.instance.second and self.case.second:
-            return f"Row {row + 1:,} of {self.case.second.name}"
-        return f"Row {row + 1:,}" + ("" if ids is None or pd.isna(ids.iloc[row]) else f" ({ids.iloc[row]})")
+        return self.case.subject(self.table)
 
     def model_for(self, setup: Setup) -> PathClassifier:
         """Fitted on the whole table. Other visitors may hold the same one: do not change it."""

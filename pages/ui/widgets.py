@@ -61,7 +61,20 @@ def mirror(
     """
     if st.session_state.get(key, _UNSET) != value:
         st.session_state[key] = value
-    return widget(*args, key=key, on_change=action(lambda: on_change(st.session_state[key])), **kwargs)
+    changed = action(lambda: on_change(st.session_state[key]))
+    return widget(*args, key=key, on_change=changed, **(_default(widget.__name__, args, value) | kwargs))
+
+
+def _default(widget: str, args: tuple[Any, ...], value: Any) -> dict[str, Any]:
+    """A browser hears of a value set through the state only once. A widget that is still loading misses it,
+    shows its default instead, and sends that back as the user's choice.
+    """
+    if widget in ("selectbox", "radio"):
+        options = list(args[1])
+        return {"index": options.index(value) if value in options else None}
+    if widget in ("pills", "segmented_control", "multiselect"):
+        return {"default": value}
+    return {} if widget == "tabs" else {"value": value}
 
 
 def open_tab(titles: dict[str, str], *, key: str) -> tuple[str, Any]:

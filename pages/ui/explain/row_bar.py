@@ -23,13 +23,12 @@ def row_bar(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="row-bar"):
         mirror(
             st.number_input,
-            "Row number",
+            "Row",
             step=1,
             key="row",
             value=None if instance.row is None else instance.row + 1,
             on_change=_open_number,
-            placeholder=f"Row, 1 to {rows:,}",
-            label_visibility="collapsed",
+            placeholder=f"1 to {rows:,}",
             width=200,
         )
         if table.id_column:

@@ -20,6 +20,10 @@ _SECTIONS = {"scores": "Scores", "working": "Working", "rows": "Rows here"}
 
 def draw(view: View, trace: Trace, i: int) -> None:
     step = trace.steps[i]
+    # A node where no test was weighed has only its rows to show.
+    if not step.candidates:
+        _rows(view, trace, i)
+        return
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         section = st.segmented_control(
             "Detail",
@@ -37,8 +41,7 @@ def draw(view: View, trace: Trace, i: int) -> None:
             and section != "rows"
             and st.toggle("Show D_H, W_H-v and Split_H", key="hellinger", persist_state="session")
         )
-    # A node where no test was weighed has only its rows to show.
-    if section == "rows" or not step.candidates:
+    if section == "rows":
         _rows(view, trace, i)
     elif section == "working":
         _working(trace, i, hellinger)
@@ -91,7 +94,7 @@ def _working(trace: Trace, i: int, hellinger: bool) -> None:
             )
         with st.container(key="formula", gap="xxsmall"):
             for line in lines:
-                st.latex(line, width="content")
+                st.latex(line)
     criterion = CRITERIA.get(shown.criterion)
     if criterion and criterion.caveat:
         st.caption(markdown(criterion.caveat))
@@ -119,8 +122,9 @@ def _rows(view: View, trace: Trace, i: int) -> None:
     step = trace.steps[i]
     tested = [each.chosen.attribute for each in trace.steps[: i + 1] if each.chosen]
     some = f"The first {len(step.rows):,} of the " if len(step.rows) < step.size else "The "
-    st.caption(f"{some}{counted(max(step.size, len(step.rows)), 'training row')} at this step.")
+    st.caption(f"{some}{counted(max(step.size, len(step.rows)), 'training row')} at this step:")
     place = st.container()
     rows = step.rows[page_of(len(step.rows), key="node-page")]
     with place:
-        grid(listing(view.table, rows, first=tested), alt="The training rows at this step", most=14)
+        shown = listing(view.table, rows, first=tested)
+        grid(shown, alt="The training rows at this step", most=5 if view.present else 14)

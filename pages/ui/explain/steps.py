@@ -35,8 +35,9 @@ def _steps(trace: Trace) -> None:
     left, right = st.columns([5, 7], gap="medium")
     with left.container(horizontal_alignment="center", key="path"):
         until = i if hidden else i + 1 if guess.guessing() else None
+        unfolded, most = (3, 5) if view.present else (6, 16)
         st.graphviz_chart(
-            path_dot(trace, step=i, dark=view.dark, until=until, unfolded=3 if view.present else 6),
+            path_dot(trace, step=i, dark=view.dark, until=until, unfolded=unfolded, most=most),
             alt="The path, a node for each step. The text beside it describes the current step.",
         )
     with right:
@@ -69,7 +70,7 @@ def _controls(view: View, i: int, last: int) -> None:
                 "Step",
                 1,
                 last + 1,
-                format="Step %d",
+                format=f"Step %d of {last + 1}",
                 key="step",
                 value=i + 1,
                 on_change=lambda step: _go(step - 1),

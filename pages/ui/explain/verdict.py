@@ -1,5 +1,6 @@
 """The answer, before anything else: the label, its rule, the counts behind it, and reasons for doubt."""
 
+from itertools import accumulate
 from typing import Any
 
 import streamlit as st
@@ -16,7 +17,7 @@ from ..view import View
 from ..widgets import action
 from .guess import guessing
 
-_MOST_VALUES = 6
+_LETTERS = 105  # of the row's values, before the rest are folded away
 _MOST_CAUTIONS = 3
 _MOST_LEAKS = 3
 # On a larger table the held-out record is worked out only on request.
@@ -71,16 +72,21 @@ def _record(place: Any, trace: Trace, held: Any) -> None:
 def subject_line(view: View, hidden: bool = False) -> str:
     """The row's values: those on the path first, unless that would give the path away."""
     values = view.trace.instance
-    tested = [] if hidden or len(values) <= _MOST_VALUES else [each.attribute for each in view.trace.path]
-    names = list(dict.fromkeys([*tested, *values]))
+    texts = {name: "blank" if value is None else shortened(str(value), 60) for name, value in values.items()}
+    lengths = {name: len(shortened(name, 40)) + len(text) + 4 for name, text in texts.items()}
+    fits = sum(lengths.values()) <= _LETTERS
+    names = list(
+        dict.fromkeys([*(each.attribute for each in view.trace.path if not hidden and not fits), *values])
+    )
+    shown = max(1, sum(total <= _LETTERS for total in accumulate(lengths[name] for name in names)))
     items = [
         f'<span class="lp-value">{html(shortened(name, 40))} '
-        + ("<i>blank</i>" if values[name] is None else f"<b>{html(shortened(str(values[name]), 60))}</b>")
+        + ("<i>blank</i>" if values[name] is None else f"<b>{html(texts[name])}</b>")
         + "</span> "
         for name in names
     ]
-    line = f'<span class="lp-who">{html(view.subject)}</span> {"".join(items[:_MOST_VALUES])}'
-    if not (rest := items[_MOST_VALUES:]):
+    line = f'<span class="lp-who">{html(view.subject)}</span> {"".join(items[:shown])}'
+    if not (rest := items[shown:]):
         return f'<div class="lp-subject">{line}</div>'
     return (
         f'<details class="lp-subject"><summary>{line}<span class="lp-more">{len(rest):,} more</span></summary>'
@@ -106,7 +112,8 @@ def _answer(trace: Trace, colour: str, brief: bool) -> str:
     parts = [
         f'<div class="lp-head"><h2><span class="lp-lead">{html(lead)}:</span> {swatch(colour)}{html(label)}</h2>',
         f"{recorded}</div>",
-        f'<p class="lp-rule">{rule} {html(said.support)}</p>',
+        f'<p class="lp-rule"><span class="lp-why">{rule}</span> ',
+        f'<span class="lp-support">{html(said.support)}</span></p>',
     ]
     if brief:
         return "".join(parts)

@@ -1,0 +1,84 @@
+"""Every method and criterion on every sample and on odd tables: a right answer or a clear message."""
+
+import pytest
+
+from core.criteria import CRITERIA
+from core.estimators import METHODS
+from core.report.escape import html
+from core.samples import SAMPLES
+from pages.ui.explain import verdict
+from pages.ui.view import View
+
+CHOICES = [*CRITERIA, *METHODS]
+
+
+def csv(header, rows):
+    return "\n".join([header, *rows, ""]).encode()
+
+
+def two_groups(low, high):
+    return csv("x,kind", [f"{low * n!r},a" for n in range(1, 13)] + [f"{high * n!r},b" for n in range(1, 13)])
+
+
+# Each table, and the label that its first row must get.
+ODD = {
+    "an empty column": (csv("void,colour,kind", [",red,a"] * 12 + [",blue,b"] * 14), "a"),
+    "identical rows": (csv("size,colour,kind", ["1,red,b"] * 3 + ["1,red,a"] * 9), "a"),
+    "a class with one row": (csv("colour,kind", ["red,a"] * 12 + ["blue,b"] * 14 + ["green,c"]), "a"),
+    "a row of blanks": (csv("size,colour,kind", [",,a"] + ["1,red,b"] * 14 + ["2,blue,a"] * 3), "b"),
+    "huge numbers": (two_groups(-1e300, 1e300), None),
+    "tiny numbers": (two_groups(-1e-300, 1e-300), None),
+}
+
+
+@pytest.fixture(autouse=True)
+def no_held_out_record(monkeypatch):
+    """It would cross-validate each method, which the evaluation's own tests do."""
+    monkeypatch.setattr(verdict, "_RECORD_UNASKED", 0)
+
+
+def trace_of(app):
+    return View(app.case, app.session_state["visit"].store).trace
+
+
+def each_choice(app):
+    """Choose each in the sidebar, with the scores and the working on screen in turn."""
+    app.radio(key="method").set_value("more").run()
+    for turn, name in enumerate(CHOICES):
+        app.session_state["detail"] = ("scores", "working", "rows")[turn % 3]
+        app.selectbox(key="any-method").set_value(name).run()
+        yield name
+
+
+def assert_explained(app, name):
+    setup, trace = app.case.setup, trace_of(app)
+    assert not app.error, (name, app.error[0].value)
+    assert (setup.method or setup.options.get("criterion", "hellinger")) == name
+    assert html(f"{trace.target} = {trace.label_name}") in app.words
+    assert app.get("graphviz_chart")
+    return trace
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_every_choice_explains_every_sample(open_app, sample):
+    app = open_app(sample=sample)
+    for name in each_choice(app):
+        assert_explained(app, name)
+
+
+@pytest.mark.parametrize("table", ODD)
+def test_every_choice_explains_an_odd_table(open_app, table):
+    data, label = ODD[table]
+    app = open_app().upload("odd.csv", data)
+    assert app.case.source.name == "odd.csv"
+    if label is None:
+        app.number_input(key="row").set_value(6).run()
+    for name in each_choice(app):
+        assert assert_explained(app, name).label == (label or "a"), name
+
+
+def test_two_rows_can_be_opened_with_every_choice(open_app):
+    app = open_app().upload("two.csv", csv("size,kind", ["1,a", "2,b"]))
+    assert app.case.source.name == "two.csv"
+    for name in each_choice(app):
+        assert assert_explained(app, name).label in ("a", "b")
