@@ -1,5 +1,7 @@
 """How does it work?"""
 
+import streamlit as st
+
 from pages.ui.frame import frame
 from pages.ui.learn import paths, scores, worksheet
 from pages.ui.linked_tabs import linked_tab
@@ -18,5 +20,7 @@ TABS = {
 
 view = frame()
 name, place = linked_tab({name: title for name, (title, _) in TABS.items()}, key="lesson")
+if name != "worksheet" and not view.present:
+    st.sidebar.caption("Each lesson has its own table and method. Only the worksheet follows this sidebar.")
 with place:
     TABS[name][1](view)

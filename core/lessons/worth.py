@@ -12,7 +12,7 @@ from .walks import Walk, walk
 
 TEST = "thal"
 MISS, FALSE_ALARM = ("healthy", "disease"), ("disease", "healthy")
-_SAMPLE, _PATIENT = "heart-disease", 10
+SAMPLE, _PATIENT = "heart-disease", 10
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,14 @@ class Worth:
 
 @cache
 def sample_costs() -> Costs:
-    return SAMPLES[_SAMPLE].costs() or Costs()
+    return SAMPLES[SAMPLE].costs() or Costs()
 
 
 def worth(miss: float, price: float) -> Worth:
     """With this cost of calling a patient with disease healthy, and this price of the thallium scan."""
     costs = sample_costs()
     costs = replace(costs, mistakes={**costs.mistakes, MISS: miss}, tests={**costs.tests, TEST: price})
-    walked = walk(Source(_SAMPLE), Instance(_PATIENT), criterion="benefit", costs=costs)
+    walked = walk(Source(SAMPLE), Instance(_PATIENT), criterion="benefit", costs=costs)
     root = walked.trace.steps[0]
     tests = {
         each.attribute: {

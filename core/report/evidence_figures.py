@@ -131,9 +131,10 @@ def sweep_figure(sweep: Sweep) -> go.Figure:
         band = {"type": "rect", "x0": start, "x1": end, "y0": 1.06, "y1": 1.2, "line": {"width": 0}}
         shapes.append({**band, "fillcolor": colours[label], "opacity": 0.45})
         back = label in sweep.labels[:first]
-        if after - first >= len(values) / 12 or back:
-            text = "↩ " * back + plotly(shortened(label, 16)) * (after - first >= len(values) / 12)
-            notes.append({"x": values[(first + after - 1) // 2], "y": 1.13, "text": text, "showarrow": False})
+        wide = 12 * _length(start, end) >= _length(values[0], values[-1])
+        if wide or back:
+            text = "↩ " * back + plotly(shortened(label, 16)) * wide
+            notes.append({"x": _between([start, end], 1), "y": 1.13, "text": text, "showarrow": False})
         first = after
     if sweep.own is not None:
         line = {"color": ACCENT, "width": 3}
@@ -150,6 +151,10 @@ def sweep_figure(sweep: Sweep) -> go.Figure:
         xaxis={"title": {"text": plotly(shortened(sweep.attribute, 60))}, "automargin": True},
         yaxis={"title": {"text": "Estimate"}, "range": [-0.02, 1.34], "automargin": True, **ticks},
     )
+
+
+def _length(start: Any, end: Any) -> Any:
+    return pd.Timestamp(end) - pd.Timestamp(start) if isinstance(start, str) else end - start
 
 
 def _between(values: Sequence[Any], place: int) -> Any:

@@ -20,7 +20,7 @@ _MOST_LARGE_BARS = 6
 _MOST_CLASSES = 12
 _MARKERS = {"D_H": "diamond", "W_H-v": "circle"}
 _PATTERNS = ("", "/", ".", "\\", "x", "-")
-_HATCHING = {"fillmode": "overlay", "fgcolor": "white", "solidity": 0.15}
+HATCHING = {"fillmode": "overlay", "fgcolor": "white", "solidity": 0.15}
 _CLEAR = "rgba(0,0,0,0)"
 
 
@@ -37,7 +37,7 @@ def figure(data: Sequence[dict[str, Any]], height: int, **layout: Any) -> go.Fig
     return go.Figure({"data": list(data), "layout": {**shared, **layout}})
 
 
-def _axis(title: str, **more: Any) -> dict[str, Any]:
+def axis(title: str, **more: Any) -> dict[str, Any]:
     return {"title": {"text": plotly(title)}, "automargin": True, **more}
 
 
@@ -105,7 +105,7 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
     return figure(
         data,
         60 + 26 * legend + (30 if large else 24 if len(drawn) < 10 else 19) * len(drawn),
-        xaxis=_axis(shown.symbol + ": the highest wins" * highest + cut, rangemode="tozero"),
+        xaxis=axis(shown.symbol + ": the highest wins" * highest + cut, rangemode="tozero"),
         yaxis=_named_axis(ticks, **span),
         yaxis2=_named_axis(scores, overlaying="y", side="right", **span),
         showlegend=legend,
@@ -133,7 +133,7 @@ def histogram_figure(candidate: Candidate) -> go.Figure:
             "name": plotly(shortened(name, 28)),
             "x": middles,
             "y": counts,
-            "marker": {"color": colour, "pattern": {**_HATCHING, "shape": patterns.get(name, "")}},
+            "marker": {"color": colour, "pattern": {**HATCHING, "shape": patterns.get(name, "")}},
             "hovertemplate": f"{plotly(name)}: %{{y}} near %{{x}}<extra></extra>",
         }
         for name, counts, colour in series
@@ -145,8 +145,8 @@ def histogram_figure(candidate: Candidate) -> go.Figure:
         bargap=0.05,
         showlegend=True,
         legend={"orientation": "h", "x": 0, "y": 1.12, "yanchor": "bottom", "traceorder": "normal"},
-        xaxis=_axis(shortened(candidate.attribute, 60)),
-        yaxis=_axis("Rows, of a sample" if histogram.sampled else "Rows"),
+        xaxis=axis(shortened(candidate.attribute, 60)),
+        yaxis=axis("Rows, of a sample" if histogram.sampled else "Rows"),
         **_marks(candidate, histogram),
     )
 
@@ -221,8 +221,8 @@ def curve_figure(candidate: Candidate, symbol: str) -> go.Figure:
         [{"type": "scatter", "hovertemplate": hover, **each} for each in (line, star)],
         300,
         showlegend=False,
-        xaxis=_axis(f"Cut on {shortened(candidate.attribute, 40)}{some}"),
-        yaxis=_axis(symbol, rangemode="tozero"),
+        xaxis=axis(f"Cut on {shortened(candidate.attribute, 40)}{some}"),
+        yaxis=axis(symbol, rangemode="tozero"),
     )
 
 
@@ -273,7 +273,7 @@ def neighbors_figure(trace: Trace) -> go.Figure:
         [marks],
         70 + 50 * len(lanes),
         margin={"l": 8, "r": 8, "t": 4, "b": 8},
-        xaxis=_axis("Distance from this row. A filled mark matches the whole rule.", rangemode="tozero"),
+        xaxis=axis("Distance from this row. A filled mark matches the whole rule.", rangemode="tozero"),
         yaxis=_named_axis(
             (plotly(shortened(name, 24)) for name in lanes), range=[len(lanes) - 0.5, -0.5], zeroline=False
         ),
@@ -306,6 +306,4 @@ def receipt_figure(trace: Trace) -> go.Figure:
         "cliponaxis": False,
         "hoverinfo": "skip",
     }
-    return figure(
-        [bars], 300, xaxis=_named_axis(map(plotly, names)), yaxis=_axis("Price", rangemode="tozero")
-    )
+    return figure([bars], 300, xaxis=_named_axis(map(plotly, names)), yaxis=axis("Price", rangemode="tozero"))

@@ -96,7 +96,7 @@ def _pairs(options: Any) -> str:
 def _render(template: str, trace: Trace, **more: Any) -> str:
     heaviest = sorted(enumerate(trace.members, 1), key=lambda pair: -pair[1].weight)[:_MOST_PATHS]
     return (
-        _environment()
+        templates()
         .get_template(template)
         .render(
             trace=trace,
@@ -110,7 +110,7 @@ def _render(template: str, trace: Trace, **more: Any) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def templates() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,

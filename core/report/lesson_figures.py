@@ -12,13 +12,9 @@ from ..lessons.neighbours import ACROSS, UP, Neighbours
 from ..lessons.worth import TEST, Worth
 from ..trace import Candidate
 from .colours import ACCENT, LIGHT, NEUTRAL, class_colours
-from .figures import figure
+from .figures import HATCHING, axis, figure
 
 _SYMBOLS = ("circle", "square", "diamond")
-
-
-def _axis(title: str, **more: Any) -> dict[str, Any]:
-    return {"title": {"text": title}, "automargin": True, **more}
 
 
 def shares_figure(test: Candidate) -> go.Figure:
@@ -37,11 +33,11 @@ def shares_figure(test: Candidate) -> go.Figure:
                 "text": [f"{count:g}/{sum(counts):g}" for count in counts],
                 "textposition": "outside",
                 "cliponaxis": False,
-                "marker": {"color": colour, "pattern": {"shape": "/" * place, "solidity": 0.15}},
+                "marker": {"color": colour, "pattern": {**HATCHING, "shape": "/" * place}},
                 "hoverinfo": "skip",
             }
         )
-    return figure(data, 260, yaxis=_axis("Share of the class", tickformat=".0%", range=[0, 1.1]))
+    return figure(data, 260, yaxis=axis("Share of the class", tickformat=".0%", range=[0, 1.1]))
 
 
 def surface_figure(lesson: Imbalance, criterion: str) -> go.Figure:
@@ -89,8 +85,8 @@ def surface_figure(lesson: Imbalance, criterion: str) -> go.Figure:
         330,
         showlegend=False,
         margin={"l": 8, "r": 16, "t": 8, "b": 8},
-        xaxis=_axis("Share of the healthy that a test flags", **span),
-        yaxis=_axis("Share of the ill that it flags", **span),
+        xaxis=axis("Share of the healthy that a test flags", **span),
+        yaxis=axis("Share of the ill that it flags", **span),
     )
 
 
@@ -111,14 +107,14 @@ def tickets_figure(by_tickets: Mapping[int, Mapping[str, Contest]], chosen: int)
         for (name, colour), symbol in zip(colours.items(), _SYMBOLS, strict=True)
     ]
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": 1, "y1": 1}
-    note = {"xref": "paper", "x": 0, "y": 1, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
+    note = {"xref": "paper", "yref": "paper", "x": 0, "y": 0.95, "xanchor": "left", "showarrow": False}
     return figure(
         data,
         320,
         shapes=[{"type": "line", **across, "line": {"color": NEUTRAL, "dash": "dash"}}],
-        annotations=[{**note, "text": "Above this line, the ticket wins"}],
-        xaxis=_axis("Different ticket numbers", tickvals=data[0]["x"], ticktext=list(map(str, by_tickets))),
-        yaxis=_axis("Ticket's score ÷ best real score", rangemode="tozero"),
+        annotations=[{**note, "text": "Above the dashed line, the ticket wins"}],
+        xaxis=axis("Different ticket numbers", tickvals=data[0]["x"], ticktext=list(map(str, by_tickets))),
+        yaxis=axis("Ticket's score ÷ best real score", rangemode="tozero"),
     )
 
 
@@ -156,8 +152,8 @@ def neighbours_figure(lesson: Neighbours) -> go.Figure:
         data,
         420,
         shapes=[{"type": "rect", **corners, **shade}] if trace.path else [],
-        xaxis=_axis(ACROSS, range=frame[ACROSS]),
-        yaxis=_axis(UP, range=frame[UP], zeroline=False),
+        xaxis=axis(ACROSS, range=frame[ACROSS]),
+        yaxis=axis(UP, range=frame[UP], zeroline=False),
     )
 
 
@@ -189,5 +185,5 @@ def worth_figure(lesson: Worth) -> go.Figure:
         380,
         hovermode="x unified",
         xaxis={"automargin": True},
-        yaxis=_axis("Dollars a patient", hoverformat=".2f", rangemode="tozero"),
+        yaxis=axis("Dollars a patient", hoverformat=".2f", rangemode="tozero"),
     )

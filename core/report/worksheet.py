@@ -9,7 +9,7 @@ from ..lessons.worksheet import Task, Worksheet
 from ..trace import Receipt, Trace
 from . import wording
 from .evidence import value_text
-from .html import _environment
+from .html import templates
 from .numbers import count, listed, score
 
 _ENTROPY = "H = −Σ p · log₂ p, over the shares p of the classes"
@@ -65,7 +65,7 @@ def worksheet_html(sheet: Worksheet, title: str, *, key: bool = False) -> str:
     """Only with `key` does the file hold any answer."""
     trace, criterion = sheet.trace, sheet.criterion
     steps = sheet.steps if key else sheet.padded
-    template = _environment().get_template("worksheet.html.jinja")
+    template = templates().get_template("worksheet.html.jinja")
     return template.render(
         title=title,
         key=key,

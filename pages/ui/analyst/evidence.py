@@ -14,7 +14,8 @@ from core.report.wording import shift_sentence, verdict
 
 from .. import jobs
 from ..view import View
-from .parts import chart, download, grid, small, warn
+from ..widgets import chart
+from .parts import download, grid, small, warn
 
 
 def draw(view: View) -> None:
@@ -38,7 +39,7 @@ def _shifts(view: View) -> None:
     trace = view.trace
     if trace.path:
         st.subheader("How did each condition move the class shares?")
-        chart(shares_figure(trace), "evidence-shares")
+        chart(shares_figure(trace), key="evidence-shares", alt="The class shares after each condition")
         sentences = filter(None, (shift_sentence(trace, i) for i in range(len(trace.steps))))
         st.markdown("\n".join(f"1. {markdown(each)}" for each in sentences))
 
@@ -75,11 +76,13 @@ def _resampling(view: View) -> None:
         warn(sentence)
     if counts := evidence.survival(trace, stability):
         title = f"Redraws that tested it, of {stability.times} (★ is tested in this answer)"
-        chart(counts_figure(counts, stability.times, title, tested(trace)), "evidence-survival")
+        chart(
+            counts_figure(counts, stability.times, title, tested(trace)), key="evidence-survival", alt=title
+        )
 
 
 def _criteria(view: View) -> None:
-    st.subheader("Would another criterion?")
+    st.subheader("Would another criterion give the same answer?")
     votes = jobs.run(
         view,
         "criteria",

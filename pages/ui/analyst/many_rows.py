@@ -17,8 +17,8 @@ from core.workspace import Instance
 
 from .. import jobs, state
 from ..view import View
-from ..widgets import showing_errors
-from .parts import chart, download, grid, second_file, small
+from ..widgets import chart, showing_errors
+from .parts import download, grid, second_file, small
 
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _MOST_SHOWN, _MOST_IN_EXCEL, _EAGER_ROWS = 5_000, 1_048_575, 20_000
@@ -78,9 +78,10 @@ def _show(labelled: Labelled, name: str, instance: Callable[[int], Instance]) ->
     config = {each: st.column_config.Column(help=text) for each, text in _HELP.items()}
     for each in ("estimate", "test_cost", "expected_mistake_cost"):
         config[each] = st.column_config.NumberColumn(help=_HELP[each], format="%.2f")
+    hidden = {"rule", *(() if frame["test_cost"].any() else ("test_cost",))}
     picked = grid(
         frame.head(_MOST_SHOWN),
-        column_order=[*(each for each in frame if each != "rule"), "rule"],
+        column_order=[*(each for each in frame if each not in hidden), "rule"],
         column_config=config,
         on_select="rerun",
         selection_mode="single-row",
@@ -99,4 +100,4 @@ def _show(labelled: Labelled, name: str, instance: Callable[[int], Instance]) ->
     if labelled.usage:
         st.subheader("Which attributes did those paths use?")
         title = f"Rows whose path tested it, of {len(frame):,}"
-        chart(counts_figure(labelled.usage, len(frame), title), "many-rows-usage")
+        chart(counts_figure(labelled.usage, len(frame), title), key="many-rows-usage", alt=title)

@@ -1,4 +1,4 @@
-"""What the analyst's tabs and the Data page draw alike."""
+"""What the analyst's tabs draw alike."""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,10 +20,6 @@ _EAGER_CELLS = 150_000
 
 def small(view: View) -> bool:
     return view.table.frame.size <= _EAGER_CELLS
-
-
-def chart(figure: Any, key: str) -> None:
-    st.plotly_chart(figure, key=key, config={"displayModeBar": False})
 
 
 def warn(text: str) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from datetime import date
 from functools import partial
 from typing import Any
 
@@ -49,30 +48,22 @@ def trial(view: View) -> Trial:
 
 
 def value_field(view: View, held: Trial, name: str) -> None:
-    """A field of the attribute's own type. Emptying it makes the value blank."""
+    """Emptying the field makes the value blank."""
     column, own = view.table.frame[name], view.trace.instance[name]
     now = held.changes.get(name, own)
 
-    def change(value: Any) -> None:
-        value = None if value == "" else str(value) if isinstance(value, date) else value
+    def change(text: str) -> None:
         others = {each: was for each, was in held.changes.items() if each != name}
-        same = value is own or (None not in (value, own) and value_text(value) == value_text(own))
-        held.put(others if same else others | {name: value})
+        same = text == ("" if own is None else value_text(own))
+        held.put(others if same else others | {name: text or None})
 
     label = markdown(name) + (f" :violet[(was {markdown(value_text(own))})]" if name in held.changes else "")
     field = partial(mirror, key=f"what-if-{view.source.fingerprint[:8]}-{name}", on_change=change)
-    kind = kind_of(column) if column.notna().any() else "nominal"
-    if kind == "numeric":
-        step = 1.0 if column.dtype.kind in "iu" else 0.1
-        number = partial(st.number_input, value=None, step=step, format="%g", placeholder="blank")
-        field(number, label, value=None if now is None else float(now))
-    elif kind == "date" and len(now or "") <= len("2024-03-31"):
-        day = partial(st.date_input, value=None, min_value=date.min, max_value=date.max, format="YYYY-MM-DD")
-        field(day, label, value=now and date.fromisoformat(now))
-    elif kind == "date":
-        field(st.text_input, label, value=now)
+    text = "" if now is None else value_text(now)
+    if kind_of(column) != "nominal" and column.notna().any():
+        # As text, since a number field can be neither emptied nor shown with all its digits.
+        field(st.text_input, label, value=text, placeholder="blank")
     else:
         known = view.cached(("every-value", name), lambda: sorted(map(value_text, column.dropna().unique())))
-        options = list(dict.fromkeys([*known, *([] if own is None else [value_text(own)]), ""]))
-        shown = partial(st.selectbox, format_func=lambda text: terminal(text) or "(blank)")
-        field(shown, label, options, value="" if now is None else value_text(now))
+        options = list(dict.fromkeys([*known, *([] if own is None else [value_text(own)]), text, ""]))
+        field(st.selectbox, label, options, value=text, format_func=lambda each: terminal(each) or "(blank)")

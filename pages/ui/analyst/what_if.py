@@ -21,8 +21,8 @@ from core.workspace import Instance
 
 from .. import jobs, state
 from ..view import View
-from ..widgets import action, mirror, showing_errors
-from .parts import chart, warn
+from ..widgets import action, chart, mirror, showing_errors
+from .parts import warn
 from .trial import Trial, trial, value_field
 
 _FIRST_CHANGES, _FIRST_FIELDS = 3, 5
@@ -77,7 +77,7 @@ def _smallest_changes(view: View, held: Trial) -> None:
 
 def _offers(trace: Trace, held: Trial, found: Sequence[Counterfactual], first: int) -> None:
     for place, each in enumerate(found, first):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.button("Try it", key=f"what-if-try-{place}", on_click=held.put, args=(each.changes,))
             change = markdown(evidence.change_phrase(trace, each.changes))
             st.markdown(f"**{markdown(each.label)}**, if {change}", width="stretch")
@@ -147,7 +147,7 @@ def _side_by_side(view: View, held: Trial, tried: Trace) -> None:
     if tried is trace:
         st.info("Change a value or force a test, and the new path appears here, beside the old one.")
         return
-    both = compare_traces(["As it is", "What if"], [trace, tried])
+    both = compare_traces(["Old path", "New path"], [trace, tried])
     moved = "stays" if both.agree else f"changes from {markdown(trace.label)} to"
     st.markdown(f"**The label {moved} {markdown(tried.label)}.** {markdown(parting_sentence(both))}")
     for caution in verdict(tried).cautions:
@@ -177,4 +177,4 @@ def _sweep(view: View) -> None:
         if reversal:
             warn(reversal)
         if sweep.values:
-            chart(sweep_figure(sweep), "what-if-sweep")
+            chart(sweep_figure(sweep), key="what-if-sweep", alt="The label and the estimates along the range")

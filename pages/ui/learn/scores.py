@@ -8,6 +8,7 @@ from core.report import lesson_figures as figures
 from core.report import lessons as said
 from core.report.escape import markdown
 from core.report.numbers import amount
+from core.samples import SAMPLES
 from core.trace import Receipt
 
 from .. import markup
@@ -37,7 +38,7 @@ def hellinger(view: View) -> None:
             chart(figures.shares_figure(test), key="hand", alt="Each class's share on each branch")
         with left.container():
             link(walk.case)
-        with right.container(key="formula", gap="xxsmall"):
+        with right.container(key="formula"):
             st.caption(markdown(f"In each pair of fractions, the first is for '{test.focus}'."))
             for line in CRITERIA["hellinger"].working(test, Receipt()):
                 st.latex(line, width="content")
@@ -132,6 +133,7 @@ def price(view: View) -> None:
     lesson = worth.worth(miss, round(scan, 1))
     answer(said.worth_sentence(lesson))
     chart(figures.worth_figure(lesson), key="worth", alt="What each test saves, against its price")
+    st.caption(f"A pale bar does not pay, and ★ is bought first. {markdown(SAMPLES[worth.SAMPLE].about)}")
     try_this(
         "Lower the price until the scan pays. Then make a miss very costly: it becomes cheapest to treat "
         "everyone whatever the scan says, so it saves nothing. "

@@ -86,4 +86,4 @@ def draw(view: View) -> None:
             label_visibility="collapsed",
         )
         # The template escapes every cell, and its own policy forbids scripts and requests.
-        st.iframe(pages[shown], height=900, alt=f"A preview of the {shown.lower()}")
+        st.container(border=True).iframe(pages[shown], height=900, alt=f"A preview of the {shown.lower()}")
