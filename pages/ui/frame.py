@@ -7,7 +7,7 @@ import streamlit as st
 from core.errors import InputError
 from core.report.escape import markdown
 
-from . import address, state
+from . import address, sessions, state
 from .data.labels import with_labels
 from .data.questions import ask_after_upload
 from .method_picker import method_picker
@@ -42,7 +42,8 @@ def frame() -> View:
 
 def _follow_address() -> None:
     """Open what a link names. A new visitor without one gets the file that the app was started on."""
-    arriving = state.arriving()
+    if arriving := state.arriving():
+        sessions.close_when_left()
     try:
         if not address.follow() and arriving:
             open_at_launch()

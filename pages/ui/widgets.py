@@ -1,5 +1,7 @@
 """Widgets that follow the state, and errors that become messages."""
 
+import re
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,7 +11,7 @@ import streamlit as st
 from core.errors import InputError
 from core.report.escape import markdown
 
-from . import state
+from . import sessions, state
 
 _UNSET = object()
 
@@ -97,7 +99,10 @@ def uploader(label: str, *, key: str, on_files: Callable[[dict[str, bytes]], obj
     turn = st.session_state.get(f"{key}-turn", 0)
 
     def take() -> None:
-        files = {file.name: file.getvalue() for file in st.session_state[f"{key}-{turn}"]}
+        chosen = st.session_state[f"{key}-{turn}"]
+        files = {file.name: file.getvalue() for file in chosen}
+        for file in chosen:
+            sessions.forget_upload(file.file_id)
         st.session_state[f"{key}-turn"] = turn + 1
         if files:
             on_files(files)
@@ -106,5 +111,12 @@ def uploader(label: str, *, key: str, on_files: Callable[[dict[str, bytes]], obj
 
 
 def chart(figure: Any, *, key: str, alt: str) -> None:
-    """A Plotly figure without its toolbar. With a steady `key` it is redrawn in place."""
+    """A Plotly figure without its toolbar."""
     st.plotly_chart(figure, key=key, alt=alt, config={"displayModeBar": False})
+
+
+def graph(dot: str, *, alt: str) -> None:
+    """Each graph gets a name of its own. Under the last one's name, the browser would first work out how to
+    morph every outline into the new one, which takes longer than all the rest of a click and is never shown.
+    """
+    st.graphviz_chart(re.sub(r"^digraph \w+", f"digraph {zlib.crc32(dot.encode())}", dot), alt=alt)

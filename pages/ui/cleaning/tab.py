@@ -16,7 +16,7 @@ from core.workspace import Case
 
 from .. import jobs, markup, state
 from ..view import View
-from ..widgets import action
+from ..widgets import action, graph
 from . import choices, experiments
 
 _FEW_ROWS = 50
@@ -25,8 +25,9 @@ _MOST_CELLS = 5_000
 
 def draw(view: View) -> None:
     st.markdown(
-        "Checking and repairing values costs money. Qi and colleagues give four ways to spend a budget on it "
-        f"while a cost tree grows. :gray[{report.MARK}]"
+        "Checking and repairing values costs money. Qi and colleagues give four ways, T1 to T4, to spend a "
+        "budget on it, so that a tree grown on the table costs least in mistakes and tests.",
+        help=f"{report.MARK} The tree is always their cost tree, whichever method the sidebar names.",
     )
     if len(view.table.frame) < _FEW_ROWS:
         _offer_larger_table(view)
@@ -87,7 +88,7 @@ def _trees(cleaning: Cleaning, dark: bool) -> None:
     for column, (when, model) in zip(st.columns(2, gap="medium"), trees.items(), strict=True):
         with column:
             st.markdown(f"**The tree {when} cleaning.** {markdown(report.tree_sentence(model))}")
-            st.graphviz_chart(tree_dot(model, width=4, dark=dark), alt=f"The tree {when} cleaning")
+            graph(tree_dot(model, width=6, dark=dark), alt=f"The tree {when} cleaning")
             st.download_button(
                 f"Rules {when} cleaning",
                 partial(tree_rules, model),

@@ -23,7 +23,7 @@ from core.report.tree import WIDTH, tree_dot, tree_rules
 
 from .. import jobs, markup
 from ..view import View
-from ..widgets import showing_errors
+from ..widgets import graph, showing_errors
 from . import choices
 
 _DETAIL = {"Route only": 1, "Folded": WIDTH, "More": 2 * WIDTH}
@@ -77,7 +77,7 @@ def _side_by_side(view: View, name: str, tree: RoutedTree, lazy: Setup, detail: 
     with left:
         st.markdown(f"**Whole tree:** {markdown(name)}")
         with st.container(key="whole-tree-picture", horizontal_alignment="center"):
-            st.graphviz_chart(
+            graph(
                 tree_dot(tree.model, tree.route, width=_DETAIL[detail], dark=view.dark),
                 alt="The whole tree, with this row's route lit. The rules below list every leaf.",
             )

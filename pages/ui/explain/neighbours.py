@@ -12,7 +12,7 @@ from core.report.graph import path_dot
 from core.report.numbers import counted
 
 from ..view import View
-from ..widgets import chart
+from ..widgets import chart, graph
 from .rows import grid, listing, page_of
 
 
@@ -48,4 +48,4 @@ def _against_all_rows(view: View) -> None:
     for column, name, each in zip(st.columns(2), names, (trace, everyone), strict=True):
         with column.container(horizontal_alignment="center"):
             st.caption(name, text_alignment="center")
-            st.graphviz_chart(path_dot(each, dark=view.dark, unfolded=5), alt=name)
+            graph(path_dot(each, dark=view.dark, unfolded=5), alt=name)

@@ -12,7 +12,7 @@ from core.trace import Step, Trace
 
 from .. import address, markup, state
 from ..view import View
-from ..widgets import mirror
+from ..widgets import graph, mirror
 from . import guess, step_detail
 from .vote import chosen_path
 
@@ -36,7 +36,7 @@ def _steps(trace: Trace) -> None:
     with left.container(horizontal_alignment="center", key="path"):
         until = i if hidden else i + 1 if guess.guessing() else None
         unfolded, most = (3, 5) if view.present else (6, 16)
-        st.graphviz_chart(
+        graph(
             path_dot(trace, step=i, dark=view.dark, until=until, unfolded=unfolded, most=most),
             alt="The path, a node for each step. The text beside it describes the current step.",
         )

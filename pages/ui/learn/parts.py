@@ -11,7 +11,7 @@ from core.workspace import Case
 
 from .. import state
 from ..view import View
-from ..widgets import showing_errors
+from ..widgets import graph, showing_errors
 
 # A lesson's controls stay as they were left, for whoever comes back from Explain.
 KEEP: dict[str, Any] = {"persist_state": "session"}
@@ -32,7 +32,7 @@ def try_this(text: str) -> None:
 
 
 def path(walk: Walk, view: View, alt: str) -> None:
-    st.graphviz_chart(path_dot(walk.trace, dark=view.dark, unfolded=3), alt=alt)
+    graph(path_dot(walk.trace, dark=view.dark, unfolded=3), alt=alt)
 
 
 def link(case: Case, label: str = "Open this case in Explain", tab: str | None = None) -> None:

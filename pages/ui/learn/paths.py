@@ -12,7 +12,7 @@ from core.report.tree import tree_dot
 from core.samples import SAMPLES
 
 from ..view import View
-from ..widgets import chart
+from ..widgets import chart, graph
 from .parts import KEEP, answer, ask, link, path, try_this
 
 _NAMES = {"info-gain": CRITERIA["info-gain"].title, "hellinger": "Split_H"}
@@ -43,7 +43,7 @@ def lazy_or_eager(view: View) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
         st.markdown("**Eager:** the whole tree by information gain, with this row's route lit")
-        st.graphviz_chart(tree_dot(lesson.tree, lesson.route, dark=view.dark), alt="The whole tree")
+        graph(tree_dot(lesson.tree, lesson.route, dark=view.dark), alt="The whole tree")
     with right:
         st.markdown("**Lazy:** this row's path, and nothing else")
         path(lesson.lazy, view, "The lazy path")
