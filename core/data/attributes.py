@@ -1,5 +1,6 @@
 """What kind of thing a column holds, and its cells as floats."""
 
+import sys
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -25,6 +26,13 @@ class Attribute:
     @property
     def nominal(self) -> bool:
         return self.kind == "nominal"
+
+    def cell(self, value: Any) -> float | None:
+        """The cell of a plain number or a known text; None for anything that `encode` has to look at."""
+        if self.nominal:
+            return self.values.index(value) if isinstance(value, str) and value in self.values else None
+        plain = self.kind == "number" and isinstance(value, float | int | np.integer)
+        return float(value) if plain and not abs(value) > sys.float_info.max else None
 
     def value(self, cell: float) -> Any:
         """The cell as the user would write it; None for a gap."""

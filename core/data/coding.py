@@ -1,6 +1,7 @@
 """Cells as small integers, so that one `bincount` counts a whole node."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,8 @@ AUTO_CUTS = 255
 # Codes × classes in one block, which bounds the arrays of a wide or many-class table.
 _BLOCK_CELLS = 1 << 21
 _GRID = 1 << 14
+# Long columns are coded side by side. Each thread holds a few copies of its column, so there are few.
+_THREADED_ROWS, _THREADS = 50_000, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,24 +121,29 @@ def code_dataset(
 ) -> Coded:
     if max_cuts == "auto":
         max_cuts = AUTO_CUTS if len(data) > EXACT_ROWS else None
-    scales, columns = [], []
-    for attribute, cells in zip(data.attributes, data.cells, strict=True):
+    cuts = None if max_cuts is None else int(max_cuts)
+
+    def code(attribute: Attribute, cells: Floats) -> tuple[Scale, Ints]:
         if attribute.nominal:
             scale = Scale(attribute, len(attribute.values), np.empty(0), np.empty(0))
-            codes = scale.code(cells)
+            return scale, scale.code(cells).astype(np.min_scalar_type(scale.gap))
+        gaps = np.isnan(cells)
+        known = ~gaps if gaps.any() else slice(None)
+        values = cells[known]
+        if numeric == "threshold":
+            edges = _threshold_edges(values, cuts, seed)
         else:
-            gaps = np.isnan(cells)
-            known = ~gaps if gaps.any() else slice(None)
-            values = cells[known]
-            if numeric == "threshold":
-                edges = _threshold_edges(values, None if max_cuts is None else int(max_cuts), seed)
-            else:
-                edges = bin_edges(numeric, values, data.y[known], bins, seed)
-            scale, known_codes = _numeric_scale(attribute, values, edges, binned=numeric != "threshold")
-            codes = np.full(len(cells), scale.gap, dtype=np.min_scalar_type(scale.gap))
-            codes[known] = known_codes
-        scales.append(scale)
-        columns.append(codes.astype(np.min_scalar_type(scale.gap), copy=False))
+            edges = bin_edges(numeric, values, data.y[known], bins, seed)
+        scale, known_codes = _numeric_scale(attribute, values, edges, binned=numeric != "threshold")
+        codes = np.full(len(cells), scale.gap, dtype=np.min_scalar_type(scale.gap))
+        codes[known] = known_codes
+        return scale, codes
+
+    # k-means has threads of its own.
+    threaded = len(data) >= _THREADED_ROWS and numeric != "kmeans"
+    with ThreadPoolExecutor(_THREADS) as pool:
+        coded = list((pool.map if threaded else map)(code, data.attributes, data.cells))
+    scales, columns = [scale for scale, _ in coded], [codes for _, codes in coded]
     blocks = [_block(group, scales, columns) for group in _groups(scales, len(data.classes))]
     return Coded(data, tuple(scales), tuple(blocks), np.stack(columns))
 

@@ -57,7 +57,9 @@ class Dataset(Rows):
         present, y = np.unique(self.y[kept], return_inverse=True)
         if len(present) < 2:
             left = f"only one class, '{self.classes[present[0]]}', is" if len(present) else "no row is"
-            raise InputError(f"With that row left out of training, {left} left: there is nothing to tell apart.")
+            raise InputError(
+                f"With that row left out of training, {left} left: there is nothing to tell apart."
+            )
         cells = self.cells.compress(kept, axis=1)
         return replace(self, cells=cells, y=y, classes=self.classes[present], positions=self.positions[kept])
 
@@ -83,13 +85,19 @@ class Dataset(Rows):
         if isinstance(row, pd.DataFrame):
             if len(row) != 1:
                 raise InputError(f"One row can be explained at a time, but {len(row):,} were given.")
-            return self.instances(row, partial=True)
+            row = next(_named(row).astype(object).iterrows())[1]
         if not isinstance(row, Mapping | pd.Series):
             values = np.asarray(row, dtype=object).ravel()
             if len(values) != len(self.names):
                 raise InputError(f"The row has {len(values)} values for {len(self.names)} attributes.")
             row = dict(zip(self.names, values, strict=True))
-        frame = pd.DataFrame({name: [value] for name, value in row.items()}, index=[0])
+        given = dict(row.items())
+        if len(given) == len(self.names):
+            cells = [each.cell(given.get(each.name)) for each in self.attributes]
+            # Building a frame takes longer than a short walk, so only a row that needs reading gets one.
+            if None not in cells:
+                return Rows(self.attributes, np.array(cells, dtype=float)[:, None])
+        frame = pd.DataFrame({name: [value] for name, value in given.items()}, index=[0])
         return self.instances(frame, partial=True)
 
 
@@ -125,7 +133,9 @@ def _named(frame: pd.DataFrame) -> pd.DataFrame:
 def _classes(y: pd.Series, target: str) -> tuple[Ints, np.ndarray]:
     codes, distinct = pd.factorize(y)
     labels = np.asarray(distinct)
-    order = [place for place in range(len(labels)) if not (isinstance(labels[place], str) and not labels[place])]
+    order = [
+        place for place in range(len(labels)) if not (isinstance(labels[place], str) and not labels[place])
+    ]
     order.sort(key=lambda place: (isinstance(labels[place], str), labels[place]))
     lookup = np.full(len(labels) + 1, -1)
     lookup[order] = np.arange(len(order))

@@ -1,6 +1,6 @@
 """One chooser's offers as the candidates of a trace."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import isnan
@@ -18,6 +18,9 @@ from .histograms import histograms
 from .offers import Offers
 from .printing import branch_condition, condition
 from .thresholds import ThresholdTests
+
+# One point is kept for the best cut.
+_POINTS = np.arange(MOST_POINTS - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +69,7 @@ class Describer:
         asides = dict(zip(tables, self.hellinger(list(tables.values()), offers.context), strict=True))
         start = offers.nodes.starts[node]
         rows = offers.nodes.rows[start : start + offers.nodes.sizes[node]]
-        drawn = histograms(data, rows, self.marks(cuts), self.cells)
+        drawn, curves = histograms(data, rows, self.marks(cuts), self.cells), _curves(offers, chooser, cuts)
         parts = {name: offers.part(name) for name in offers.blocks[0].scores.parts} | dict(choice.parts)
         values = {name: part[chooser].tolist() for name, part in parts.items()}
         focus, refused = offers.focus, offers.refused[chooser]
@@ -87,7 +90,7 @@ class Describer:
                     self.branches(attribute, tables[attribute], cuts[attribute]),
                     None if focus is None else data.class_names[focus[chooser, attribute]],
                     *asides[attribute],
-                    _curve(offers, chooser, attribute),
+                    curves.get(attribute),
                     drawn.get(attribute),
                 )
             )
@@ -178,17 +181,23 @@ class Describer:
         ]
 
 
-def _curve(offers: Offers, chooser: int, attribute: int) -> Curve | None:
-    block = offers.blocks[offers.block_of[attribute]]
-    if not isinstance(block, ThresholdTests):
-        return None
-    cuts, scores = block.curve(chooser, int(offers.column_of[attribute]))
+def _curves(offers: Offers, chooser: int, attributes: Container[int]) -> dict[int, Curve]:
+    criterion = offers.scoring.criterion
+    return {
+        attribute: _thinned(*points, criterion.cut_symbol or criterion.symbol)
+        for block in offers.blocks
+        if isinstance(block, ThresholdTests)
+        for attribute, points in zip(
+            block.tally.block.attributes.tolist(), block.curves(chooser), strict=True
+        )
+        if attribute in attributes
+    }
+
+
+def _thinned(cuts: Floats, scores: Floats, symbol: str) -> Curve:
     tried = len(cuts)
     if tried > MOST_POINTS:
         shown = np.zeros(tried, dtype=bool)
-        shown[np.arange(MOST_POINTS - 1) * (tried - 1) // (MOST_POINTS - 2)] = shown[scores.argmax()] = True
+        shown[_POINTS * (tried - 1) // _POINTS[-1]] = shown[scores.argmax()] = True
         cuts, scores = cuts[shown], scores[shown]
-    criterion = offers.scoring.criterion
-    return Curve(
-        tuple(cuts.tolist()), tuple(scores.tolist()), tried, criterion.cut_symbol or criterion.symbol
-    )
+    return Curve(tuple(cuts.tolist()), tuple(scores.tolist()), tried, symbol)

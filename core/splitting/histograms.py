@@ -10,7 +10,9 @@ _BARS = 24
 _MOST_ROWS = 2_000
 
 
-def histograms(data: Dataset, rows: Ints, marks: dict[int, tuple[float, ...]], cells: Floats) -> dict[int, Histogram]:
+def histograms(
+    data: Dataset, rows: Ints, marks: dict[int, tuple[float, ...]], cells: Floats
+) -> dict[int, Histogram]:
     """One for each attribute that `marks` gives cuts for. `cells` are the instance's."""
     if not marks:
         return {}

@@ -33,10 +33,14 @@ class Tests:
 class Offers:
     """`scores[chooser, attribute]` is -inf where there is no test. Without `standing`, nodes are the choosers."""
 
-    def __init__(self, nodes: Nodes, scoring: Scoring, context: Context, standing: Standing | None = None) -> None:
+    def __init__(
+        self, nodes: Nodes, scoring: Scoring, context: Context, standing: Standing | None = None
+    ) -> None:
         self.nodes, self.scoring, self.context, self.standing = nodes, scoring, context, standing
         self.blocks = [
-            (ThresholdTests if tally.block.ordered else BranchTests)(tally, nodes.counts, scoring, context, standing)
+            (ThresholdTests if tally.block.ordered else BranchTests)(
+                tally, nodes.counts, scoring, context, standing
+            )
             for tally in nodes.tallies
         ]
         order = np.concatenate([block.attributes for block in nodes.coded.blocks])
@@ -45,7 +49,9 @@ class Offers:
         self.block_of = np.arange(len(widths)).repeat(widths)[self._order]
         self.column_of = np.concatenate([np.arange(width) for width in widths])[self._order]
         # -1 picks the last element.
-        self.scores = self._side_by_side([np.append(each.scores.value, -np.inf)[each.best] for each in self.blocks])
+        self.scores = self._side_by_side(
+            [np.append(each.scores.value, -np.inf)[each.best] for each in self.blocks]
+        )
         if standing and scoring.missing != "category":
             self.scores[np.isnan(standing.cells)] = -np.inf
 

@@ -1,6 +1,7 @@
 """A branch as a condition that can be applied by hand."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,6 +35,8 @@ def branch_condition(scale: Scale, code: int, cuts: tuple[float, float, float], 
     return Condition(scale.attribute.name, "==", scale.attribute.values[code])
 
 
+# Both branches of a test ask for the same pair in turn.
+@lru_cache(maxsize=1)
 def threshold_conditions(
     attribute: Attribute, cuts: tuple[float, float, float], cell: float
 ) -> tuple[Condition, Condition]:

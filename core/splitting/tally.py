@@ -83,7 +83,9 @@ class Tally:
         return Tally(self.block, self.nodes, self.keys[filled], cells.take(filled, axis=1))
 
 
-def tally(block: Block, rows: Ints, y: Ints, node: Ints, shape: tuple[int, int], weights: Floats | None) -> Tally:
+def tally(
+    block: Block, rows: Ints, y: Ints, node: Ints, shape: tuple[int, int], weights: Floats | None
+) -> Tally:
     """`y` and `node` belong to `rows`; `shape` is (classes, nodes)."""
     classes, nodes = shape
     dense = classes * nodes * block.width <= _DENSE * len(rows) * len(block.attributes) + 4096

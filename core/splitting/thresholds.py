@@ -6,6 +6,8 @@ under it and one for those over it. So an instance's best is the better of two r
 scored again for each instance.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from ..criteria import Context
@@ -167,22 +169,30 @@ class ThresholdTests:
             over = np.where(joined & (side == _OVER), np.minimum(over, values), over)
         return np.stack([under, self._cuts(under, over), over])
 
-    def curve(self, chooser: int, column: int) -> tuple[Floats, Floats]:
-        """Every cut that was open to one chooser, with its score."""
-        group = self._group[self.best[chooser, column] % self._size]
-        places = np.arange(self._first[group], self._last[group] + 1)
+    def curves(self, chooser: int) -> list[tuple[Floats, Floats]]:
+        """For each column, every cut that was open to one chooser, and its score."""
+        attributes = self.tally.block.attributes
+        group = (self._standing.node[chooser] if self._standing else chooser) * len(attributes)
+        places = np.arange(self._first[group], self._last[group + len(attributes) - 1] + 1)
         side = np.full(len(places), _UNDER)
         if self._standing:
-            value = self._standing.cells[chooser, self.tally.block.attributes[column]]
-            if self._joins and self.tally.gaps[:, group].any():
-                over, under = places[self._under[places] < value], places[self._over[places] > value]
-                places, side = (
-                    np.concatenate([over, under]),
-                    np.repeat([_OVER, _UNDER], [len(over), len(under)]),
-                )
-            else:
-                side += 2 if np.isnan(value) else value > self._cuts(self._under[places], self._over[places])
-        tests = side * self._size + places
-        cuts = self._between(side, places, np.full(len(places), chooser), np.full(len(places), column))[1]
-        usable = self._ranks.take(tests) > 0
-        return cuts[usable], self.scores.value[tests[usable]]
+            values = self._standing.cells[chooser, attributes].take(self._group[places] - group)
+            places, side = self._open_to(values, places)
+        usable = self._ranks.take(side * self._size + places) > 0
+        places, side = places[usable], side[usable]
+        columns = self._group[places] - group
+        cuts = self._between(side, places, np.full(len(places), chooser), columns)[1]
+        scores = self.scores.value[side * self._size + places]
+        ends = np.searchsorted(columns, np.arange(len(attributes) + 1)).tolist()
+        return [(cuts[start:end], scores[start:end]) for start, end in pairwise(ends)]
+
+    def _open_to(self, values: Floats, places: Ints) -> tuple[Ints, Ints]:
+        """The side that each value takes of its boundary. One that gaps have joined may take both."""
+        under, over = self._under[places], self._over[places]
+        side = np.where(np.isnan(values) & self._blank_side, _BLANK, values > self._cuts(under, over))
+        if not self._joins:
+            return places, side
+        joined = self.tally.gaps.any(axis=0)[self._group[places]]
+        side = np.where(joined, under < values, side)
+        both = np.flatnonzero(joined & (under < values) & (values < over))
+        return np.insert(places, both + 1, places[both]), np.insert(side, both + 1, _UNDER)
