@@ -47,11 +47,8 @@ def draw(view: View) -> None:
         _min_node(view, len(classes))
 
     st.markdown("**Tests.** The price of learning each value, in the same unit as the mistakes.")
-    more = st.toggle(
-        "Show groups, waits and cleaning prices",
-        value=costs != Costs(mistakes=costs.mistakes, tests=costs.tests),
-        key=f"prices-more-{view.source.fingerprint}",
-    )
+    in_use = costs != Costs(mistakes=costs.mistakes, tests=costs.tests)
+    more = st.toggle("Show groups, waits and cleaning prices", value=in_use, key=f"prices-more-{in_use}")
     columns = {
         name: st.column_config.Column(help=text, width=96) if more or name == "Price" else None
         for name, text in _HELP.items()
