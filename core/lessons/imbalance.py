@@ -23,7 +23,7 @@ SHARES = np.linspace(0, 1, 41)
 
 @dataclass(frozen=True)
 class Imbalance:
-    """By criterion: the walk of someone whom both tests flag, and `surfaces[share of ill, share of healthy]`."""
+    """By criterion: the walk of someone whom both tests flag, and a surface `[ill share, healthy share]`."""
 
     ratio: int
     walks: dict[str, Walk]

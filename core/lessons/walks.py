@@ -49,7 +49,7 @@ def fitted(source: Source, setup: Setup) -> PathClassifier:
 
 
 def made_up(title: str, frame: pd.DataFrame) -> Source:
-    """A file of categories whose last column is the class. Nothing about it is left to the reader's guesses."""
+    """A file of categories whose last column is the class. The reader is left nothing to guess."""
     *attributes, target = frame.columns
     types = dict.fromkeys(frame.columns, "nominal")
     options = ReadOptions(target=target, id_column="", keep=tuple(attributes), header_row=1, types=types)

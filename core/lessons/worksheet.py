@@ -65,8 +65,8 @@ def check_size(table: Table) -> None:
     for size, most, what in sizes:
         if size > most:
             raise InputError(
-                f"This table has {size:,} {what}, too many to work by hand. A worksheet takes up to {MOST_ROWS} "
-                f"rows, {MOST_ATTRIBUTES} attributes and {MOST_CLASSES} classes."
+                f"This table has {size:,} {what}, too many to work by hand. A worksheet takes up to "
+                f"{MOST_ROWS} rows, {MOST_ATTRIBUTES} attributes and {MOST_CLASSES} classes."
             )
 
 

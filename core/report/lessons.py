@@ -77,14 +77,17 @@ def backtracking_sentence(walks: Mapping[str, Walk]) -> str:
             f"and Split_H '{hellinger.label_name}'."
         )
     return (
-        f"Information gain runs into an empty branch of {gain.steps[-1].ranked[0].attribute}, goes back and says "
-        f"'{gain.label_name}'. Split_H meets no dead end, and says '{hellinger.label_name}'."
+        f"Information gain runs into an empty branch of {gain.steps[-1].ranked[0].attribute}, goes back and "
+        f"says '{gain.label_name}'. Split_H meets no dead end, and says '{hellinger.label_name}'."
     )
 
 
 def backtracks_sentence(parcels: pd.DataFrame) -> str:
     gain, hellinger = (int(parcels[name].sum()) for name in CRITERIA_SHOWN)
-    return f"Of all {len(parcels)} possible parcels, information gain backtracks on {gain} and Split_H on {hellinger}."
+    return (
+        f"Of all {len(parcels)} possible parcels, information gain backtracks on {gain} "
+        f"and Split_H on {hellinger}."
+    )
 
 
 def many_values_sentence(contests: Mapping[str, Contest], tickets: int) -> str:
@@ -118,8 +121,8 @@ def neighbours_sentence(lesson: Neighbours) -> str:
 
     local, whole = lesson.local.trace, lesson.whole.trace
     return (
-        f"On the {counted(len(local.neighbors), 'nearest flower')} ({counts_text(local.steps[0].counts)}) the walk "
-        f"takes {took(local)}. On all {len(lesson.flowers)} it takes {took(whole)}."
+        f"On the {counted(len(local.neighbors), 'nearest flower')} ({counts_text(local.steps[0].counts)}) "
+        f"the walk takes {took(local)}. On all {len(lesson.flowers)} it takes {took(whole)}."
     )
 
 

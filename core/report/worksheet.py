@@ -43,7 +43,7 @@ _FORMULAS = {
         "DR = √( Between classes / Over all cells ), or 0 if the divisor is 0",
     ),
     "benefit": (
-        "ClassCost = what the mistakes cost if the rows all get their cheapest label; after a test, Σ over branches",
+        "ClassCost = what the mistakes cost if all rows get their cheapest label, summed over any branches",
         "ArrCost = the prices of the tests so far, each paid once; NodeCost = ClassCost + ArrCost · rows",
         "Benefit = NodeCost before − NodeCost after",
     ),
@@ -85,7 +85,8 @@ def worksheet_html(sheet: Worksheet, title: str, *, key: bool = False) -> str:
 def _rules(sheet: Worksheet) -> Iterator[str]:
     """What a student must be told in order to reach the key's numbers."""
     trace, root, criterion = sheet.trace, sheet.trace.steps[0], sheet.criterion
-    yield "Take the attribute with the highest score; among equals, the first. Keep the rows on the new row's branch."
+    yield "Take the attribute with the highest score; among equals, the first."
+    yield "Keep the rows on the new row's branch."
     yield (
         "Stop when the rows share one class, "
         + ("no score is above 0, " if criterion.stops_at_zero else "")
@@ -93,8 +94,8 @@ def _rules(sheet: Worksheet) -> Iterator[str]:
     )
     cheapest = trace.receipt and trace.receipt.mistakes
     yield (
-        f"The label is {'the cheapest for' if cheapest else 'the commonest class of'} the rows where you stop. "
-        "If classes tie, the step before decides."
+        f"The label is {'the cheapest for' if cheapest else 'the commonest class of'} the rows where you "
+        "stop. If classes tie, the step before decides."
     )
     if any(each.focus for each in root.candidates):
         if len(trace.classes) == 2:

@@ -48,9 +48,9 @@ def lazy_or_eager(view: View) -> None:
         st.markdown("**Lazy:** this row's path, and nothing else")
         path(lesson.lazy, view, "The lazy path")
     try_this(
-        "Move the row: under information gain the path is always the tree's route. Then choose Split_H, which "
-        "looks at the row's own branch, and go to Weather's row 3. The row is left out of training, so the tree "
-        "can change with it."
+        "Move the row: under information gain the path is always the tree's route. Then choose Split_H, "
+        "which looks at the row's own branch, and go to Weather's row 3. The row is left out of training, "
+        "so the tree can change with it."
     )
     link(lesson.lazy.case)
 
@@ -58,8 +58,8 @@ def lazy_or_eager(view: View) -> None:
 def dead_ends(view: View) -> None:
     ask(
         "What if no training row is like this one?",
-        "Information gain can pick a test whose branch for this row is **empty**, and must then **backtrack**. "
-        "On an empty branch W_H-v is 0, so Split_H is 0 and such a test never wins.",
+        "Information gain can pick a test whose branch for this row is **empty**, and must then "
+        "**backtrack**. On an empty branch W_H-v is 0, so Split_H is 0 and such a test never wins.",
     )
     with st.container(horizontal=True, gap="medium"):
         values = {
@@ -91,8 +91,8 @@ def dead_ends(view: View) -> None:
 def nearest_rows(view: View) -> None:
     ask(
         "Should faraway rows have a say?",
-        "Local-LDtree first keeps the **K rows nearest** the new one, and walks on those alone. Its tests need "
-        "only tell apart the classes that are near.",
+        "Local-LDtree first keeps the **K rows nearest** the new one, and walks on those alone. Its tests "
+        "need only tell apart the classes that are near.",
     )
     first, second, third = st.columns(3, gap="medium")
     nearest = first.slider("Neighbours, K", 3, 150, 30, key="near-k", **KEEP)

@@ -20,8 +20,8 @@ from .parts import KEEP, answer, ask, link, try_this
 def hellinger(view: View) -> None:
     ask(
         "How are D_H, W_H-v and Split_H worked out?",
-        "Spread each class over the branches. **D_H** is how far apart the two spreads are, **W_H-v** is the gap "
-        "on the new row's own branch, and **Split_H** is their geometric mean.",
+        "Spread each class over the branches. **D_H** is how far apart the two spreads are, **W_H-v** is "
+        "the gap on the new row's own branch, and **Split_H** is their geometric mean.",
     )
     result = st.container()
     left, right = st.columns([2, 3], gap="medium")
@@ -38,13 +38,13 @@ def hellinger(view: View) -> None:
             chart(figures.shares_figure(test), key="hand", alt="Each class's share on each branch")
         with left.container():
             link(walk.case)
-        with right.container(key="formula"):
+        with right.container(key="formula", gap="xxsmall"):
             st.caption(markdown(f"In each pair of fractions, the first is for '{test.focus}'."))
             for line in CRITERIA["hellinger"].working(test, Receipt()):
-                st.latex(line, width="content")
+                st.latex(line)
     try_this(
-        "Double every count of 'yes': nothing moves. Set both counts of the row's branch to 0: Split_H falls to 0. "
-        f"The criterion is {CRITERIA['hellinger'].mark}."
+        "Double every count of 'yes': nothing moves. Set both counts of the row's branch to 0: Split_H "
+        f"falls to 0. The criterion is {CRITERIA['hellinger'].mark}."
     )
 
 
@@ -60,8 +60,8 @@ def _counts(branch: str, opening: tuple[int, ...]) -> list[int]:
 def rare_class(view: View) -> None:
     ask(
         "Why does Hellinger distance ignore class imbalance?",
-        "Two made-up tests flag fixed **shares** of the ill and of the healthy. Hellinger distance is made of "
-        "those shares alone. Information gain also depends on **how many** of each there are.",
+        "Two made-up tests flag fixed **shares** of the ill and of the healthy. Hellinger distance is made "
+        "of those shares alone. Information gain also depends on **how many** of each there are.",
     )
     ratio = st.select_slider("Healthy people for each ill one", imbalance.RATIOS, key="rare-ratio", **KEEP)
     lesson = imbalance.imbalance(ratio)
@@ -74,7 +74,8 @@ def rare_class(view: View) -> None:
             chart(figures.surface_figure(lesson, name), key=f"rare-{name}", alt=f"The surface of {title}")
             link(walk.case, f"Open in Explain: {title}")
     try_this(
-        "Raise the ratio to 100. The left surface sinks and bends, and its star moves. The right one stays put."
+        "Raise the ratio to 100. The left surface sinks and bends, and its star moves. The right one stays "
+        "put."
     )
 
 
@@ -82,7 +83,8 @@ def tickets(view: View) -> None:
     ask(
         "Can a meaningless attribute win?",
         "Each day of the weather table gets a cloakroom **ticket**, dealt at random. With many numbers its "
-        "branches are so small that they are pure by luck. Gain ratio and the dispersion ratio try to allow for it.",
+        "branches are so small that they are pure by luck. Gain ratio and the dispersion ratio try to allow "
+        "for it.",
     )
     first, second = st.columns([2, 3], gap="medium")
     titles = dict(zip(many_values.TICKETS, ("14 days", "Each day ten times"), strict=True))
@@ -107,15 +109,16 @@ def tickets(view: View) -> None:
         for name, contest in by_tickets[count].items():
             link(contest.walk.case, f"Open in Explain: {CRITERIA[name].title}")
     try_this(
-        "Give every row its own ticket. Then take ten times the rows, and do it again: which criteria hold out?"
+        "Give every row its own ticket. Then take ten times the rows, and do it again: which criteria hold "
+        "out?"
     )
 
 
 def price(view: View) -> None:
     ask(
         "When is a test worth its price?",
-        "A test's **Benefit** is what it saves in mistakes, less its price for every patient who takes it. It saves "
-        "nothing unless some result would **change the label**.",
+        "A test's **Benefit** is what it saves in mistakes, less its price for every patient who takes it. "
+        "It saves nothing unless some result would **change the label**.",
     )
     costs = worth.sample_costs()
     first, second = st.columns(2, gap="medium")
