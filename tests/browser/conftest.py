@@ -69,6 +69,12 @@ class Visitor:
             field.set_input_files(chosen)
         return self.idle()
 
+    def download(self, name):
+        """The bytes of the file behind a button."""
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=name).first.click()
+        return download.value.path().read_bytes()
+
     @property
     def text(self):
         return self.page.get_by_test_id("stMain").inner_text()
