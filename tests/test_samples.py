@@ -138,7 +138,8 @@ def test_every_cell_agrees_with_an_independent_copy(name, shared_data):
     words = REWORDED.get(name, {})
     for column in ours:
         expected = [
-            words.get(f"{column}: {cell}", words.get(cell, cell)) for cell in theirs[column].astype(object).fillna(-1)
+            words.get(f"{column}: {cell}", words.get(cell, cell))
+            for cell in theirs[column].astype(object).fillna(-1)
         ]
         assert ours[column].astype(object).fillna(-1).tolist() == expected, column
 

@@ -36,7 +36,9 @@ class Scores:
         if times == 1:
             return self
         parts = {name: np.tile(part, times) for name, part in self.parts.items()}
-        return Scores(np.tile(self.value, times), parts, None if self.focus is None else np.tile(self.focus, times))
+        return Scores(
+            np.tile(self.value, times), parts, None if self.focus is None else np.tile(self.focus, times)
+        )
 
 
 @dataclass(frozen=True, eq=False)

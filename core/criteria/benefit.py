@@ -73,7 +73,9 @@ class Benefit(Criterion):
     def working(self, candidate: Candidate, receipt: Receipt) -> list[str]:
         counts, parts = table(candidate), candidate.parts
         n, before, after = num(parts["rows"]), num(parts["node_cost"]), num(parts["node_cost_after"])
-        node = cheapest_terms(counts.sum(axis=1, keepdims=True), candidate, receipt).removesuffix(r" + \cdots")
+        node = cheapest_terms(counts.sum(axis=1, keepdims=True), candidate, receipt).removesuffix(
+            r" + \cdots"
+        )
         branches = cheapest_terms(counts, candidate, receipt)
         arr_cost, price = num(parts["arr_cost"]), num(parts["price"])
         return [

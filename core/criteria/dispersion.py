@@ -41,9 +41,7 @@ class Dispersion(Criterion):
         counts = counts[counts.any(axis=1)]
         tops = (counts[:, :-1] if candidate.branches[-1].folds else counts).max(axis=1)
         node, n = counts.sum(axis=1), counts.sum()
-        between = (
-            num(n_c) + square(f"{frac(top, n_c)} - m") for n_c, top in zip(node, tops, strict=True)
-        )
+        between = (num(n_c) + square(f"{frac(top, n_c)} - m") for n_c, top in zip(node, tops, strict=True))
         overall = (square(f"{frac(cell, n)} - m") for cell in counts.ravel() if cell)
         return [
             line("m", rf"\frac{{{total(map(num, tops))}}}{{{num(n)}}}", parts["m"]),

@@ -30,7 +30,9 @@ class Hellinger(Criterion):
     name = "hellinger"
     title = "Hellinger"
     symbol = "Split_H"
-    about = "Rewards tests that part the classes, most of all on this row's own branch, however rare a class is."
+    about = (
+        "Rewards tests that part the classes, most of all on this row's own branch, however rare a class is."
+    )
     mark = "published, with D_H corrected by us"
     part_names = Frozen({"d_h": "D_H", "w_hv": "W_H-v"})
     reads_instance = True
@@ -71,7 +73,9 @@ class Hellinger(Criterion):
             gap = f"{root(frac(plus[v], plus.sum()))} - {root(frac(minus[v], minus.sum()))}"
             lines.append(line(r"W_{H\text{-}v}", rf"\left|{gap}\right|", w_hv))
             product = root(rf"{line(w_hv)} \cdot {line(d_h)}")
-            lines.append(line(f"{name('Split')}_H", root(r"W_{H\text{-}v} \cdot D_H"), product, candidate.score))
+            lines.append(
+                line(f"{name('Split')}_H", root(r"W_{H\text{-}v} \cdot D_H"), product, candidate.score)
+            )
         return lines
 
 
@@ -84,7 +88,9 @@ class HellingerPrinted(Hellinger):
     title = "Hellinger, as the patent prints it"
     about = "Split_H with a D_H that lacks its two inner square roots."
     mark = "published"
-    caveat = "The patent's W_H-v and the Hellinger literature have the roots, so we take this D_H for a misprint."
+    caveat = (
+        "The patent's W_H-v and the Hellinger literature have the roots, so we take this D_H for a misprint."
+    )
 
     def _term(self, branch: Floats, node: Floats) -> Floats:
         plus, minus = _shares(branch, node)

@@ -18,10 +18,14 @@ class MultiCost(Criterion):
     name = "multi-cost"
     title = "Multi-cost"
     symbol = "f"
-    about = "Information gain per branch, marked down for the test's price, its wait and the mistakes it leaves."
+    about = (
+        "Information gain per branch, marked down for the test's price, its wait and the mistakes it leaves."
+    )
     mark = "reconstructed"
     part_names = Frozen({"averagegain": "averagegain", "ztc": "ZTC", "rmc": "Rmc"})
-    caveat = "The patent's formulas are lost. These are our reconstruction from its prose, not the authors' own."
+    caveat = (
+        "The patent's formulas are lost. These are our reconstruction from its prose, not the authors' own."
+    )
     cut_symbol = "Gain"
     refusal = "blocking"
 
@@ -41,7 +45,9 @@ class MultiCost(Criterion):
         unblocked = ((scores > TOLERANCE) & ~blocking).any(axis=1, keepdims=True)
         candidates = np.isfinite(scores) & ~(blocking & unblocked)
         price = _of_largest(tariff.prices(context.paid), candidates)
-        wait = np.where(blocking, 1, _of_largest(tariff.per_attribute(tariff.costs.waits) * unpaid, candidates))
+        wait = np.where(
+            blocking, 1, _of_largest(tariff.per_attribute(tariff.costs.waits) * unpaid, candidates)
+        )
         rho = tariff.costs.resources
         ztc, rmc = (price + wait / rho) / (1 + 1 / rho), _of_largest(parts("emc"), candidates)
         f = np.where(candidates, (2 ** parts("averagegain") - 1) / ((1 + ztc) * (1 + rmc)), -np.inf)
@@ -49,7 +55,9 @@ class MultiCost(Criterion):
         for cost in (rmc, ztc):
             best &= cost <= np.where(best, cost, np.inf).min(axis=1, keepdims=True) + TOLERANCE
         shares = {"price_share": price, "wait_share": wait, "resources": np.full(f.shape, rho)}
-        return Choice(self._leftmost(best), f, {"ztc": ztc, "rmc": rmc, "beta": np.full(f.shape, self.beta), **shares})
+        return Choice(
+            self._leftmost(best), f, {"ztc": ztc, "rmc": rmc, "beta": np.full(f.shape, self.beta), **shares}
+        )
 
     def tie_rule(self, winner: Candidate, rival: Candidate) -> str:
         for part in ("rmc", "ztc"):

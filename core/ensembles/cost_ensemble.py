@@ -38,7 +38,8 @@ class CostEnsemble:
         coded, names = self.root.coded, np.array(instance.names)
         journal = Journal(coded, instance, self.tariff, Laplace(), joins=False)
         statuses = dict.fromkeys(np.flatnonzero(~self.informative).tolist(), "uninformative")
-        candidates = journal.describer.candidates(*_information(self.root, self.tariff), 0, statuses)
+        offers, choice = _information(self.root, self.tariff)
+        candidates = journal.describer.candidates(offers, choice, 0, statuses)
         drawn = Event("informative", None, f"Each tree draws from {', '.join(names[self.informative])}.")
         journal.add(self.root.counts[:, 0], self.root.rows, candidates, None, [drawn])
         members = [

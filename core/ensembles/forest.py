@@ -73,7 +73,7 @@ class LazyForest:
                 record(journals[path], level, place, self.rules)
         name, reads_all = scoring.criterion.name, scoring.criterion.reads_instance
         members = [
-            Member(1 / len(stops), journal.trace(Stop(stop).name, name, reads_all=reads_all))
+            Member(1 / len(stops), journal.trace(Stop(int(stop)).name, name, reads_all=reads_all))
             for journal, stop in zip(journals, stops, strict=True)
         ]
         whole.add(self.root.counts[:, 0], self.root.rows)

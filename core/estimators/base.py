@@ -51,9 +51,10 @@ class PathClassifier(ClassifierMixin, BaseEstimator):
         self._left_out: tuple[int, ...] = ()
         self._reused = False
         self._last: dict[tuple[int, ...], Self] = {}
-        vars(self).pop("feature_names_in_", None)
         if has_names(X):
             self.feature_names_in_ = np.array(data.names, dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return self
 
     def predict(self, X: Any) -> np.ndarray:

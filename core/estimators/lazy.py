@@ -140,18 +140,12 @@ class LazyForestClassifier(PathClassifier):
         costs: Costs | None = None,
         random_state: int | None = 0,
     ) -> None:
-        self.paths, self.criterion, self.numeric, self.bins, self.max_cuts = (
-            paths,
-            criterion,
-            numeric,
-            bins,
-            max_cuts,
-        )
-        self.random_cuts = random_cuts
+        self.paths, self.criterion, self.numeric = paths, criterion, numeric
+        self.bins, self.max_cuts, self.random_cuts = bins, max_cuts, random_cuts
         self.shrinkage, self.costs, self.random_state = shrinkage, costs, random_state
 
     def _learn(self, data: Dataset) -> Model:
         rules = Rules(Scoring(CRITERIA[self.criterion], self._tariff(data)))
         estimate = Shrinkage(self.shrinkage) if self.shrinkage else Laplace()
-        chance = {"paths": self.paths, "random_cuts": self.random_cuts}
-        return sow(Nodes.one(self._coded(data)), rules, estimate, **chance, seed=self.random_state or 0)
+        root, seed = Nodes.one(self._coded(data)), self.random_state or 0
+        return sow(root, rules, estimate, paths=self.paths, random_cuts=self.random_cuts, seed=seed)

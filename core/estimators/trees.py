@@ -68,12 +68,8 @@ class C45Classifier(WholeTreeClassifier):
         random_state: int | None = 0,
     ) -> None:
         self.confidence, self.min_rows, self.numeric, self.bins = confidence, min_rows, numeric, bins
-        self.max_cuts, self.max_depth, self.costs, self.random_state = (
-            max_cuts,
-            max_depth,
-            costs,
-            random_state,
-        )
+        self.max_cuts, self.max_depth = max_cuts, max_depth
+        self.costs, self.random_state = costs, random_state
 
     def _learn(self, data: Dataset) -> TreeModel:
         scoring = Scoring(AboveAverageGain(), self._tariff(data), "skip", min_rows=self.min_rows or 0)

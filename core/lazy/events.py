@@ -14,18 +14,24 @@ from ..trace import WORDS, Candidate, Condition, Event
 def missing_values(instance: Rows) -> Iterator[Event]:
     for attribute in np.flatnonzero(np.isnan(instance.cells[:, 0])):
         name = instance.names[attribute]
-        text = f"This row has no value for {name}, so {name} is set aside and every choice is made without it."
+        text = (
+            f"This row has no value for {name}, so {name} is set aside and every choice is made without it."
+        )
         yield Event("missing_value", name, text)
 
 
-def tie(candidates: Sequence[Candidate], winner: Candidate, criterion: Criterion, tolerance: float) -> list[Event]:
+def tie(
+    candidates: Sequence[Candidate], winner: Candidate, criterion: Criterion, tolerance: float
+) -> list[Event]:
     """An event if one of `candidates` is level with the winner."""
     best = winner.score or 0
     level = [each for each in candidates if each.score is not None and abs(each.score - best) <= tolerance]
     rivals = [each for each in level if each is not winner]
     if not rivals:
         return []
-    names = ", ".join(each.attribute for each in rivals[:4]) + (f" and {len(rivals) - 4} more" * (len(rivals) > 4))
+    names = ", ".join(each.attribute for each in rivals[:4]) + (
+        f" and {len(rivals) - 4} more" * (len(rivals) > 4)
+    )
     text = (
         f"{winner.attribute} ties with {names} for the best {criterion.symbol} ({best:.4f}); "
         f"{criterion.tie_rule(winner, rivals[0])}."
@@ -34,7 +40,9 @@ def tie(candidates: Sequence[Candidate], winner: Candidate, criterion: Criterion
 
 
 def empty_subset(condition: Condition, retry: bool) -> Event:
-    then = f"drops {condition.attribute} and takes the next best test" if retry else "lets the rows here decide"
+    then = (
+        f"drops {condition.attribute} and takes the next best test" if retry else "lets the rows here decide"
+    )
     text = (
         f"The test on {condition.attribute} is a dead end: there is no training row here where "
         f"{condition.phrase(WORDS)}. The path goes back and {then}."

@@ -114,7 +114,8 @@ class Exploration:
         return self._places.setdefault(hash(rows.tobytes()), Place(rows, offer.kept))
 
     def _offers(self, place: Place) -> dict[int, Offer]:
-        root, offers = self._root, {}
+        root = self._root
+        offers: dict[int, Offer] = {}
         for tally in (root if place.rows is root.rows else Nodes.one(root.coded, place.rows)).tallies:
             attributes, kept = tally.block.attributes[tally.column], place.counts[:, None] - tally.cells
             other = (tally.code != self._codes[attributes]) & ~tally.blank

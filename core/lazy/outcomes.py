@@ -36,8 +36,9 @@ class Outcomes:
 
     @classmethod
     def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
-        arrays = (np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)[:-1])
-        return cls(*arrays, paths=[path for part in parts for path in part.paths])  # type: ignore[misc]
+        names = [field.name for field in fields(cls) if field.name != "paths"]
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
+        return cls(**arrays, paths=[path for part in parts for path in part.paths])
 
 
 def outcomes_of(

@@ -21,7 +21,9 @@ def record(journal: Journal, level: Level, place: int, rules: Rules) -> None:
         return
     describer, first = journal.describer, level.attempts[0]
     tries = [(each, int(np.searchsorted(each.who, place))) for each in level.attempts if place in each.who]
-    statuses = {} if first.barred is None else dict.fromkeys(np.flatnonzero(first.barred[place]).tolist(), "used")
+    statuses = (
+        {} if first.barred is None else dict.fromkeys(np.flatnonzero(first.barred[place]).tolist(), "used")
+    )
     if level.undrawn is not None:
         undrawn = level.undrawn[place] & np.isfinite(level.offers.scores[place])
         statuses = dict.fromkeys(np.flatnonzero(undrawn).tolist(), "not_drawn")
@@ -29,7 +31,8 @@ def record(journal: Journal, level: Level, place: int, rules: Rules) -> None:
         dead = (int(each.tests.attribute[at]) for each, at in tries if not each.tests.own[:, at].any())
         statuses.update(dict.fromkeys(dead, "abandoned"))
     candidates = describer.candidates(level.offers, first.choice, place, statuses)
-    chosen, happened, forced = None, [], level.depth in rules.force
+    chosen, forced = None, level.depth in rules.force
+    happened: list[Event] = []
     for attempt, at in tries:
         attribute, empty = int(attempt.tests.attribute[at]), not attempt.tests.own[:, at].any()
         chosen = describer.condition(attribute, attempt.tests.cuts[:, at])
@@ -43,7 +46,12 @@ def record(journal: Journal, level: Level, place: int, rules: Rules) -> None:
 
 
 def _remarks(
-    journal: Journal, offers: Offers, attempt: Attempt, place: int, candidates: tuple[Candidate, ...], winner: int
+    journal: Journal,
+    offers: Offers,
+    attempt: Attempt,
+    place: int,
+    candidates: tuple[Candidate, ...],
+    winner: int,
 ) -> Iterator[Event]:
     criterion = offers.scoring.criterion
     running = [candidates[each] for each in np.flatnonzero(np.isfinite(attempt.choice.scores[place]))]

@@ -157,7 +157,8 @@ def _step(front: _Front, nodes: Nodes, rules: Rules) -> tuple[Level, _Front | No
     offers = Offers(nodes, scoring, context, standing)
     undrawn = rules.draw.barred(front.walkers, front.depth, offers.scores > 0) if rules.draw else None
     paid, spent, dropped = front.paid.copy(), front.spent.copy(), front.dropped.copy()
-    stop, attempts = np.zeros(len(spent), dtype=np.intp), []
+    stop = np.zeros(len(spent), dtype=np.intp)
+    attempts: list[Attempt] = []
     choosing = np.arange(len(spent))
     while len(choosing):
         barred = (dropped.copy() if rules.retry else None) if undrawn is None else undrawn | dropped

@@ -117,7 +117,7 @@ def _by_sorting(
 ) -> tuple[Ints, Floats]:
     classes, nodes = shape
     bits = (classes - 1).bit_length()
-    dtype = np.int32 if (nodes * block.width) << bits < 2**31 else np.int64
+    dtype: type[np.signedinteger] = np.int32 if (nodes * block.width) << bits < 2**31 else np.int64
     keys = block.slots.take(rows, axis=0).astype(dtype) << bits
     keys += (((node * block.width) << bits) + y).astype(dtype)[:, None]
     keys = keys.ravel()

@@ -164,7 +164,7 @@ class ThresholdTests:
         under, over = self._under[place], self._over[place]
         if self._joins and self._standing:
             values = self._standing.cells[choosers, self.tally.block.attributes[columns]]
-            joined = self.tally.gaps.any(axis=0)[self._group[place]]
+            joined = self.tally.gaps.any(axis=0).take(self._group[place])
             under = np.where(joined & (side == _UNDER), np.maximum(under, values), under)
             over = np.where(joined & (side == _OVER), np.minimum(over, values), over)
         return np.stack([under, self._cuts(under, over), over])
@@ -192,7 +192,7 @@ class ThresholdTests:
         side = np.where(np.isnan(values) & self._blank_side, _BLANK, values > self._cuts(under, over))
         if not self._joins:
             return places, side
-        joined = self.tally.gaps.any(axis=0)[self._group[places]]
+        joined = self.tally.gaps.any(axis=0).take(self._group[places])
         side = np.where(joined, under < values, side)
         both = np.flatnonzero(joined & (under < values) & (values < over))
         return np.insert(places, both + 1, places[both]), np.insert(side, both + 1, _UNDER)

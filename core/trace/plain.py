@@ -31,7 +31,9 @@ def to_plain(value: Any) -> Any:
     """A field marked `optional` is left out while it is empty."""
     if is_dataclass(value):
         held = ((field, getattr(value, field.name)) for field in fields(value))
-        return {field.name: to_plain(item) for field, item in held if item or "optional" not in field.metadata}
+        return {
+            field.name: to_plain(item) for field, item in held if item or "optional" not in field.metadata
+        }
     if isinstance(value, Mapping):
         return {key: to_plain(item) for key, item in value.items()}
     if isinstance(value, tuple):

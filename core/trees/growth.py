@@ -83,7 +83,8 @@ def grow(start: Start, growth: Growth, decide: Decide | None = None) -> Tree:
     """`decide` takes the place of the criterion's own choice."""
     tariff, nodes = growth.scoring.tariff, start.nodes
     paid, spent = start.paid[None].copy(), np.array([start.spent])
-    parent, branch, levels, first = np.array([-1]), np.array([0]), [], 0
+    parent, branch, first = np.array([-1]), np.array([0]), 0
+    levels: list[tuple[np.ndarray, ...]] = []
     while True:
         depth, counts = start.depth + len(levels), nodes.counts
         ended = Leaf.max_depth if growth.max_depth is not None and depth >= growth.max_depth else Leaf.no
@@ -145,7 +146,7 @@ def part(nodes: Nodes, attributes: Ints, cuts: Floats, scoring: Scoring) -> tupl
     coded, rows, weights, node = nodes.coded, nodes.rows, nodes.weights, nodes.node
     tested, width = attributes[node], int(coded.gaps[attributes].max()) + 1
     cells = coded.data.cells[tested, rows]
-    keys = node * width + branches_of(coded, tested, cuts[node], cells, nodes.codes(attributes))
+    keys: Ints = node * width + branches_of(coded, tested, cuts[node], cells, nodes.codes(attributes))
     if scoring.missing == "skip" and (blank := np.isnan(cells)).any():
         rows, keys, weights = _shared_out(
             rows, keys, np.ones(len(rows)) if weights is None else weights, blank, width

@@ -91,7 +91,7 @@ class TreeModel:
         tree, tariff, size, ends = self.tree, self.growth.scoring.tariff, len(instances), self.ends(instances)
 
         def mean(values: Floats) -> Floats:
-            return np.bincount(ends.who, values[ends.node] * ends.weight, size)
+            return np.bincount(ends.who, values[ends.node] * ends.weight, size).astype(float, copy=False)
 
         voters, estimates = (
             np.bincount(ends.who, minlength=size),

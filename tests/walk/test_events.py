@@ -84,7 +84,9 @@ def test_the_lowest_threshold_wins_within_a_column_and_that_is_no_tie_event():
     assert events(trace) == []
 
 
-@pytest.mark.parametrize(("cost", "label", "kinds"), [(2, "y", []), (3, "y", []), (4, "x", ["cost_override"])])
+@pytest.mark.parametrize(
+    ("cost", "label", "kinds"), [(2, "y", []), (3, "y", []), (4, "x", ["cost_override"])]
+)
 def test_the_cheapest_label_overrides_the_majority_and_a_tie_does_not(cost, label, kinds):
     trace = walk({"a": list("pppp")}, "xyyy", {"a": "p"}, costs=Costs(mistakes={("y", "x"): cost}))
     assert (trace["label"], [kind for _, kind, _ in events(trace)]) == (label, kinds)

@@ -24,7 +24,9 @@ def by_naive_walk(X, y, position, **options):
 
 
 @pytest.mark.parametrize("explain", [by_engine, by_naive_walk])
-@pytest.mark.parametrize("expected", WALKS, ids=["{data}-{row}-{criterion}-{neighbors}".format_map(each) for each in WALKS])
+@pytest.mark.parametrize(
+    "expected", WALKS, ids=["{data}-{row}-{criterion}-{neighbors}".format_map(each) for each in WALKS]
+)
 def test_a_recorded_walk(expected, explain, request):
     if expected["data"] == "weather":
         X, y = read(SAMPLES["weather"].path)
