@@ -1,4 +1,8 @@
-"""Bounded caches. What comes of a sample is shared; what comes of an upload ends with its session."""
+"""Bounded caches.
+
+What comes of a sample, or of the file that the server was started on, is shared. What comes of an upload is
+its visitor's alone, and ends with the session.
+"""
 
 import threading
 from collections import OrderedDict
@@ -53,6 +57,13 @@ class Store:
 
 
 SHARED = Store(tables=24, models=48, results=512, jobs=128)
+# The store of the server's own file, under its fingerprint.
+HANDOUT = Cache(1)
+
+
+def hand_out(fingerprint: str) -> None:
+    """Have all visitors share one table's work. It may be large, so few models are kept."""
+    HANDOUT.get(fingerprint, lambda: Store(tables=1, models=8, results=512, jobs=32))
 
 
 def private_store() -> Store:

@@ -2,9 +2,10 @@
 
 import sys
 import threading
+import time
 import weakref
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import streamlit as st
 
@@ -20,14 +21,35 @@ Progress = Callable[[float, float], None]
 THREAD_NAME = "lazypath-job"
 _PATIENCE = 0.15  # seconds for which a page waits for a new job before it shows progress
 _POLL = 0.5
+_LONGEST_REST = 5.0
 
 # NumPy gives up the GIL at nearly every call. At Python's usual 5 ms, a page would wait that long to get
 # it back from a job, every time.
 sys.setswitchinterval(0.0005)
 
 
+_at_work: set[threading.Thread] = set()
+
+
 class _StoppedError(Exception):
     pass
+
+
+class _Pace:
+    """Each of n jobs works an n-th of the time, so that together they slow the pages no more than one does."""
+
+    def __enter__(self) -> Self:
+        _at_work.add(threading.current_thread())
+        self._used = time.thread_time()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _at_work.remove(threading.current_thread())
+
+    def give_way(self) -> None:
+        before, self._used = self._used, time.thread_time()
+        if others := len(_at_work) - 1:
+            time.sleep(min((self._used - before) * others, _LONGEST_REST))
 
 
 class _Job:
@@ -43,15 +65,22 @@ class _Job:
 
 
 def _work(held: "weakref.ref[_Job]", cache: Cache, key: Hashable, work: Callable[[Progress], Any]) -> None:
+    pace = _Pace()
+
     def progress(done: float, total: float) -> None:
+        pace.give_way()
         job = held()
         if job is None or job.stopped:
             raise _StoppedError
         job.share = min(done / total, 1.0) if total else 0.0
 
+    def compute() -> Any:
+        with pace:
+            return work(progress)
+
     result, fault = None, None
     try:
-        result = cache.get(key, lambda: work(progress))
+        result = cache.get(key, compute)
     except _StoppedError:
         pass
     except Exception as error:  # raised again in the page's own thread

@@ -1,6 +1,8 @@
 """The sidebar's first half: a sample, a file or pasted cells, and the column to predict."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
@@ -9,15 +11,17 @@ from core.errors import InputError
 from core.report.escape import markdown, terminal
 from core.report.numbers import counted, listed
 from core.samples import SAMPLES
-from core.workspace import SUFFIX, Source, load_workspace
+from core.workspace import SUFFIX, Case, Source, load_workspace
 
 from . import state
+from .cache import Cache, hand_out
 from .data.questions import open_upload
 from .navigation import script
 from .view import View
 from .widgets import action, mirror, uploader
 
 _OWN = ""  # No sample has this name.
+_LAUNCHED = Cache(1)  # so that all visitors hold the same bytes
 
 
 def table_picker(view: View) -> None:
@@ -84,6 +88,10 @@ def _open_pasted() -> None:
 
 
 def _open_files(files: dict[str, bytes]) -> None:
+    _open(_given(files))
+
+
+def _given(files: dict[str, bytes]) -> Source | Case:
     """One table, a C4.5 pair of .data and .names, or a workspace."""
     described = [name for name in files if name.lower().endswith(".names")] if len(files) > 1 else []
     tables = [name for name in files if name not in described[:1]]
@@ -93,24 +101,40 @@ def _open_files(files: dict[str, bytes]) -> None:
             "or a .data file together with its .names file."
         )
     name = tables[0]
+    if not name.lower().endswith(SUFFIX):
+        return Source(name, files[name], files[described[0]] if described else None)
+    with _opening(name):
+        return load_workspace(files[name])
+
+
+def _open(given: Source | Case) -> None:
+    if isinstance(given, Case):
+        with _opening("The workspace"):
+            state.open_case(given)
+    else:
+        with _opening(given.name):
+            open_upload(given)
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
     try:
-        if name.lower().endswith(SUFFIX):
-            state.open_case(load_workspace(files[name]))
-        else:
-            open_upload(Source(name, files[name], files[described[0]] if described else None))
+        yield
     except InputError as fault:
         raise InputError(f"{name} could not be opened. {fault}") from fault
 
 
 def open_at_launch() -> None:
     """Open the file of `lazypath app FILE`. Only whoever starts the server can name it."""
-    if not (given := os.environ.get("LAZYPATH_OPEN")):
+    if not (named := os.environ.get("LAZYPATH_OPEN")):
         return
-    path = Path(given)
+    path = Path(named)
     names = path.with_suffix(".names")
     paths = [path, names] if path.suffix in (".data", ".test") and names.is_file() else [path]
     try:
-        files = {each.name: each.read_bytes() for each in paths}
+        version = tuple((each, each.stat().st_mtime_ns) for each in paths)
+        given = _LAUNCHED.get(version, lambda: _given({each.name: each.read_bytes() for each in paths}))
     except OSError as fault:
         raise InputError(f"{path.name} could not be opened: {fault.strerror}.") from fault
-    _open_files(files)
+    hand_out((given.source if isinstance(given, Case) else given).fingerprint)
+    _open(given)

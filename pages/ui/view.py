@@ -15,7 +15,7 @@ from core.samples import Sample
 from core.trace import Frozen, Trace
 from core.workspace import Case, Instance, Source
 
-from .cache import SHARED, Store
+from .cache import HANDOUT, SHARED, Store
 
 T = TypeVar("T")
 
@@ -57,7 +57,9 @@ class View:
 
     @property
     def store(self) -> Store:
-        return SHARED if self.sample and self.case.second is None else self.private
+        if self.case.second is not None:
+            return self.private
+        return SHARED if self.sample else HANDOUT.peek(self.source.fingerprint) or self.private
 
     @property
     def table(self) -> Table:
