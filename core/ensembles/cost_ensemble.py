@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..costs import Tariff
-from ..criteria import CRITERIA, Context
+from ..criteria import CRITERIA, Choice, Context
 from ..data.arrays import Flags, Floats, Ints
 from ..data.dataset import Rows
 from ..errors import InputError
 from ..lazy import Journal, Laplace, Outcomes, vote_trace
-from ..splitting import Nodes, Scoring
+from ..splitting import Nodes, Offers, Scoring
 from ..trace import Event, Member, Trace
 from ..trees import Growth, Start, TreeModel, weigh
 
@@ -74,7 +74,7 @@ def grow_ensemble(root: Nodes, growth: Growth, trees: int | None, guards: bool, 
     return CostEnsemble(root, tariff, kept, informative, len(members) - len(kept))
 
 
-def _information(root: Nodes, tariff: Tariff) -> tuple:
+def _information(root: Nodes, tariff: Tariff) -> tuple[Offers, Choice]:
     start = Start.at(root)
     context = Context(tariff, start.paid[None], np.zeros(1), root.counts.sum(axis=0))
     return weigh(root, Scoring(CRITERIA["info-gain"], tariff, "category"), context, start.barred)
