@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from pages.ui.view import View
+
 APP = Path(__file__).resolve().parents[2] / "app.py"
 
 
@@ -20,6 +22,10 @@ class App(AppTest):
     @property
     def case(self):
         return self.session_state["visit"].case
+
+    @property
+    def trace(self):
+        return View(self.case, self.session_state["visit"].store).trace
 
     @property
     def words(self):
@@ -47,6 +53,12 @@ class App(AppTest):
             self.run()
             if not any(thread.name == "lazypath-job" for thread in threading.enumerate()):
                 return self if not running else self.run()
+
+
+@pytest.fixture
+def no_held_out_record(monkeypatch):
+    """Explain then starts no cross-validation in the background."""
+    monkeypatch.setattr("pages.ui.explain.verdict._RECORD_UNASKED", 0)
 
 
 @pytest.fixture

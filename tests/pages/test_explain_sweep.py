@@ -6,9 +6,8 @@ from core.criteria import CRITERIA
 from core.estimators import METHODS
 from core.report.escape import html
 from core.samples import SAMPLES
-from pages.ui.explain import verdict
-from pages.ui.view import View
 
+pytestmark = pytest.mark.usefixtures("no_held_out_record")
 CHOICES = [*CRITERIA, *METHODS]
 
 
@@ -20,25 +19,18 @@ def two_groups(low, high):
     return csv("x,kind", [f"{low * n!r},a" for n in range(1, 13)] + [f"{high * n!r},b" for n in range(1, 13)])
 
 
-# Each table, and the label that its first row must get.
+# Each table, and the label that its sixth row must get.
 ODD = {
     "an empty column": (csv("void,colour,kind", [",red,a"] * 12 + [",blue,b"] * 14), "a"),
     "identical rows": (csv("size,colour,kind", ["1,red,b"] * 3 + ["1,red,a"] * 9), "a"),
     "a class with one row": (csv("colour,kind", ["red,a"] * 12 + ["blue,b"] * 14 + ["green,c"]), "a"),
-    "a row of blanks": (csv("size,colour,kind", [",,a"] + ["1,red,b"] * 14 + ["2,blue,a"] * 3), "b"),
-    "huge numbers": (two_groups(-1e300, 1e300), None),
-    "tiny numbers": (two_groups(-1e-300, 1e-300), None),
+    "a row of blanks": (
+        csv("size,colour,kind", ["1,red,b"] * 5 + [",,a"] + ["1,red,b"] * 9 + ["2,blue,a"] * 3),
+        "b",
+    ),
+    "huge numbers": (two_groups(-1e300, 1e300), "a"),
+    "tiny numbers": (two_groups(-1e-300, 1e-300), "a"),
 }
-
-
-@pytest.fixture(autouse=True)
-def no_held_out_record(monkeypatch):
-    """It would cross-validate each method, which the evaluation's own tests do."""
-    monkeypatch.setattr(verdict, "_RECORD_UNASKED", 0)
-
-
-def trace_of(app):
-    return View(app.case, app.session_state["visit"].store).trace
 
 
 def each_choice(app):
@@ -51,7 +43,7 @@ def each_choice(app):
 
 
 def assert_explained(app, name):
-    setup, trace = app.case.setup, trace_of(app)
+    setup, trace = app.case.setup, app.trace
     assert not app.error, (name, app.error[0].value)
     assert (setup.method or setup.options.get("criterion", "hellinger")) == name
     assert html(f"{trace.target} = {trace.label_name}") in app.words
@@ -71,10 +63,9 @@ def test_every_choice_explains_an_odd_table(open_app, table):
     data, label = ODD[table]
     app = open_app().upload("odd.csv", data)
     assert app.case.source.name == "odd.csv"
-    if label is None:
-        app.number_input(key="row").set_value(6).run()
+    app.number_input(key="row").set_value(6).run()
     for name in each_choice(app):
-        assert assert_explained(app, name).label == (label or "a"), name
+        assert assert_explained(app, name).label == label, name
 
 
 def test_two_rows_can_be_opened_with_every_choice(open_app):

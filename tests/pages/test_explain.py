@@ -1,0 +1,200 @@
+"""The Explain page: choosing a row, the verdict, and stepping along the path."""
+
+import re
+from html import unescape
+
+import pytest
+
+from core.estimators import METHODS, Setup
+from core.samples import SAMPLES
+from pages.ui.option_labels import OPTIONS
+
+
+def said(app):
+    """The page's text as it is read, with a table's cells parted by bars."""
+    return unescape(re.sub(r"<[^>]+>", "", re.sub(r"</t[dh]>", "|", app.words)))
+
+
+def picture(app):
+    return app.get("graphviz_chart")[0].proto.spec
+
+
+def figure(app, key):
+    (chart,) = [each for each in app.get("plotly_chart") if each.proto.id.endswith(key)]
+    return chart.proto.spec
+
+
+def detail(app, section):
+    return app.button_group(key="detail").set_value(section).run()
+
+
+def field(app, label):
+    (found,) = [each for each in (*app.main.selectbox, *app.main.text_input) if each.label == label]
+    return found
+
+
+def test_it_opens_on_the_textbook_numbers(open_app):
+    text = said(open_app().settle())
+    assert "play = no" in text
+    assert "Because outlook is sunny and humidity is high. 3 of 3 matching rows were 'no'." in text
+    assert "No row was left out of training: all 14 were used." in text
+    # By hand: sunny holds 3 of the 5 noes and 2 of the 9 yeses, rainy 2 and 3, overcast 0 and 4.
+    d_h = sum(((no / 5) ** 0.5 - (yes / 9) ** 0.5) ** 2 for no, yes in [(3, 2), (2, 3), (0, 4)]) ** 0.5
+    w_hv = (3 / 5) ** 0.5 - (2 / 9) ** 0.5
+    assert f"outlook = sunny|{(d_h * w_hv) ** 0.5:.4f}|{d_h:.4f}|{w_hv:.4f}|★ Chosen" in text
+    assert "raised the share of 'no' from 5 of 14 rows (36%) to 3 of 5 (60%)" in text
+    assert "On held-out rows of this table (leave-one-out" in text
+
+
+def test_another_criterion_leads_with_its_own_score(open_app):
+    app = open_app()
+    app.radio(key="method").set_value("info-gain").run()
+    assert "outlook = sunny|0.2467|" in said(app)
+    app.toggle(key="hellinger").set_value(True).run()
+    assert "outlook = sunny|0.4719|0.7344|0.3032|" in said(app)
+
+
+def test_back_next_and_the_slider_move_along_the_path(open_app):
+    app = open_app().press("Next")
+    assert "Step 2: test humidity" in said(app)
+    assert "outlook||||No candidate: already tested above" in said(app)
+    app.slider(key="step").set_value(3).run()
+    assert "All the rows here share one class" in said(app)
+    assert app.dataframe[0].value["Row"].tolist() == [1, 2, 8]
+    assert app.press("Back").case.step == 1
+
+
+def test_the_working_shows_any_attribute(open_app):
+    app = detail(open_app(), "working")
+    assert "sunny|3|2|5|◀ this row" in said(app)
+    app.selectbox(key="attribute").set_value("humidity").run()
+    assert "high|4|3|7|◀ this row" in said(app)
+    assert any(r"\sqrt{\frac{4}{5}} - \sqrt{\frac{3}{9}}" in each.value for each in app.latex)
+
+
+def test_a_number_has_its_histogram_and_its_scores_by_threshold(open_app):
+    app = detail(open_app(sample="iris", row=1), "working")
+    assert "cut 2.45" in figure(app, "histogram")
+    assert "this row: 1.4" in figure(app, "histogram")
+    assert "best: " in figure(app, "curve")
+
+
+@pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
+def test_a_suggestion_opens_at_the_step_that_it_promises(open_app, sample, no_held_out_record):
+    app = open_app(sample=sample.name)
+    for suggestion in reversed(sample.suggestions):
+        app.button_group(key="suggestion").set_value(suggestion.text).run()
+        assert app.case.instance.row == (suggestion.row and suggestion.row - 1)
+        if suggestion.shows:
+            assert suggestion.shows in [event.kind for event in app.trace.steps[app.case.step].events]
+
+
+def test_the_opening_screen_leads_to_a_backtrack_that_hellinger_avoids(open_app):
+    app = open_app()
+    app.button_group(key="suggestion").set_value("See a backtrack").run()
+    assert "Backtrack. The test on carrier is a dead end" in said(app)
+    assert "Dead end" in picture(app) and "back to step 2" in picture(app)
+    app.radio(key="method").set_value("hellinger").run()
+    assert "Dead end avoided" in picture(app) and "back to step" not in picture(app)
+
+
+def test_a_button_finds_the_next_backtrack_or_says_there_is_none(open_app):
+    app = open_app(sample="parcels", row=13, criterion="info-gain").press("Next backtrack").settle()
+    assert app.case.instance.row == 13
+    assert "Backtrack." in said(app)
+    app = open_app(sample="iris", row=1).press("Next backtrack")
+    assert app.settle().case.instance.row == 0
+
+
+def test_a_row_is_found_by_its_number_or_its_id(open_app):
+    app = open_app(sample="parcels")
+    app.number_input(key="row").set_value(3).run()
+    assert "Row 3 was left out of training, which used 23 other rows." in said(app)
+    app.text_input(key="row-id").set_value("P-107").run()
+    assert "Row 7 (P-107)" in said(app)
+    app.number_input(key="row").set_value(25).run()
+    assert "There is no row 25: the rows run from 1 to 24." in said(app)
+    assert app.number_input(key="row").value == 7
+
+
+def test_entered_values_may_be_blank_but_a_number_must_be_one(open_app):
+    app = open_app(sample="iris", row=1)
+    app.button_group(key="row-panel").set_value("values").run()
+    field(app, "petal length (cm)").set_value("")
+    app.press("Explain these values")
+    assert "petal length (cm)||||" in said(app) and "No candidate: this row's value is blank" in said(app)
+    before = app.case
+    for text in ("wide", "inf"):
+        field(app, "petal width (cm)").set_value(text)
+        app.press("Explain these values")
+        assert "petal width (cm)" in app.error[0].value
+        assert app.case == before
+
+
+def test_a_bad_option_is_named_and_changes_nothing(open_app):
+    app = open_app()
+    before = app.case
+    app.session_state["options"] = True
+    app.run().text_input(key="option-max_depth").set_value("many")
+    app.session_state["options"] = True
+    assert "many" in app.run().error[0].value
+    assert app.case == before
+
+
+def test_the_sidebar_has_a_label_for_every_option_and_no_other():
+    assert set(OPTIONS) == {option for method in (None, *METHODS) for option in Setup(method).settings}
+
+
+def test_neighbours_are_listed_nearest_first_beside_the_walk_on_all_rows(open_app, no_held_out_record):
+    app = open_app(sample="iris", row=71, method="local-ldtree", tab="neighbours")
+    rows = app.dataframe[0].value
+    assert len(rows) == 30 and rows["Distance"].is_monotonic_increasing
+    assert rows["Matches the rule"].sum() == app.trace.steps[-1].size
+    near, everyone = (each.proto.spec for each in app.get("graphviz_chart"))
+    assert "30 rows" in near and "149 rows" in everyone
+    assert "Neighbours" not in [tab.label for tab in open_app().tabs]
+
+
+def test_a_near_tie_that_was_given_up_can_be_opened(open_app, no_held_out_record):
+    app = open_app(sample="heart-disease", row=8, method="lazydt-1996")
+    assert "Tried and given up" in picture(app)
+    assert "near enough to the best to be followed to its end" in said(app)
+    assert "Condition|Rows left|Classes|thal ≠ normal|" in said(app)
+
+
+def test_d_decision_shows_its_bins_and_the_parts_of_its_ratio(open_app, no_held_out_record):
+    app = detail(open_app(sample="iris", row=71, method="d-decision"), "working")
+    assert figure(app, "histogram").count('"dash":"dash"') == 4
+    assert [each.value.strip("$\n").split()[0] for each in app.latex] == ["m", "B", "T", "DR"]
+
+
+def test_a_forest_shows_its_vote_and_any_one_path(open_app, no_held_out_record):
+    app = open_app(sample="iris", row=71, method="lazy-forest")
+    paths = [member.trace for member in app.trace.members]
+    agreeing = sum(path.label == app.trace.label for path in paths)
+    assert f"{agreeing} of 25 paths ended in '{app.trace.label}'" in said(app)
+    assert f"{agreeing} paths" in figure(app, "vote")
+    field(app, "Step through one path").set_value(24).run()
+    assert f"For this row {paths[24].path[0].attribute}" in said(app)
+    assert "This path's sample" in picture(app)
+
+
+def test_a_guess_hides_the_answer_until_it_is_revealed(open_app):
+    app = open_app()
+    app.toggle(key="guess").set_value(True).run()
+    assert not re.search(r"play = no|0\.4719|Because", said(app) + picture(app))
+    assert "sunny" not in picture(app) and not app.get("plotly_chart")
+    (guess,) = [each for each in app.button_group if each.label == "Your guess"]
+    guess.set_value("humidity").run()
+    assert "high|4|3|7|" in said(app)
+    app.press("Reveal the scores")
+    assert "humidity ranks 2 of 4 with Split_H 0.3929; the path takes outlook, with 0.4719." in said(app)
+    assert "Step 2: which attribute would you test?" in said(app.press("Next"))
+    assert "play = no" in picture(app.press("Next"))
+
+
+def test_presenting_drops_all_but_the_answer_and_the_step(open_app):
+    app = open_app(present=1)
+    assert not app.sidebar.children and not app.tabs
+    assert "Step 1: test outlook" in said(app)
+    assert app.press("Leave").tabs
