@@ -62,7 +62,7 @@ def _header(content: Lines, options: ReadOptions) -> list[Column]:
             _assign_roles(columns, roles)
             return columns
         if keyword == "attribute":
-            while "{" in rest and "}" not in rest and (more := next(content, None)):
+            while _is_unfinished(rest) and (more := next(content, None)):
                 rest += " " + more[1]
             columns.append(_attribute(rest, number))
             check_shape(0, len(columns), options)
@@ -71,6 +71,12 @@ def _header(content: Lines, options: ReadOptions) -> list[Column]:
         elif keyword != "relation" and columns:  # published files have stray prose among their comments
             raise InputError(f"Line {number:,} should be an @attribute, or @data after them: {quoted(line)}.")
     raise InputError("The file has no @data line, so it holds no rows.")
+
+
+def _is_unfinished(declaration: str) -> bool:
+    """Whether a list of values goes on in the next line."""
+    bare = re.sub(rf"(?<![^\s,{{])(?:{_QUOTED})", "", declaration)
+    return "{" in bare and "}" not in bare and not declaration.endswith("}")
 
 
 def _assign_roles(columns: list[Column], roles: dict[str, list[str]]) -> None:

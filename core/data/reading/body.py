@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from .cells import Column, counted, flags, listed
 from .header import RULE
 from .numbers import looks_like_number
+from .spellings import composed
 
 _TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|average|mean|合计|总计|合計|итого)\s*:?", re.IGNORECASE
@@ -23,7 +24,7 @@ def tidy(
     names: list[str], cells: list[pa.ChunkedArray], notes: list[str], points: list[bool] | None = None
 ) -> list[Column]:
     """Name the columns, and drop those that have neither a name nor a value."""
-    names = [" ".join(name.replace("\ufeff", "").split()) for name in names]
+    names = [" ".join(composed(name).replace("\ufeff", "").split()) for name in names]
     columns = [
         Column(name, each, point=point)
         for name, each, point in zip(names, cells, points or [False] * len(names), strict=True)

@@ -13,7 +13,7 @@ from ...errors import InputError
 from . import dates, gaps, numbers
 from .cells import Column, counted, flags, listed, quoted
 from .options import DATE, NOMINAL, NUMERIC, ReadOptions, option
-from .spellings import folded, usual_spellings
+from .spellings import composed, folded, usual_spellings
 
 _SAMPLE = 200
 # A column of measurements outlives a few stray words; a column of codes such as 1, 2b, 3 does not.
@@ -166,7 +166,8 @@ class ColumnReader:
         if self.column.date_format:
             read = dates.read_declared_dates(self.known, self.column.date_format)
         else:
-            read = dates.read_dates(self.known, self.style.day_first)
+            known = dates.from_numbers(self.known) if self.wanted else self.known
+            read = dates.read_dates(known, self.style.day_first)
         if not self._may_lose(read.moments.notna(), "a date", DATE):
             return None
         if read.either_way and self.style.options.day_first is None:
@@ -216,6 +217,8 @@ class ColumnReader:
             every = len(self.texts) == len(self.cells)
             return pd.Series(self.texts if every else self.texts.take(self.encoded.indices), dtype="str")
         texts = self.texts.to_pylist()
+        if not self.column.verbatim:
+            texts = [text if text is None or text.isascii() else composed(text) for text in texts]
         present = set(texts) - {None}
         changes = (
             self._spellings(texts)
@@ -227,6 +230,8 @@ class ColumnReader:
         others = sorted(present.difference(declared))
         if self.column.values and others:
             self._note(f"{self.name} holds values that its header does not declare: {listed(others)}.")
+        if not declared and (twin := next((text for text in others if f"{text}." in present), None)):
+            self._note(f"{self.name} holds both {quoted(twin)} and {quoted(twin + '.')}, as two values.")
         places = {value: place for place, value in enumerate(declared + others)}
         small = np.min_scalar_type(-len(places) - 1)
         lookup = np.array([*(places.get(changes.get(text, text), -1) for text in texts), -1], small)

@@ -12,6 +12,7 @@ from .numbers import cast
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: number for number, name in enumerate(_NAMES.split(), 1) for size in (3, 4, 9)}
+_SERIAL_OF_1970 = 25_569
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY, _NAME = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<name>[a-z]{3,9})\.?"
@@ -83,6 +84,14 @@ def read_dates(cells: pa.Array, day_first: bool | None) -> Dates:
     )
     zoned = any("+" in text or "-" in text for text in clock if text)
     return Dates(_moments(iso, "ISO8601"), order, either_way, zoned)
+
+
+def from_numbers(cells: pa.Array) -> pa.Array:
+    """20240331, and a spreadsheet's day numbers such as 45382, as ISO 8601. Other cells stay as they are."""
+    cells = pc.replace_substring_regex(cells.cast(pa.string()), r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3")
+    serial = pc.match_substring_regex(cells, r"^\d{5}$")
+    days = pc.subtract(pc.if_else(serial, cells, None).cast(pa.int32()), _SERIAL_OF_1970)
+    return pc.if_else(serial, days.cast(pa.int32()).cast(pa.date32()).cast(pa.string()), cells)
 
 
 def _likelier_day_first(read: dict[bool, list[str | None]], example: str) -> bool:

@@ -172,8 +172,8 @@ def _even_rows(
                 continue
             if "".join(row[width:]).strip():
                 raise InputError(
-                    f"Line {line:,} has {len(row):,} cells, but the table has {counted(width, 'column')}. Put "
-                    f"quotes around a value that holds {separator!r}, or set {option('separator')} or "
+                    f"Line {line:,} has {len(row):,} cells, but the table has {counted(width, 'column')}. "
+                    f"Put quotes around a value that holds {separator!r}, or set {option('separator')} or "
                     f"{option('header_row')}."
                 )
         if lone:

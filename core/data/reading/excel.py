@@ -112,7 +112,9 @@ def _check_archive(data: bytes, options: ReadOptions) -> None:
             for part in archive.infolist():
                 with archive.open(part) as file:
                     _check_extent(file, "worksheets/" in part.filename, options)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError) as fault:
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as fault:
         raise InputError(f"The workbook is damaged or cut short ({fault}). Save it again.") from None
 
 

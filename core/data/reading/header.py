@@ -51,7 +51,8 @@ def find_start(head: list[list[str]], header_row: int | None, expected: Collecti
         if skipped := sum(place < first for place in rows):
             what = "The line above it was" if skipped == 1 else f"The {skipped} lines above it were"
             notes.append(
-                f"The table starts in row {first + 1}. {what} skipped; change that with {option('header_row')}."
+                f"The table starts in row {first + 1}. {what} skipped; "
+                f"change that with {option('header_row')}."
             )
         if header_row is None and not named:
             notes.append(
@@ -196,6 +197,8 @@ class _Grid:
         row = self.rows[place]
         words, numbers = self.tally(row)
         above = self.rows.get(place - 1)
+        if above and set(row) <= {"", "-"}:
+            return True
         if above is None or numbers or not words or _filled(row) > _filled(above) or len(self.rows) < 4:
             return False
         rest = [cell for column, cell in enumerate(row[:_JUDGED_COLUMNS]) if column not in self.measured]

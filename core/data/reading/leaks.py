@@ -45,7 +45,7 @@ def find_leaks(frame: pd.DataFrame, target: str) -> dict[str, str]:
 
 
 def _is_plainly_mixed(column: pd.Series, rows: np.ndarray, y: np.ndarray, allowed: float) -> bool:
-    """A quick way out for most columns: in a leak's order, the class changes once a range and twice an error."""
+    """A quick way out: in a leak's order, the class changes once a range and twice an error."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         return _errors_by_value(column.array.codes[rows].astype(int) + 1, y) > allowed
     if not isinstance(column.dtype, np.dtype) or column.dtype.kind not in "iuf":

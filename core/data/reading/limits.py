@@ -19,5 +19,6 @@ def check_shape(rows: int, columns: int, options: ReadOptions) -> None:
     for what, count in (("columns", columns), ("rows", rows), ("cells", rows * columns)):
         if count > (limit := getattr(options, f"max_{what}")):
             raise InputError(
-                f"The table has more than the limit of {limit:,} {what}. Raise it with {option(f'max_{what}')}."
+                f"The table has more than the limit of {limit:,} {what}. "
+                f"Raise it with {option(f'max_{what}')}."
             )

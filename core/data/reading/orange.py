@@ -25,27 +25,46 @@ def _words(cell: str) -> list[str]:
     return [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) +", cell.strip()) if word]
 
 
-def _split(text: bytes) -> "csv._reader":  # type: ignore[name-defined]
-    return csv.reader(lines(text), delimiter="\t")
+def _split(text: bytes, separator: str) -> "csv._reader":  # type: ignore[name-defined]
+    return csv.reader(lines(text), delimiter=separator)
 
 
-def orange_header(text: bytes, suffix: str) -> tuple[list[Column], int] | None:
-    """The declared columns and the number of header rows; None for any other tab-separated text."""
-    names, types, flags = (*islice(_split(text[:4_000_000]), 3), [], [], [])[:3]
-    if len(names) < 2:
-        return None
-    types, flags = ([cell.strip() for cell in row] + [""] * len(names) for row in (types, flags))
-    typed = all(not cell or cell in _KINDS or len(_words(cell)) > 1 for cell in types)
-    flagged = all(word in _ROLES or "=" in word or word[0] == "-" for cell in flags for word in _words(cell))
-    # Rows of one-letter values can pass for types and flags, but not with a blank among the flags.
-    plain = all(flags[: len(names)]) and "class" not in flags
-    telling = any(cell in _KINDS for cell in types) or "class" in flags
-    if typed and flagged and telling and not plain and (suffix == ".tab" or all(types[: len(names)])):
-        return [_column(*header) for header in zip(names, types, flags, strict=False)], 3
+def orange_header(text: bytes, suffix: str) -> tuple[list[Column], int, str] | None:
+    """The declared columns, the number of rows above the data, and the separator; None for any other text."""
+    top = text[:4_000_000]
+    # A file that names its class is Orange's even after a spreadsheet has had it.
+    for separator in "\t,;" if b"class" in top else "":
+        rows = [pair for pair in enumerate(islice(_split(top, separator), 10), 1) if "".join(pair[1]).strip()]
+        for (_, names), (_, types), (end, flags) in zip(rows, rows[1:], rows[2:], strict=False):
+            if "class" in flags and (columns := _declared(names, types, flags, suffix)):
+                return columns, end, separator
+    names, types, flags = (*islice(_split(top, "\t"), 3), [], [], [])[:3]
+    if columns := _declared(names, types, flags, suffix):
+        return columns, 3, "\t"
     prefixed = [_PREFIXED.fullmatch(name.strip()) for name in names]
     if suffix == ".tab" and any(prefixed):
         pairs = zip(names, prefixed, strict=True)
-        return [_column(m[3], m[2].lower(), m[1]) if m else _column(name, "", "") for name, m in pairs], 1
+        return (
+            [_column(m[3], m[2].lower(), m[1]) if m else _column(name, "", "") for name, m in pairs],
+            1,
+            "\t",
+        )
+    return None
+
+
+def _declared(names: list[str], types: list[str], flags: list[str], suffix: str) -> list[Column] | None:
+    width = len(names)
+    if width < 2 or any(types[width:]):
+        return None
+    types, flags = (
+        [cell.strip() for cell in row] + [""] * (width - len(row)) for row in (types[:width], flags[:width])
+    )
+    typed = all(not cell or cell in _KINDS or len(_words(cell)) > 1 for cell in types)
+    flagged = all(word in _ROLES or "=" in word or word[0] == "-" for cell in flags for word in _words(cell))
+    # Rows of one-letter values can pass for types and flags, but not with a blank among the flags.
+    telling = "class" in flags or (any(cell in _KINDS for cell in types) and not all(flags))
+    if typed and flagged and telling and (suffix == ".tab" or all(types)):
+        return [_column(*header) for header in zip(names, types, flags, strict=False)]
     return None
 
 
@@ -55,19 +74,21 @@ def _column(name: str, kind: str, flags: str) -> Column:
     return Column(name.strip(), kind=NOMINAL if values else _KINDS.get(kind), values=values, role=role)
 
 
-def read_orange(text: bytes, columns: list[Column], header_rows: int, options: ReadOptions) -> Cells:
+def read_orange(
+    text: bytes, columns: list[Column], header_rows: int, separator: str, options: ReadOptions
+) -> Cells:
     if text.count(b"\n") > options.max_rows + header_rows:
         check_lines(text, b"", len(columns), options)
     for column, cells in zip(
-        columns, gather(_rows(text, header_rows, columns), len(columns), options), strict=True
+        columns, gather(_rows(text, header_rows, separator, columns), len(columns), options), strict=True
     ):
         column.cells = cells
         column.verbatim = bool(column.values)
     return Cells([column for column in columns if column.name or column.cells.null_count < len(column.cells)])
 
 
-def _rows(text: bytes, header_rows: int, columns: list[Column]) -> Iterator[list[str | None]]:
-    reader = _split(text)
+def _rows(text: bytes, header_rows: int, separator: str, columns: list[Column]) -> Iterator[list[str | None]]:
+    reader = _split(text, separator)
     gaps = [{"", "?", "~"}.difference(column.values) for column in columns]
     for row in islice(reader, header_rows, None):
         cells = [cell.strip() for cell in row]

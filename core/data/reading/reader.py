@@ -100,7 +100,8 @@ def _settle_target(read: pd.DataFrame, cells: Cells, given: ReadOptions) -> tupl
     if target is None:
         taken.update(column.name for column in cells.columns if column.role)
         if given.cut_target:
-            taken.update(name for name in read if kind_of(read[name]) != NUMERIC)
+            measured = [name for name in read if name not in taken and roles.is_measured(read[name])]
+            taken.update(set(read).difference(measured or read.select_dtypes("number")))
         target = roles.guess_target(read, taken)
         cells.notes.append(
             f"Took {quoted(target)} as the column to predict. Change that with {option('target')}."

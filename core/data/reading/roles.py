@@ -19,7 +19,8 @@ _OUTCOME_NAMES = re.compile(
 _ID_NAMES = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_]|^(key|index|idx|row|no\.?|nr\.?|#|编号|序号|unnamed: 0)$)"
     r"|[a-z](Id|ID)$"
-    r"|(?i:^(row|record|serial|case|account|customer|patient|order|invoice|sample)[\W_]?(id|no\.?|nr|number|#)$)"
+    r"|(?i:^(row|record|serial|case|account|customer|patient|order|invoice|sample)"
+    r"[\W_]?(id|no\.?|nr|number|#)$)"
 )
 
 

@@ -134,7 +134,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def _telling_part(data: bytes) -> bytes:
-    """From the first lines that are not plain ASCII: chardet takes longer over a whole file than parsing does."""
+    """From the first lines that are not ASCII: chardet takes longer over a whole file than parsing does."""
     if data.isascii():
         return data[: _BLOCK * 3]
     start = next(start for start in range(0, len(data), _BLOCK) if not data[start : start + _BLOCK].isascii())

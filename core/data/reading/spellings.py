@@ -6,11 +6,17 @@ from collections.abc import Sequence
 
 # A space between digits stays: "1 23" and "12 3" are different codes.
 _SPACING = re.compile(r"(?<!\d) | (?!\d)|[\u200b\ufeff]")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def folded(text: str) -> str:
     """What two spellings of one value have in common."""
-    return _SPACING.sub("", " ".join(unicodedata.normalize("NFC", text).casefold().split()))
+    return _SPACING.sub("", " ".join(composed(text).translate(_FULL_WIDTH).casefold().split()))
+
+
+def composed(text: str) -> str:
+    """As a keyboard types it: each accent one with its letter, and plain spaces."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
 def usual_spellings(values: Sequence[str], counts: Sequence[int]) -> dict[str, str]:
