@@ -28,7 +28,7 @@ Stated = str | tuple[str | Sequence[str], str]
 def read_dependencies(
     stated: Iterable[Stated], columns: Collection[str], attributes: Collection[str], target: str
 ) -> tuple[Dependency, ...]:
-    """From "zip, street -> city", or from (["zip", "street"], "city"). A key may be any column but the class."""
+    """From "zip, street -> city", or from (["zip", "street"], "city"). The class may not be named."""
     found = [
         each for one in ([stated] if isinstance(stated, str) else stated) for each in _read(one, columns)
     ]
@@ -45,7 +45,8 @@ def read_dependencies(
             raise InputError(f"The dependency '{each}' has '{each.attribute}' on both sides.")
         if each.attribute not in attributes:
             raise InputError(
-                f"The dependency '{each}' would repair '{each.attribute}', which is set aside, so no tree uses it."
+                f"The dependency '{each}' would repair '{each.attribute}', which is set aside, "
+                "so no tree uses it."
             )
     return tuple(found)
 
@@ -66,7 +67,7 @@ def _read(stated: Stated, columns: Collection[str]) -> list[Dependency]:
 
 
 def by_majority(keys: Sequence[Floats], cells: Floats) -> Floats:
-    """Each cell as its group's commonest value. Blanks have no vote, and a tie or a blank key changes nothing."""
+    """Each cell as its group's commonest value. Blanks have no vote; a tie or a blank key changes nothing."""
     group = pd.DataFrame(np.transpose(keys)).groupby(list(range(len(keys)))).ngroup()
     votes = pd.DataFrame({"group": group, "value": cells}).value_counts().reset_index()
     top = votes[votes["count"] == votes.groupby("group")["count"].transform("max")]

@@ -26,7 +26,7 @@ class Dirt:
 
 @dataclass(frozen=True, eq=False)
 class Errors:
-    """A table, and how its errors are known. `other_keys` codes the set-aside columns that dependencies name."""
+    """A table, and how its errors are known. `other_keys` codes the set-aside keys of dependencies."""
 
     given: Dataset
     rate: float | None

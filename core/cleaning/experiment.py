@@ -29,7 +29,7 @@ _PAIRS = 6  # Among four strategies. Whichever came out best, it was picked from
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Experiment:
-    """`runs` has a line for each tree: its sweep, repeat, strategy, budget (a share), error_rate and measures.
+    """`runs` has a line for each tree: sweep, repeat, strategy, budget (a share), error_rate and measures.
 
     The sweep is "chosen" for the budget and errors that were asked for, "budget" or "error_rate" where that
     varies. The error rate is NaN for the table's own errors. `total_cost` is mistakes plus tests per held-out
@@ -56,7 +56,7 @@ class Experiment:
     def per_repeat(
         self, sweep: str, measure: str = "total_cost", low: float = 0, high: float = 1
     ) -> pd.DataFrame:
-        """A line for each repeat and a column for each strategy: means over the sweep from `low` to `high`."""
+        """Repeat by strategy: means over the sweep from `low` to `high`."""
         runs = self.runs[self.runs["sweep"] == sweep]
         runs = runs if sweep == "chosen" else runs[runs[sweep].between(low, high)]
         return runs.pivot_table(measure, "repeat", "strategy")[[*STRATEGIES, NO_CLEANING]]

@@ -65,7 +65,7 @@ def findings(experiment: Experiment) -> list[Finding]:
 
 
 def _cheaper(claim: str, costs: pd.DataFrame, winners: Sequence[str]) -> Finding:
-    """Holds if each of `winners` is clearly below every other column, and fails if one is clearly above any."""
+    """Holds if each of `winners` is clearly below all the rest; fails if one is clearly above any."""
     pairs = [(costs[a], costs[b]) for a, b in product(winners, costs.columns.difference(winners))]
     holds = all(clearly_below(a, b) for a, b in pairs)
     fails = any(clearly_below(b, a) for a, b in pairs)

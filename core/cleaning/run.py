@@ -32,7 +32,7 @@ def clean(
     dependencies: Iterable[Stated] = (),
     seed: int = 0,
 ) -> "Cleaning":
-    """Spend a budget on checking and repairing a table's cells while a cost tree grows. The table is not changed.
+    """Spend a budget on checking and repairing a copy of a table's cells while a cost tree grows.
 
     table: a `Table`, or an (X, y) pair.
     strategy: "T1", "T2", "T3" or "T4".

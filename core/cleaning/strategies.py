@@ -35,18 +35,18 @@ class Strategy:
 
 _ALL = (
     Strategy("T1", "random cells", "Cleans random cells, then grows the tree.", False, False),
-    Strategy("T2", "as needed", "Cleans each chosen attribute just before it splits.", True, False),
+    Strategy("T2", "as needed", "Cleans an attribute when the tree is about to test it.", True, False),
     Strategy(
         "T3",
         "best value first",
-        "Cleans the attributes with the most Benefit for their cleaning price first, then grows the tree.",
+        "Cleans first the attributes that save most for their cleaning price, then grows the tree.",
         False,
         True,
     ),
     Strategy(
         "T4",
         "best value as needed",
-        "Chooses each test by its Benefit for its cleaning price, and cleans it just before it splits.",
+        "As T2, but the tree prefers attributes that are cheap to clean.",
         True,
         True,
     ),
@@ -75,7 +75,7 @@ def cleaned_tree(strategy: Strategy, cleaner: Cleaner, tariff: Tariff, seed: int
         return replace(model, start=Start.at(Nodes.one(model.tree.coded)))
     if strategy.thrifty:
         for rank, attribute in enumerate(_by_value(cleaner, tariff), 1):
-            cleaner.clean_attribute(attribute, f"Number {rank} by Benefit for its price")
+            cleaner.clean_attribute(attribute, f"Number {rank} by savings for its cleaning price")
     else:
         cleaner.clean_at_random(seed, "Random cells")
     return plain_tree(cleaner.data, tariff)
@@ -138,9 +138,13 @@ class _Stepwise:
             if not len(blocked):
                 return splits
             node += int(blocked[0])
-            held, rows = winner[node], nodes.sizes[node]
-            reason = "Chosen to split" if held >= 0 else "Most gain, where no test pays, on"
-            self.cleaner.clean_attribute(wanted[node], f"{reason} {rows:,} rows")
+            held, rows = winner[node], f"{nodes.sizes[node]:,} rows"
+            reason = (
+                f"Chosen to split {rows}"
+                if held >= 0
+                else f"Most informative on {rows} that no test paid to split"
+            )
+            self.cleaner.clean_attribute(wanted[node], reason)
 
     def _prefer_cheap(self, winner: Ints, benefits: Floats, positive: Flags) -> None:
         """T4's choice, wherever the best attribute is yet to be paid for."""

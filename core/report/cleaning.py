@@ -24,7 +24,7 @@ MEASURES = {
     "grow_ms": "Time to clean and grow (ms)",
 }
 _LEDGER = ["Attribute", "Why", "Checked", "Found wrong", "Repaired", "Spent", "Running total"]
-_HOLDS = {True: "Holds", False: "Does not hold", None: "Not shown"}
+_HOLDS = {True: "Holds", False: "Does not hold", None: "Unclear"}
 _MOST_RULES = 12
 
 
@@ -32,17 +32,17 @@ def strategy_title(name: str) -> str:
     return str(STRATEGIES.get(name, name))
 
 
-def per_row(cost: float) -> str:
-    """Where mistakes cost 1, strategies differ in the third decimal."""
-    return f"{cost:.3f}" if 0.01 <= cost < 10 else amount(cost)
+def per_row(cost: float, like: float | None = None) -> str:
+    """Where mistakes cost 1, strategies differ in the third decimal. `like` lends its number of decimals."""
+    return f"{cost:.3f}" if 0.01 <= (like or cost) < 10 else amount(cost)
 
 
 def spending_sentence(cleaning: Cleaning) -> str:
     checked, repaired = cleaning.ledger[["checked", "repaired"]].sum()
     wrong = counted(cleaning.errors, "injected error" if cleaning.injected else "error")
     return (
-        f"{cleaning.strategy.name} checked {counted(checked, 'value')} and repaired {repaired:,} of the {wrong}, "
-        f"for {amount(cleaning.spent)} of a budget of {amount(cleaning.budget)}."
+        f"{cleaning.strategy.name} checked {counted(checked, 'value')} and repaired {repaired:,} of the "
+        f"{wrong}, for {amount(cleaning.spent)} of a budget of {amount(cleaning.budget)}."
     )
 
 
@@ -57,7 +57,9 @@ def ending_sentence(cleaning: Cleaning) -> str:
         return f"{why}. {everything}"
     if cleaning.ledger["repaired"].sum() == cleaning.errors:
         return "No known error is left."
-    return f"The tree needed no other attribute, so the rest was not spent. {everything}"
+    return (
+        f"The tree needed no other attribute, so the rest was not spent; T1 and T3 would go on. {everything}"
+    )
 
 
 def tree_sentence(model: TreeModel) -> str:
@@ -92,28 +94,32 @@ def best_sentence(experiment: Experiment) -> str:
 
 
 def setting_sentence(experiment: Experiment) -> str:
-    rows = f"{'a sample of ' * experiment.sampled}{experiment.rows:,} rows"
+    rows, costs = (
+        f"{'a sample of ' * experiment.sampled}{experiment.rows:,} rows",
+        experiment.per_repeat("chosen"),
+    )
     prices = " Each repeat draws its cleaning prices from 1 to 10." * experiment.random_prices
+    twins = " T2 and T4 differ only where cleaning prices do." * costs["T2"].equals(costs["T4"])
     return (
-        f"Means of {experiment.repeats} repeats with seed {experiment.seed}. Each holds out {experiment.held_out:,} "
-        f"of {rows}, free of errors, and grows the trees on the rest. Total cost is mistakes plus tests, without "
-        f"the cleaning.{prices}"
+        f"Means ± standard errors of {experiment.repeats} repeats with seed {experiment.seed}. Each holds out "
+        f"{experiment.held_out:,} of {rows}, free of known errors, and grows the trees on the rest. Total cost "
+        f"is mistakes plus tests, without the cleaning.{prices}{twins}"
     )
 
 
 def strategies_table(experiment: Experiment) -> pd.DataFrame:
     """At the chosen budget, cheapest first."""
-    costs = experiment.per_repeat("chosen")
-    table = pd.DataFrame(
-        {
-            "Strategy": {name: strategy_title(name) for name in costs},
-            MEASURES["total_cost"]: costs.mean(),
-            "Standard error": costs.sem(),
-            "Accuracy (%)": 100 * experiment.per_repeat("chosen", "accuracy").mean(),
-        },
-        index=costs.columns,
-    )
-    return table.sort_values(MEASURES["total_cost"], kind="stable").reset_index(drop=True)
+    costs, accuracy = experiment.per_repeat("chosen"), experiment.per_repeat("chosen", "accuracy").mean()
+    lines = [
+        (
+            strategy_title(name),
+            f"{per_row(mean)} ± {per_row(costs[name].sem(), like=mean)}",
+            f"{accuracy[name]:.1%}",
+            STRATEGIES[name].about if name in STRATEGIES else "Grows the tree on the dirty rows.",
+        )
+        for name, mean in costs.mean().sort_values(kind="stable").items()
+    ]
+    return pd.DataFrame(lines, columns=["Strategy", MEASURES["total_cost"], "Accuracy", "What it does"])
 
 
 def curves_table(experiment: Experiment, sweep: str, measure: str = "total_cost") -> pd.DataFrame:

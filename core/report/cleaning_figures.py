@@ -21,7 +21,7 @@ def sweep_figure(experiment: Experiment, sweep: str, measure: str) -> go.Figure:
     data = [
         {
             "type": "scatter",
-            "name": name,
+            "name": strategy_title(name),
             "x": curves.loc[name].index.tolist(),
             "y": curves.loc[name]["mean"].tolist(),
             "error_y": {"array": curves.loc[name]["sem"].tolist(), "thickness": 1, "width": 2},

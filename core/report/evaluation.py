@@ -54,7 +54,8 @@ def ranking_sentence(ranking: Ranking) -> str:
         return f"{first}, but no method is significantly behind {friedman}."
     close = [name for name in ranking.holm.index if name not in (*leaders, *ranking.beaten)]
     rest = f", but not of {listed(close)}" if close else ""
-    return f"{first}, significantly ahead of {listed(ranking.beaten)}{rest} {friedman}."
+    doubt = ", though the ranks as a whole could be chance" * (ranking.p_value >= ALPHA)
+    return f"{first}, significantly ahead of {listed(ranking.beaten)}{rest}{doubt} {friedman}."
 
 
 def table_caption(table: TableResult) -> str:

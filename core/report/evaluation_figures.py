@@ -56,8 +56,10 @@ def _shares(curves: dict[str, pd.DataFrame], x: str, y: str, guide: dict[str, An
         points = {"x": curve.iloc[:, 0], "y": curve.iloc[:, 1], "hovertemplate": hover + "<extra></extra>"}
         lines.append({"type": "scatter", "mode": "lines", **look, **points, **how})
     scale = {"range": [-0.03, 1.03], "tickformat": ".0%", "tickangle": 0, "dtick": 0.25}
+    # In a narrow column, the legend takes a line for each method.
+    height = _HEIGHT + 20 * len(lines)
     return figure(
-        lines, _HEIGHT, xaxis=_axis(x, **scale), yaxis=_axis(y, **scale), shapes=[guide], showlegend=True
+        lines, height, xaxis=_axis(x, **scale), yaxis=_axis(y, **scale), shapes=[guide], showlegend=True
     )
 
 
@@ -142,11 +144,15 @@ def rank_figure(ranking: Ranking) -> go.Figure:
     )
 
 
-def exhibit_figure(exhibit: Exhibit) -> go.Figure:
+def exhibit_figure(exhibit: Exhibit, beside: Iterable[Exhibit] = ()) -> go.Figure:
+    """A method looks the same in all the exhibits that this one stands `beside`."""
+    looks = _looks(dict.fromkeys(name for each in (*beside, exhibit) for name in each.frame))
     frame, bars, value = exhibit.frame, exhibit.chart == "bars", f"%{{y:{exhibit.style}}}"
     series = []
-    for (name, look), pattern in zip(_looks(frame.columns).items(), cycle(_PATTERNS)):
-        fill = {"color": look["line"]["color"], "pattern": {"shape": pattern, "solidity": 0.15}}
+    for name, pattern in zip(frame, cycle(_PATTERNS)):
+        look = looks[name]
+        hatch = {"shape": pattern, "solidity": 0.12, "fillmode": "overlay", "fgcolor": "white"}
+        fill = {"color": look["line"]["color"], "pattern": hatch}
         bar = {"type": "bar", "name": look["name"], "marker": fill, "texttemplate": value}
         bar |= {"textposition": "outside", "cliponaxis": False}
         points = {"x": list(frame.index), "y": frame[name], "hovertemplate": value}

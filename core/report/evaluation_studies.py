@@ -47,7 +47,7 @@ def studies_text(results: Sequence[StudyResult], with_figures: bool) -> Group:
 def _text(result: StudyResult, with_figures: bool) -> Iterator[RenderableType]:
     study = result.study
     yield line(f"{study.name}: {study.question}", "bold")
-    yield line(summary(result))
+    yield line(f"{result.answer} {summary(result)}")
     for claim in result.claims:
         yield ""
         yield line(f"{verdict(claim)}: {claim.statement}", "green" if claim.holds else "red")
@@ -72,7 +72,7 @@ def studies_markdown(results: Sequence[StudyResult]) -> str:
 def _markdown(result: StudyResult) -> Iterator[str]:
     study = result.study
     yield f"### {study.title}"
-    yield f"{study.question} {summary(result)}"
+    yield f"{study.question} **{result.answer}** {summary(result)}"
     yield _pipes(claims_table(result))
     yield study.protocol
     for exhibit in result.exhibits:

@@ -4,13 +4,14 @@ from playwright.sync_api import expect
 
 
 def test_a_run_can_be_stopped_resumed_and_downloaded(visitor, new_visitor):
-    page = visitor.open("lab", sample="german-credit").press("Run your own", role="radio").page
+    page = visitor.open("lab", sample="hepatitis").press("Run your own", role="radio").page
     page.get_by_role("button", name="Cross-validate").click()
     page.get_by_role("button", name="Stop", exact=True).last.click()
     expect(page.get_by_role("button", name="Start again")).to_be_visible()
     page.get_by_role("button", name="Start again").click()
     assert "claims hold" in new_visitor().open("lab").text
-    expect(page.get_by_text("On German credit,")).to_be_visible(timeout=180_000)
+    # The folds give way to all other work on the machine.
+    expect(page.get_by_text("On Hepatitis (with gaps),")).to_be_visible(timeout=600_000)
     visitor.idle()
     with page.expect_download() as download:
         page.get_by_role("button", name="Everything (ZIP)").click()

@@ -68,6 +68,21 @@ def test_verdicts_follow_the_figures(name, method, claims, score):
     assert [judged[place].holds for place in claims] == [bool(score)] * len(claims)
 
 
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_answer_follows_the_figures(name):
+    measured = dict(STUDIES[name].stored.measured)
+    part = "auc" if name == "hellinger" else "accuracy"
+    scores = measured[part]
+    answers = {
+        "is clearly better than": scores.assign(**{scores.columns[0]: 1.0}),
+        "is clearly worse than": scores.assign(**{scores.columns[0]: 0.0}),
+        "cannot be told from": scores * 0,
+    }
+    for words, changed in answers.items():
+        answer = STUDIES[name].answer(measured | {part: changed})
+        assert [each for each in answers if each in answer] == [words]
+
+
 def test_the_verdicts_on_speed_and_bias_follow_the_figures():
     measured = dict(STUDIES["dispersion"].stored.measured)
     for part in ("nominal_time", "numeric_time"):

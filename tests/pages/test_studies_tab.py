@@ -16,7 +16,7 @@ def choose(app, study):
 def cross_validate(app, tables, methods):
     app.multiselect("trial-tables").set_value(tables)
     app.multiselect("trial-methods").set_value(methods)
-    return app.press("Cross-validate").settle()
+    return app if app.press("Cross-validate").error else app.settle()
 
 
 @pytest.fixture

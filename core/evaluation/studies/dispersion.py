@@ -11,7 +11,7 @@ from ..ranks import ALPHA, rank_methods
 from .bench import Bench, read_class_last
 from .local import UCI_TABLES
 from .simulated import VALUES, learnable, noise
-from .study import Claim, Exhibit, Measured, Study, figures
+from .study import Claim, Exhibit, Measured, Study, figures, standing
 
 _OURS = "D-decision"
 _METHODS = {_OURS: "d-decision", "C4.5": "c45", "ID3": "id3"}
@@ -60,6 +60,11 @@ def _root_shares(bench: Bench) -> pd.DataFrame:
         if bench.progress:
             bench.progress(trial + 1, _TRIALS)
     return pd.DataFrame(chosen / _TRIALS, [str(values) for values in VALUES], list(stumps))
+
+
+def _answer(measured: Measured) -> str:
+    accuracy = measured["accuracy"]
+    return f"In accuracy on {len(accuracy)} tables, {_OURS} {standing(accuracy, _OURS)}."
 
 
 def _judge(measured: Measured) -> list[Claim]:
@@ -136,9 +141,11 @@ DISPERSION = Study(
     "Is D-decision more accurate, faster and less biased than trees that use entropy?",
     "C4.5 and ID3 stand in for the paper's two variants of them. Accuracy is in 10 stratified folds, on two "
     "of its six tables (Energy Efficiency's heating load cut into three classes) and on the Local-LDtree "
-    "study's twelve. Time is processor time to fit half of a simulated table and label the rest, binning included, with all "
-    f"three trees on one engine. Bias is counted over {_TRIALS} tables of {_TRIAL_ROWS} random rows.",
+    "study's twelve. Time is processor time to fit half of a simulated table and label the rest, binning "
+    f"included, with all three trees on one engine. Bias is counted over {_TRIALS} tables of {_TRIAL_ROWS} "
+    "random rows.",
     _measure,
+    _answer,
     _judge,
     _exhibit,
     _FILES,

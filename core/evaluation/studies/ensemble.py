@@ -5,7 +5,7 @@ import pandas as pd
 from ...estimators import Setup
 from ...samples import SAMPLES
 from .bench import Bench
-from .study import Claim, Exhibit, Measured, Study, duel_text
+from .study import Claim, Exhibit, Measured, Study, duel_text, standing
 
 _PRICED = ("heart-disease", "german-credit")
 _TABLES = (*_PRICED, "hepatitis", "cars", "iris", "container-glass")
@@ -36,6 +36,11 @@ def _claim(statement: str, accuracy: pd.DataFrame, ensemble: str, tree: str) -> 
     )
 
 
+def _answer(measured: Measured) -> str:
+    accuracy = measured["accuracy"][list(_PAIRS[False])].rename(columns=str.lower)
+    return f"In accuracy on {len(accuracy)} tables, the ensemble {standing(accuracy, 'ensemble')}."
+
+
 def _judge(measured: Measured) -> list[Claim]:
     accuracy = measured["accuracy"]
     return [
@@ -61,6 +66,7 @@ ENSEMBLE = Study(
     "their costs, so there the trees give up accuracy to save cost. The patent reports no experiment, and "
     "the trees' formulas are our reconstruction.",
     _measure,
+    _answer,
     _judge,
     _exhibit,
 )

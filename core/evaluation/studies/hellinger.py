@@ -5,7 +5,7 @@ import pandas as pd
 from ..keel import HIGH_IMBALANCE, LOW_IMBALANCE, load_keel
 from ..ranks import Ranking, p_text, rank_methods
 from .bench import Bench
-from .study import Claim, Exhibit, Measured, Study, figures
+from .study import Claim, Exhibit, Measured, Study, figures, standing
 
 _METHODS = {"HLazyDT": "hlazydt", "LazyDT": "lazydt", "C4.5": "c45"}
 _GROUPS = {"Ratio under 9": LOW_IMBALANCE, "Ratio from 9 up": HIGH_IMBALANCE}
@@ -25,6 +25,11 @@ def _grouped(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def _gaps(ranking: Ranking) -> str:
     behind = (f"{name} {p_text(p)}" for name, p in ranking.holm["adjusted_p"].iloc[1:].items())
     return f"Behind {ranking.control}, by Holm: {', '.join(behind)}"
+
+
+def _answer(measured: Measured) -> str:
+    rare = measured["auc"].loc[list(HIGH_IMBALANCE)]
+    return f"On {len(rare)} tables with a very rare class, HLazyDT {standing(rare, 'HLazyDT')}."
 
 
 def _judge(measured: Measured) -> list[Claim]:
@@ -84,11 +89,14 @@ HELLINGER = Study(
     "Hellinger lazy tree",
     "a Chinese patent on a lazy decision tree by Hellinger distance",
     "Does HLazyDT beat LazyDT and C4.5 when one class is rare?",
-    "ROC AUC in 5×2 stratified folds on KEEL's two-class sets, grouped by the ratio of the larger class to "
-    "the smaller. The patent's tables are missing from our copy, so its sets and figures are unknown: we "
-    "take KEEL's usual 22 and 44. It does not state its binning; we use five bins of equal width. Many KEEL "
-    "studies take AUC from the labels alone, so that reading is measured too.",
+    "HLazyDT chooses each test by Hellinger distance, and LazyDT by information gain. The measure is ROC AUC "
+    "in 5×2 stratified folds on KEEL's two-class sets, grouped by the ratio of the larger class to the "
+    "smaller: under 9 is mild imbalance. The patent's tables are missing from our copy, so its sets and "
+    "figures are unknown: we take KEEL's usual 22 and 44. It does not state its binning; we use five bins of "
+    "equal width. All three trees smooth their estimates. Many KEEL studies take AUC from the labels alone, "
+    "so that reading is measured too.",
     _measure,
+    _answer,
     _judge,
     _exhibit,
 )

@@ -3,7 +3,7 @@
 from ...estimators import Setup
 from ..ranks import rank_methods
 from .bench import Bench, read_class_last
-from .study import Claim, Exhibit, Measured, Study, duel_text
+from .study import Claim, Exhibit, Measured, Study, duel_text, standing
 
 UCI_TABLES = (
     "anneal", "audiology", "balance-scale", "echocardiogram", "glass", "iris",
@@ -23,6 +23,11 @@ def _measure(bench: Bench) -> Measured:
     accuracy = bench.evaluate("accuracy", tables, by_k | _RIVALS).means("accuracy")
     compared = accuracy.rename(columns={f"K = {_PAPERS_K}": _OURS})[[_OURS, *_RIVALS]]
     return {"accuracy": compared, "neighbors": accuracy[list(by_k)]}
+
+
+def _answer(measured: Measured) -> str:
+    accuracy = measured["accuracy"]
+    return f"In accuracy on {len(accuracy)} tables, {_OURS} {standing(accuracy, _OURS)}."
 
 
 def _judge(measured: Measured) -> list[Claim]:
@@ -79,6 +84,7 @@ LOCAL = Study(
     "Bayes; we run our C4.5 and scikit-learn's naive Bayes. It does not say what it predicted in the solar "
     "flare and echocardiogram tables; we predict the Zurich class and survival.",
     _measure,
+    _answer,
     _judge,
     _exhibit,
     UCI_TABLES,

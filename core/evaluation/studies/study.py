@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ...errors import InputError
@@ -59,6 +60,7 @@ class Study:
     question: str
     protocol: str
     measure: Callable[[Bench], Measured]
+    answer: Callable[[Measured], str]  # to the question, in one sentence
     judge: Callable[[Measured], list[Claim]]
     exhibit: Callable[[Measured], list[Exhibit]]
     files: tuple[str, ...] = ()  # the tables that the user's folder must hold
@@ -95,6 +97,10 @@ class StudyResult:
     environment: Mapping[str, Any]
 
     @cached_property
+    def answer(self) -> str:
+        return self.study.answer(self.measured)
+
+    @cached_property
     def claims(self) -> list[Claim]:
         return self.study.judge(self.measured)
 
@@ -129,9 +135,28 @@ def figures(values: pd.Series, style: str) -> str:
 
 def duel_text(scores: pd.DataFrame, method: str, against: str) -> str:
     """Wins, ties and losses over the tables, and whether chance could explain the gap."""
-    from scipy.stats import wilcoxon
-
     wins, ties, losses = rank_methods(scores).duel(method, against)
-    p = wilcoxon(scores[method] - scores[against]).pvalue if wins + losses else 1.0
+    p = _wilcoxon(scores[method] - scores[against])
     chance = "significant" if p < ALPHA else "not significant"
     return f"better on {wins}, level on {ties}, worse on {losses}; {chance} (Wilcoxon, {p_text(p)})"
+
+
+def standing(scores: pd.DataFrame, method: str) -> str:
+    """Against every other column, as in: is clearly better than A, and cannot be told from B."""
+    phrases = {1: "is clearly better than", -1: "is clearly worse than", 0: "cannot be told from"}
+    rivals: dict[int, list[str]] = {side: [] for side in phrases}
+    for name in scores.columns.drop(method):
+        gaps = scores[method] - scores[name]
+        ahead = (gaps.abs().rank() * np.sign(gaps)).sum() > 0
+        rivals[0 if _wilcoxon(gaps) >= ALPHA else 1 if ahead else -1].append(name)
+    return ", and ".join(
+        f"{phrases[side]} {(' and ' if side else ' or ').join(names)}"
+        for side, names in rivals.items()
+        if names
+    )
+
+
+def _wilcoxon(gaps: pd.Series) -> float:
+    from scipy.stats import wilcoxon
+
+    return float(wilcoxon(gaps).pvalue) if gaps.any() else 1.0

@@ -78,7 +78,7 @@ def draw(view: View) -> tuple[Choices | None, Repeats]:
 
 
 def strategy_picker() -> None:
-    chosen = st.segmented_control(
+    st.segmented_control(
         "Strategy",
         list(STRATEGIES),
         default="T2",
@@ -88,7 +88,6 @@ def strategy_picker() -> None:
         label_visibility="collapsed",
         **_KEEP,
     )
-    st.caption(STRATEGIES[chosen].about)
 
 
 def _errors(view: View) -> dict[str, Any]:

@@ -27,12 +27,13 @@ def comparison(view: View, cleaning: Cleaning, repeats: Repeats, key: Hashable) 
     found = _run(view, cleaning, repeats, key, sweeps=False, text="Comparing the strategies…", button=button)
     if found:
         st.markdown(f"**{report.best_sentence(found)}**")
-        markup.table(report.strategies_table(found), label="The strategies", number=report.per_row)
+        markup.table(report.strategies_table(found), label="The strategies")
         st.caption(report.setting_sentence(found))
 
 
 def sweeps(view: View, cleaning: Cleaning, repeats: Repeats, key: Hashable) -> None:
     st.subheader("Do the paper's findings hold on this table?", anchor=False)
+    st.caption("Repeats the comparison at ten budgets and six error rates, and judges each finding.")
     text, button = "Varying the budget and the error rate…", "Run the paper's experiments"
     found = _run(view, cleaning, repeats, key, sweeps=True, text=text, button=button)
     if found is None:
@@ -57,7 +58,7 @@ def sweeps(view: View, cleaning: Cleaning, repeats: Repeats, key: Hashable) -> N
             chart(sweep_figure(found, sweep, measure), key=f"cleaning-{sweep}", alt=title)
     markup.table(report.findings_table(found), label="The paper's findings")
     st.caption(
-        "Bars are one standard error. “Not shown” means that the repeats show neither the finding nor its reverse."
+        "Bars are one standard error. “Unclear”: the repeats show neither the finding nor its reverse."
     )
     data = partial(to_csv_bytes, found.runs)
     st.download_button(

@@ -9,7 +9,8 @@ from core.report.escape import markdown, terminal
 from core.report.evaluation_figures import confusion_figure
 from core.report.evaluation_files import CHARTS, evaluation_zip
 
-from .parts import chart, figures_table, ranks
+from .. import markup
+from .parts import chart, ranks
 
 _READING = {
     "ROC curve": "Nearer the top left is better. The diagonal is guessing.",
@@ -38,12 +39,12 @@ def draw(evaluation: Evaluation, key: str) -> None:
     )
     name = next(iter(evaluation.tables))
     if len(evaluation.tables) > 1:
-        figures_table(report.means_table(evaluation, metric))
+        markup.table(report.means_table(evaluation, metric), label=METRICS[metric].title)
         if evaluation.can_rank(metric):
             ranks(evaluation.ranking(metric), "trial")
         st.divider()
         name = st.selectbox("One table in detail", evaluation.tables, key=f"trial-table-{key}", width=360)
-    _table(evaluation.tables[name], key)
+    _table(evaluation.tables[name], metric, key)
 
 
 def _downloads(evaluation: Evaluation, metric: str) -> None:
@@ -55,8 +56,8 @@ def _downloads(evaluation: Evaluation, metric: str) -> None:
         st.download_button(label, *file, icon=":material/download:", on_click="ignore")
 
 
-def _table(table: TableResult, key: str) -> None:
-    figures_table(report.metrics_table(table))
+def _table(table: TableResult, metric: str, key: str) -> None:
+    markup.table(report.metrics_table(table), label="Every measure", marked=[list(METRICS).index(metric)])
     st.caption(markdown(report.table_caption(table)))
     with st.expander("What the measures mean"):
         st.markdown("\n".join(f"- **{each.title}.** {markdown(each.about)}" for each in METRICS.values()))
@@ -71,7 +72,7 @@ def _table(table: TableResult, key: str) -> None:
     for column, (title, figure) in zip(st.columns(len(CHARTS)), CHARTS.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
-            chart(figure(table, label), f"trial-{title}")
+            chart(figure(table, label), f"trial-{title}", title)
             st.caption(_READING[title])
     st.markdown(f"**Confusion matrices:** {report.confusion_caption(table)}")
     methods = list(table.answers)
@@ -80,4 +81,4 @@ def _table(table: TableResult, key: str) -> None:
         for column, method in zip(st.columns(across), methods[start : start + across], strict=False):
             with column:
                 st.caption(markdown(method))
-                chart(confusion_figure(table, method), f"trial-confusion-{method}")
+                chart(confusion_figure(table, method), f"trial-confusion-{method}", "Confusion matrix")

@@ -11,13 +11,14 @@ from core.report.evaluation import ranking_sentence
 from core.report.evaluation_figures import exhibit_figure
 from core.report.evaluation_studies import exhibit_table, measured_on, summary, verdict
 
-from .parts import chart, figures_table, ranks
+from .. import markup
+from .parts import chart, ranks
 
 
 def draw(result: StudyResult) -> None:
     study = result.study
     st.subheader(markdown(study.question), anchor=False)
-    st.markdown(markdown(summary(result)))
+    st.markdown(f"**{markdown(result.answer)}** {markdown(summary(result))}")
     rows = [
         {"Verdict": _badge(claim), "Claim": markdown(claim.statement)}
         | {"The paper": markdown(claim.paper), "Lazypath": markdown(claim.ours)}
@@ -26,12 +27,13 @@ def draw(result: StudyResult) -> None:
     st.table(rows, hide_index=True, border="horizontal")
     st.caption(markdown(study.protocol))
     charted = [each for each in result.exhibits if not each.is_detail]
-    for start in range(0, len(charted), 2):
-        pair = charted[start : start + 2]
+    # Two abreast; an odd one out is the first, and has the whole width.
+    for start in range(-(len(charted) % 2), len(charted), 2):
+        pair = charted[max(start, 0) : start + 2]
         for column, exhibit in zip(st.columns(len(pair), gap="large"), pair, strict=True):
             with column:
                 st.markdown(f"**{markdown(exhibit.title)}**")
-                chart(exhibit_figure(exhibit), f"{study.name}-{exhibit.title}")
+                chart(exhibit_figure(exhibit, charted), f"{study.name}-{exhibit.title}", exhibit.title)
     for exhibit in result.exhibits:
         if exhibit.is_detail:
             _detail(exhibit, f"{study.name}-{exhibit.title}")
@@ -51,7 +53,7 @@ def _detail(exhibit: Exhibit, key: str) -> None:
         if exhibit.ranking:
             st.markdown(markdown(ranking_sentence(exhibit.ranking)))
             ranks(exhibit.ranking, key)
-        figures_table(exhibit_table(exhibit))
+        markup.table(exhibit_table(exhibit), label=exhibit.title)
         table = to_csv_bytes(exhibit.frame.reset_index())
         st.download_button(
             "This table (CSV)", table, f"{key}.csv", "text/csv", key=f"{key}-csv", on_click="ignore"
