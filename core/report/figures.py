@@ -1,4 +1,4 @@
-"""Plotly figures of a step and of a receipt. They set no text or background colour, so they suit any theme."""
+"""Plotly figures of a step and a receipt. They set no text or background colour, so they suit any theme."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ from .numbers import amount, counted, largest, score, shortened
 from .wording import vote_shares
 
 MOST_BARS = 30
-_MOST_LARGE_BARS = 6
+_MOST_LARGE_BARS = 5
 _MOST_CLASSES = 12
 _MARKERS = {"D_H": "diamond", "W_H-v": "circle"}
 _PATTERNS = ("", "/", ".", "\\", "x", "-")
@@ -42,7 +42,7 @@ def axis(title: str, **more: Any) -> dict[str, Any]:
 
 
 def _named_axis(names: Iterable[str], **more: Any) -> dict[str, Any]:
-    """Places with names. A category axis would reorder "1", "10", "2" and merge names cut to the same text."""
+    """Places with names. A category axis would reorder "1", "10", "2" and merge names cut alike."""
     texts = list(names)
     return {
         "tickvals": list(range(len(texts))),
@@ -61,7 +61,7 @@ def _empty(why: str) -> go.Figure:
 def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = False) -> go.Figure:
     """A bar for each attribute's score. D_H and W_H-v are marks: Split_H lies between them.
 
-    `large` is for a projector: big type, and only the best few.
+    `large` is for a projector: only the best few, and no axis.
     """
     step, shown = trace.steps[i], measures(trace, hellinger, i)
     scored = [each for each in shown.ordered(step) if shown.score(each) is not None]
@@ -104,8 +104,10 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
     data.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2", "showlegend": False})
     return figure(
         data,
-        60 + 26 * legend + (30 if large else 24 if len(drawn) < 10 else 19) * len(drawn),
-        xaxis=axis(shown.symbol + ": the highest wins" * highest + cut, rangemode="tozero"),
+        (12 if large else 60) + 26 * legend + (32 if large else 24 if len(drawn) < 10 else 19) * len(drawn),
+        xaxis=axis(
+            shown.symbol + ": the highest wins" * highest + cut, rangemode="tozero", visible=not large
+        ),
         yaxis=_named_axis(ticks, **span),
         yaxis2=_named_axis(scores, overlaying="y", side="right", **span),
         showlegend=legend,

@@ -158,7 +158,8 @@ class _Graph:
 
     def _others(self, i: int, level: Level) -> Iterator[str]:
         """The branches not taken leave their node sideways, on a band as wide as their rows."""
-        faint, rows = self.theme.faint, []
+        faint = self.theme.faint
+        rows = [_font(line, faint, 9) for line in wrapped(f"If {shortened(level.tested, 30)} were", 25)]
         for card in level.others:
             rows.append(_font(shortened(card.heading, 22), faint, 10, bold=True))
             rows += [self._bar(card.counts, _SMALL_BAR, 2, "90"), *self._legend(card.counts, 26, faint, 9)]
@@ -176,6 +177,7 @@ class _Graph:
             rows += [_font(part, theme.ink, 10) for line in lines for part in wrapped(line, 22)]
         rows += [_font(f"back to step {i + 1}", colour, 10)] if walked else []
         yield f'd{i} [group=side style="rounded,dashed" color="{colour}" label={_table(rows)}]'
-        yield f'n{i} -> d{i} [color="{colour}" arrowhead=normal style={"solid" if walked else "dotted"} weight=0]'
+        edge = f'n{i} -> d{i} [color="{colour}" weight=0'
+        yield f"{edge} arrowhead=normal style={'solid' if walked else 'dotted'}]"
         if walked:
-            yield f'n{i} -> d{i} [color="{colour}" dir=back arrowtail=normal style=dashed penwidth=1.6 weight=0]'
+            yield f"{edge} dir=back arrowtail=normal style=dashed penwidth=1.6]"

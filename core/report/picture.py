@@ -38,10 +38,13 @@ class Detour:
 
 @dataclass(frozen=True)
 class Level:
-    """A node, with what leaves it beside the path. `share` is its part of the root's rows."""
+    """A node, with what leaves it beside the path. `share` is its part of the root's rows, and `others` are
+    the branches of the attribute `tested` that the path did not take.
+    """
 
     card: Card
     share: float
+    tested: str
     others: tuple[Card, ...]
     detours: tuple[Detour, ...]
 
@@ -87,7 +90,13 @@ class Picture:
 def picture(trace: Trace) -> Picture:
     root = trace.steps[0].size if trace.steps else 0
     levels = tuple(
-        Level(_card(trace, i), step.size / root if root else 0, _others(step), _detours(trace, i))
+        Level(
+            _card(trace, i),
+            step.size / root if root else 0,
+            step.chosen.attribute if step.chosen else "",
+            _others(step),
+            _detours(trace, i),
+        )
         for i, step in enumerate(trace.steps)
     )
     verdict = shortened(f"{trace.target} = {trace.label_name}", 44)

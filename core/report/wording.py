@@ -48,7 +48,7 @@ _GLOSSARY = {
         "Split_H: the geometric mean of the two."
     ),
     "benefit": (
-        "ClassCost: what the mistakes cost under the cheapest label. ArrCost: the prices of the tests so far. "
+        "ClassCost: what the mistakes cost under the cheapest label. ArrCost: the tests' prices so far. "
         "NodeCost: ClassCost, plus ArrCost for every row. Benefit: the fall in NodeCost."
     ),
     "multi-cost": (
@@ -136,8 +136,8 @@ def _support(trace: Trace) -> str:
     if _outweighed(trace):
         first = trace.steps[0]
         return (
-            f"{text}, but this method trusts a step less the fewer rows it had, so the label comes from higher up: "
-            f"of the {counted(first.size)} at the start, {count(first.counts.get(label, 0))} were '{label}'."
+            f"{text}, but this method trusts a step less the fewer rows it had, so the label comes from "
+            f"higher up: of the {counted(first.size)} at the start, {count(first.counts.get(label, 0))} were '{label}'."
         )
     overridden = _shrunk(trace) or any(event.kind == "cost_override" for event in trace.events)
     return text + (f", but '{label}' is the cheaper label to give." if overridden else ".")
@@ -377,17 +377,15 @@ def guess_sentence(trace: Trace, i: int, attribute: str) -> tuple[bool, str]:
 def neighbors_sentence(trace: Trace) -> str:
     classes = Counter(sorted(each.label for each in trace.neighbors))
     return (
-        f"The walk used only the {counted(len(trace.neighbors))} most like this one ({counts_text(classes)}), "
-        f"out of {count(trace.training_rows)}. {_DISTANCES.get(trace.settings.get('distance', ''), '')}"
+        f"Of {count(trace.training_rows)} training rows, the walk used only the {len(trace.neighbors):,} "
+        f"most like this one ({counts_text(classes)}). {_DISTANCES[trace.settings['distance']]}"
     )
 
 
 def neighbors_effect(near: Trace, everyone: Trace) -> str:
     """What walking on the nearest rows changed, against the same walk on all rows."""
-    tests = f"{counted(len(near.path), 'test')} against {len(everyone.path):,}"
-    if near.label_name == everyone.label_name:
-        return f"The label is '{near.label_name}' either way, and the nearest rows took {tests}."
-    return (
-        f"The nearest rows changed the label from '{everyone.label_name}' to '{near.label_name}', "
-        f"and took {tests}."
-    )
+    label, (tests, others) = near.label_name, (len(each.path) for each in (near, everyone))
+    length = f" The path has {counted(tests, 'test')} in place of {others:,}." if tests != others else ""
+    if label == everyone.label_name:
+        return f"The label is '{label}' either way.{length}"
+    return f"The nearest rows changed the label from '{everyone.label_name}' to '{label}'.{length}"

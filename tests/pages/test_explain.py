@@ -98,7 +98,7 @@ def test_the_opening_screen_leads_to_a_backtrack_that_hellinger_avoids(open_app)
     assert "Dead end avoided" in picture(app) and "back to step" not in picture(app)
 
 
-def test_a_button_finds_the_next_backtrack_or_says_there_is_none(open_app):
+def test_a_button_finds_the_next_backtrack_and_stays_put_if_there_is_none(open_app):
     app = open_app(sample="parcels", row=13, criterion="info-gain").press("Next backtrack").settle()
     assert app.case.instance.row == 13
     assert "Backtrack." in said(app)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.report import wording
 from core.report.escape import html, markdown
+from core.report.measures import measures
 from core.report.numbers import counted, counts_text
 from core.trace import Trace
 
@@ -43,11 +44,11 @@ def hiding(view: View, trace: Trace, i: int) -> bool:
 
 
 def ask(view: View, trace: Trace, i: int) -> None:
-    step = trace.steps[i]
+    step, symbol = trace.steps[i], measures(trace, i=i).symbol
     st.html(
         f'<div class="lp-step"><h3>Step {i + 1}: which attribute would you test?</h3>'
         f"<p>{counted(step.size, 'row is', 'rows are')} here ({html(counts_text(step.counts))}). "
-        "Pick an attribute to see how it parts them.</p></div>"
+        f"Pick an attribute to see how it parts them. Which has the best {html(symbol)}?</p></div>"
     )
     offered = {each.attribute: each for each in step.candidates if each.score is not None}
     question = _question(view, trace, i)

@@ -29,7 +29,7 @@ def row_bar(view: View) -> None:
             value=None if instance.row is None else instance.row + 1,
             on_change=_open_number,
             placeholder=f"1 to {rows:,}",
-            width=200,
+            width=220,
         )
         if table.id_column:
             st.text_input(

@@ -8,7 +8,7 @@ from core.report.colours import class_colours
 from core.report.escape import markdown, terminal
 from core.report.measures import measures
 from core.report.numbers import count, counted, score
-from core.trace import Candidate, Receipt, Trace
+from core.trace import Candidate, Receipt, Step, Trace
 
 from .. import markup, state
 from ..view import View
@@ -18,14 +18,19 @@ from .rows import grid, listing, page_of
 _SECTIONS = {"scores": "Scores", "working": "Working", "rows": "Rows here"}
 
 
+def section(step: Step) -> str:
+    """A node where no test was weighed has only its rows to show."""
+    return st.session_state.get("detail", "scores") if step.candidates else "rows"
+
+
 def draw(view: View, trace: Trace, i: int) -> None:
     step = trace.steps[i]
-    # A node where no test was weighed has only its rows to show.
+    shown = section(step)
     if not step.candidates:
         _rows(view, trace, i)
         return
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        section = st.segmented_control(
+        st.segmented_control(
             "Detail",
             list(_SECTIONS),
             format_func=_SECTIONS.get,
@@ -38,13 +43,13 @@ def draw(view: View, trace: Trace, i: int) -> None:
         aside = trace.criterion != "hellinger" and any(each.hellinger for each in step.candidates)
         hellinger = (
             aside
-            and section != "rows"
+            and shown != "rows"
             and st.toggle("Show D_H, W_H-v and Split_H", key="hellinger", persist_state="session")
         )
-    if section == "rows":
+    if shown == "rows":
         _rows(view, trace, i)
-    elif section == "working":
-        _working(trace, i, hellinger)
+    elif shown == "working":
+        _working(view, trace, i, hellinger)
     else:
         _scores(view, trace, i, hellinger)
 
@@ -52,7 +57,7 @@ def draw(view: View, trace: Trace, i: int) -> None:
 def _scores(view: View, trace: Trace, i: int, hellinger: bool) -> None:
     step, shown = trace.steps[i], measures(trace, hellinger, i)
     if step.ranked:
-        alt = f"A bar for each attribute's {shown.symbol}. The table below has the same numbers."
+        alt = f"A bar for each attribute's {shown.symbol}. The table has the same numbers."
         chart(figures.scores_figure(trace, i, hellinger, large=view.present), key="scores", alt=alt)
     if view.present and step.ranked:
         return
@@ -65,7 +70,7 @@ def _scores(view: View, trace: Trace, i: int, hellinger: bool) -> None:
     st.caption(wording.glossary(shown))
 
 
-def _working(trace: Trace, i: int, hellinger: bool) -> None:
+def _working(view: View, trace: Trace, i: int, hellinger: bool) -> None:
     step, shown = trace.steps[i], measures(trace, hellinger, i)
     ordered = {each.attribute: each for each in shown.ordered(step)}
     wanted = st.session_state.get("attribute-at", {}).get((i, trace.rule))
@@ -80,7 +85,9 @@ def _working(trace: Trace, i: int, hellinger: bool) -> None:
             on_change=lambda name: st.session_state.update({"attribute-at": {(i, trace.rule): name}}),
             label_visibility="collapsed",
         )
-        st.button("Ignore this column", icon=":material/block:", on_click=action(state.ignore_column, name))
+        if not view.present:
+            ignore = action(state.ignore_column, name)
+            st.button("Ignore this column", icon=":material/block:", on_click=ignore)
     candidate = ordered[name]
     if candidate.status != "scored":
         st.caption(f"{wording.status_text(candidate)}.")

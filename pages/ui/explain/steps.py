@@ -1,6 +1,7 @@
 """The Steps tab: the path's picture beside one step. Stepping redraws this fragment alone."""
 
 import time
+from typing import Literal
 
 import streamlit as st
 
@@ -30,8 +31,8 @@ def _steps(trace: Trace) -> None:
     view, last = state.view(), len(trace.steps) - 1
     i = min(view.case.step, last)
     address.write()
-    _controls(view, i, last)
     hidden = guess.hiding(view, trace, i)
+    _controls(view, i, last, "secondary" if hidden else "primary")
     left, right = st.columns([5, 7], gap="medium")
     with left.container(horizontal_alignment="center", key="path"):
         until = i if hidden else i + 1 if guess.guessing() else None
@@ -44,17 +45,21 @@ def _steps(trace: Trace) -> None:
         if hidden:
             guess.ask(view, trace, i)
             return
-        st.html(_story(trace, i, guess.outcome(view, trace, i)))
+        # A projector's screen holds the story or the working, not both.
+        crowded = view.present and step_detail.section(trace.steps[i]) == "working"
+        story = "" if crowded else guess.outcome(view, trace, i) + _story(trace, i)
+        title = html(wording.step_title(trace, i))
+        st.html(f'<div class="lp-step" aria-live="polite"><h3>{title}</h3>{story}</div>')
         _abandoned(trace.steps[i])
         step_detail.draw(view, trace, i)
 
 
-def _controls(view: View, i: int, last: int) -> None:
+def _controls(view: View, i: int, last: int, next_look: Literal["primary", "secondary"]) -> None:
     playing = st.session_state.get(_PLAYING, (None, 0))[0] == _playing(view) and i < last
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="stepper"):
         st.button("Back", shortcut="Left", disabled=i == 0, on_click=_move, args=(-1, last))
         st.button(
-            "Next", shortcut="Right", disabled=i == last, on_click=_move, args=(1, last), type="primary"
+            "Next", shortcut="Right", disabled=i == last, on_click=_move, args=(1, last), type=next_look
         )
         st.button(
             "Pause" if playing else "Play",
@@ -129,7 +134,7 @@ def _present(wanted: bool) -> None:
     st.rerun()
 
 
-def _story(trace: Trace, i: int, guessed: str) -> str:
+def _story(trace: Trace, i: int) -> str:
     events = trace.steps[i].events
     blanks = [each for each in events if each.kind == "missing_value"]
     notes = [
@@ -142,11 +147,8 @@ def _story(trace: Trace, i: int, guessed: str) -> str:
     if len(blanks) > 2:
         notes.insert(0, markup.note("Blank values.", wording.blanks_sentence(blanks)))
     shift = wording.shift_sentence(trace, i) or wording.estimate_sentence(trace)
-    return (
-        f'<div class="lp-step" aria-live="polite"><h3>{html(wording.step_title(trace, i))}</h3>{guessed}'
-        f"<p>{html(wording.step_sentence(trace, i))}</p>{''.join(notes)}"
-        f'<p class="lp-small">{html(shift)}</p></div>'
-    )
+    sentence = html(wording.step_sentence(trace, i))
+    return f'<p>{sentence}</p>{"".join(notes)}<p class="lp-small">{html(shift)}</p>'
 
 
 def _abandoned(step: Step) -> None:

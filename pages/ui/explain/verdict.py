@@ -17,7 +17,7 @@ from ..view import View
 from ..widgets import action
 from .guess import guessing
 
-_LETTERS = 105  # of the row's values, before the rest are folded away
+_LETTERS = 105  # about one line
 _MOST_CAUTIONS = 3
 _MOST_LEAKS = 3
 # On a larger table the held-out record is worked out only on request.
@@ -89,8 +89,8 @@ def subject_line(view: View, hidden: bool = False) -> str:
     if not (rest := items[shown:]):
         return f'<div class="lp-subject">{line}</div>'
     return (
-        f'<details class="lp-subject"><summary>{line}<span class="lp-more">{len(rest):,} more</span></summary>'
-        f"{''.join(rest)}</details>"
+        f'<details class="lp-subject"><summary>{line}<span class="lp-more">{len(rest):,} more</span>'
+        f"</summary>{''.join(rest)}</details>"
     )
 
 
@@ -103,6 +103,8 @@ def _answer(trace: Trace, colour: str, brief: bool) -> str:
         rule = rule.replace(
             " and ".join(phrases), " and ".join(f"<mark>{each}</mark>" for each in phrases), 1
         )
+    if brief and len(said.rule) > _LETTERS:
+        rule = ""  # The picture has it, and the step needs the room.
     recorded, differs = "", trace.recorded not in (None, trace.label_name)
     if trace.recorded is not None:
         sign = '<b class="lp-alarm">✗ differs</b>' if differs else '<b class="lp-good">✓ agrees</b>'
@@ -110,8 +112,8 @@ def _answer(trace: Trace, colour: str, brief: bool) -> str:
             f'<span class="lp-recorded">Recorded in your file: <b>{html(trace.recorded)}</b> {sign}</span>'
         )
     parts = [
-        f'<div class="lp-head"><h2><span class="lp-lead">{html(lead)}:</span> {swatch(colour)}{html(label)}</h2>',
-        f"{recorded}</div>",
+        f'<div class="lp-head"><h2><span class="lp-lead">{html(lead)}:</span> ',
+        f"{swatch(colour)}{html(label)}</h2>{recorded}</div>",
         f'<p class="lp-rule"><span class="lp-why">{rule}</span> ',
         f'<span class="lp-support">{html(said.support)}</span></p>',
     ]
