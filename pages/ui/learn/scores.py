@@ -89,7 +89,7 @@ def tickets(view: View) -> None:
     first, second = st.columns([2, 3], gap="medium")
     titles = dict(zip(many_values.TICKETS, ("14 days", "Each day ten times"), strict=True))
     rows = first.radio(
-        "Rows", list(titles), format_func=titles.__getitem__, horizontal=True, key="many-rows", **KEEP
+        "Rows", list(titles), format_func=titles.__getitem__, horizontal=True, key="ticket-rows", **KEEP
     )
     count = second.select_slider(
         "Different ticket numbers", many_values.TICKETS[rows], key=f"many-{rows}", **KEEP
