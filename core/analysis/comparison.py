@@ -69,7 +69,7 @@ class Comparison:
         found: dict[Hashable, list[int]] = {}
         for place, trace in enumerate(self.traces):
             if step < len(trace.steps):
-                found.setdefault(tuple(_move(trace, i) for i in range(step + 1)), []).append(place)
+                found.setdefault(tuple(self._move(trace, i) for i in range(step + 1)), []).append(place)
         return list(found.values())
 
     @property
@@ -107,14 +107,11 @@ class Comparison:
         single = [place for place, trace in enumerate(traces) if not _votes(trace, at)]
         if not _alike((steps[place].rows, steps[place].size) for place in single):
             yield Cause.rows
-        if _alike(_move(traces[place], at) for place in single):
+        if _alike(self._move(traces[place], at) for place in single):
             yield Cause.vote
         if len(tested) == 1:
-            yield (
-                Cause.stop
-                if _alike(condition_key(step.chosen) for step in steps if step.chosen)
-                else Cause.cut
-            )
+            tests = (self._test(trace, at) for trace in traces if trace.steps[at].chosen)
+            yield Cause.stop if _alike(tests) else Cause.cut
         if any(each.status == "missing" and each.attribute in tested for s in steps for each in s.candidates):
             yield Cause.blank
         if not _alike(_dead_end(step) for step in steps if step.chosen):
@@ -127,6 +124,19 @@ class Comparison:
         scores = (tuple(_score(trace.steps[at], name) for name in tested) for trace in choosing)
         cuts = ((trace.settings.get("numeric"), trace.settings.get("bins")) for trace in choosing)
         yield Cause.rules if _alike(scores) or _alike(cuts) else Cause.numbers
+
+    def _move(self, trace: Trace, i: int) -> Hashable:
+        if _votes(trace, i):
+            return tuple(tuple(map(condition_key, member.trace.path)) for member in trace.members)
+        return self._test(trace, i), i < len(trace.steps) - 1
+
+    def _test(self, trace: Trace, i: int) -> Hashable:
+        """Where "≠ yes" keeps the very rows that another path keeps by "= no", it is the same test."""
+        chosen = trace.steps[i].chosen
+        if chosen and chosen.op == "!=" and (kept := _kept(trace, i)):
+            twins = (each.steps[i].chosen for each in self.traces if _kept(each, i) == kept)
+            chosen = next((each for each in twins if each and each.op != "!="), chosen)
+        return chosen and condition_key(chosen)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -180,11 +190,11 @@ def path_length(trace: Trace) -> float:
     return sum(member.weight * path_length(member.trace) for member in trace.members) / weight
 
 
-def _move(trace: Trace, i: int) -> Hashable:
-    chosen = trace.steps[i].chosen
-    if _votes(trace, i):
-        return tuple(tuple(map(condition_key, member.trace.path)) for member in trace.members)
-    return chosen and condition_key(chosen), i < len(trace.steps) - 1
+def _kept(trace: Trace, i: int) -> Hashable:
+    """The attribute that step `i` tests and the rows that it keeps; None if the path does not go on."""
+    if i >= len(trace.steps) - 1 or not (chosen := trace.steps[i].chosen):
+        return None
+    return chosen.attribute, trace.steps[i + 1].rows, trace.steps[i + 1].size
 
 
 def _votes(trace: Trace, i: int) -> bool:

@@ -51,7 +51,9 @@ def parting_sentence(comparison: Comparison) -> str:
     in_full = len(set(tested)) < len(tested)
     clauses = [_clause(comparison, group, at, in_full) for group in groups]
     moves = f"{', '.join(clauses[:-1])}, while {clauses[-1]}"
-    return f"{who} part at step {at + 1}, because {_because(comparison, tested)}: {moves}."
+    # Where they go three ways or more, the first cause need not explain every pair.
+    because = "partly because" if len(groups) > 2 else "because"
+    return f"{who} part at step {at + 1}, {because} {_because(comparison, tested)}: {moves}."
 
 
 def labels_sentence(comparison: Comparison) -> str:

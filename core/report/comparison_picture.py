@@ -26,6 +26,7 @@ class _Cell:
     """A node's rows, and what the path does with them. It spans all columns while the paths are one."""
 
     node: Card
+    facts: tuple[str, ...]
     move: str
     notes: tuple[str, ...]
     detours: tuple[Detour, ...]
@@ -80,9 +81,9 @@ def _line(comparison: Comparison, pictures: list[Picture], at: int) -> list[_Cel
 
 def _cell(comparison: Comparison, place: int, drawn: Picture, at: int) -> _Cell:
     trace, level = comparison.traces[place], drawn.levels[at]
-    chosen, notes = trace.steps[at].chosen, [level.card.note]
+    chosen, facts, notes = trace.steps[at].chosen, [level.card.note], []
     if at == 0 and trace.neighbors:
-        notes.append(f"The {counted(len(trace.neighbors), 'nearest row')} only.")
+        facts.append(f"The {counted(len(trace.neighbors), 'nearest row')} only.")
     if chosen and at < len(trace.steps) - 1:
         move = f"↓ {shortened(chosen.phrase(SIGNS), _MOST_LETTERS)}"
     elif trace.members:
@@ -98,4 +99,4 @@ def _cell(comparison: Comparison, place: int, drawn: Picture, at: int) -> _Cell:
             notes.append(reason(comparison, place, at))
         elif others := [comparison.names[each] for each in group if each != place]:
             notes.append(f"Still with {listed(others)}.")
-    return _Cell(level.card, move, tuple(filter(None, notes)), level.detours)
+    return _Cell(level.card, tuple(filter(None, facts)), move, tuple(filter(None, notes)), level.detours)

@@ -15,8 +15,8 @@ def counted(value: float, noun: str = "row", plural: str = "") -> str:
 
 
 def score(value: float) -> str:
-    """Only a Benefit, which is an amount of money, runs into the hundreds."""
-    return f"{value:z,.4f}" if abs(value) < 100 else amount(value)
+    """Only a Benefit, which is an amount of money, runs into the tens."""
+    return f"{value:z,.4f}" if abs(value) < 10 else amount(value)
 
 
 def amount(value: float) -> str:

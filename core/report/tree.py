@@ -18,6 +18,7 @@ from .picture import wrapped
 # Nodes side by side that stay readable in two thirds of a page.
 WIDTH = 7
 _LETTERS = 14
+_CLASS_LINES = 4
 
 
 def tree_dot(
@@ -135,9 +136,11 @@ class _Drawing:
         """
         tree, names, theme = self.model.tree, self.model.tree.coded.data.class_names, self.theme
         counts = dict(zip(names, tree.counts[:, nodes].sum(axis=1).tolist(), strict=True))
-        rows = [f"{shortened(each, _LETTERS)}: {count(n)}" for each, n in largest(counts, 3).items()]
-        if (hidden := sum(map(bool, counts.values())) - 3) > 0:
-            rows.append(counted(hidden, "more class", "more classes"))
+        present = sum(map(bool, counts.values()))
+        shown = largest(counts, _CLASS_LINES - (present > _CLASS_LINES))
+        rows = [f"{shortened(each, _LETTERS)}: {count(n)}" for each, n in shown.items()]
+        if present > len(shown):
+            rows.append(f"{present - len(shown):,} more classes")
         text = [dot(line) for line in wrapped(branch, _LETTERS) if branch]
         text += [f'<FONT POINT-SIZE="10" COLOR="{theme.faint}">{dot(line)}</FONT>' for line in rows]
         text += [f"<B>{dot(line)}</B>" for line in wrapped(title, _LETTERS) if title]

@@ -83,6 +83,11 @@ def test_a_changed_value_or_a_forced_test_is_the_cause():
     assert compare_traces("ab", [day, model.explain(NEW_DAY, force={0: "windy"})]).cause is Cause.forced
 
 
+def test_dropping_one_of_two_values_is_the_same_as_keeping_the_other():
+    both = compared("hepatitis", 7, walk("hellinger"), Setup("lazydt-1996"))
+    assert [each.path[0].op for each in both.traces] == ["==", "!="] and both.parting == 2
+
+
 def test_one_path_can_give_two_labels():
     costs = Costs(mistakes={("yes", "no"): 9})
     both = compared("weather", NEW_DAY, *(Setup(None, {"max_depth": 0}, each) for each in (None, costs)))
@@ -106,8 +111,8 @@ def test_any_two_methods_agree_up_to_the_step_that_is_named(seed):
         pair = [traces[name] for name in names]
         both = compare_traces(names, pair)
         at, sentence = both.parting, words.parting_sentence(both)
-        first, second = ([(each.attribute, each.value) for each in trace.path] for trace in pair)
-        assert [name for name, _ in first[:at]] == [name for name, _ in second[:at]]
+        first, second = ([each.attribute for each in trace.path[:at]] for trace in pair)
+        assert first == second
         assert compare_traces(names[::-1], pair[::-1]).cause == both.cause
         if at is not None:
             assert f"step {at + 1}," in sentence and all(name in sentence for name in names)

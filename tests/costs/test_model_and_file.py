@@ -125,3 +125,12 @@ def test_a_test_is_paid_once_and_a_group_gives_its_discount_after_the_first():
         ("r", 5, 13, None),
         ("p", 3, 16, "G"),
     ]
+
+
+def test_the_manuals_files_are_read_as_it_says():
+    manual = (Path(__file__).parents[2] / "docs" / "costs.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"^```(?:toml|csv)\n(.*?)^```", manual, re.S | re.M)
+    whole, prices, matrix, listed = (read_costs(block.encode()) for block in blocks)
+    assert (whole.tests["age"], whole.blocking, whole.groups["chol"]) == (1, ("ca",), ("A", 5.17))
+    assert (prices.groups["chol"], prices.waits["chol"], prices.repairs["chol"]) == (("A", 5.17), 1, 20)
+    assert matrix == listed == Costs(mistakes={("good", "bad"): 5, ("bad", "good"): 1})

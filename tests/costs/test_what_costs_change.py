@@ -68,7 +68,8 @@ def test_the_papers_example_on_screen():
     model = make_method("cost-tree", costs=PRICES, guards=False).fit(*EXAMPLE)
     trace = model.explain(list("pxu"), force={0: "a1"})
     assert prices.node_cost_sentence(trace.steps[1]) == (
-        "Before any of these tests, NodeCost is 32: a ClassCost of 20, plus an ArrCost of 4 for each of 3 rows."
+        "Before any of these tests, NodeCost is 32: a ClassCost of 20, "
+        "plus an ArrCost of 4 for each of 3 rows."
     )
     best = tables.tests_table(trace, 1).iloc[0]
     assert best[["Benefit", "ClassCost after", "ArrCost after", "NodeCost after"]].tolist() == [2, 0, 10, 30]

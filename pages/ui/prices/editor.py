@@ -50,7 +50,7 @@ def draw(view: View) -> None:
     in_use = costs != Costs(mistakes=costs.mistakes, tests=costs.tests)
     more = st.toggle("Show groups, waits and cleaning prices", value=in_use, key=f"prices-more-{in_use}")
     columns = {
-        name: st.column_config.Column(help=text, width=96) if more or name == "Price" else None
+        name: st.column_config.Column(help=text, width=108) if more or name == "Price" else None
         for name, text in _HELP.items()
     }
     _grid(
@@ -121,7 +121,7 @@ def _grid(
         column_config={frame.columns[0]: st.column_config.Column(pinned=True), **columns},
         width="content",
         row_height=28,
-        height=38 + 28 * min(len(frame), _MOST_LINES),
+        height=37 + 28 * min(len(frame), _MOST_LINES),
         placeholder="",
         on_change=action(take),
     )

@@ -47,7 +47,12 @@ def _stopping(trace: Trace) -> None:
     markup.heading("Was each test worth its price?", prices.stopping_sentence(choices))
     cheaper = [place for place, each in enumerate(choices) if each.saving > 0]
     markup.table(prices.stopping_table(choices), label="Stopping or testing", marked=cheaper, number=amount)
-    st.caption(
+    note = (
         "Costs are per training row at that step, and look one test ahead. A test that does not pay alone "
         "can still open the way to one that does."
     )
+    if cheaper and trace.criterion not in ("benefit", "multi-cost"):
+        note += (
+            " This method chooses its tests without looking at prices; Benefit and the Cost tree weigh them."
+        )
+    st.caption(note)
