@@ -286,6 +286,16 @@ def status_text(candidate: Candidate) -> str:
     return _STATUSES.get(candidate.status, f"No candidate: {candidate.status.replace('_', ' ')}")
 
 
+def uncounted_sentence(step: Step, candidate: Candidate) -> str:
+    """C4.5 scores a test on the rows that have a value. Empty if the branches hold every row."""
+    blank = step.size - sum(branch.size for branch in candidate.branches)
+    return (
+        f"Left out, since the value is blank: {counted(blank)}."
+        if blank > 1e-9 and candidate.branches
+        else ""
+    )
+
+
 def event_title(event: Event) -> str:
     return _EVENTS.get(event.kind, event.kind.replace("_", " ").capitalize())
 

@@ -92,6 +92,8 @@ def _working(view: View, trace: Trace, i: int, hellinger: bool) -> None:
     if candidate.status != "scored":
         st.caption(f"{wording.status_text(candidate)}.")
     branches(trace, candidate)
+    if uncounted := wording.uncounted_sentence(step, candidate):
+        st.caption(uncounted)
     if lines := shown.working(candidate, trace.receipt or Receipt()):
         if focus := shown.focus(candidate):
             st.caption(
