@@ -93,26 +93,38 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
                 "line": {"width": 1.5, "color": NEUTRAL},
             }
             data.append(series(name, type="scatter", mode="markers", marker=marker, cliponaxis=False))
-    names = [plotly(shortened(each.attribute, 28)) for each in drawn]
-    scores = [score(each[shown.symbol] or 0) for each in values]
-    ticks = [f"<b>★ {name}</b>" if each is winner else name for each, name in zip(drawn, names, strict=True)]
+    labels = [
+        f"{'★ ' * (each is winner)}{shortened(each.attribute, 28)}\u2003{score(value[shown.symbol] or 0)}"
+        for each, value in zip(drawn, values, strict=True)
+    ]
+    ticks = [
+        f"<b>{plotly(text)}</b>" if each is winner else plotly(text)
+        for each, text in zip(drawn, labels, strict=True)
+    ]
     span = {"range": [len(drawn) - 0.5, -0.5], "zeroline": False}
     cut = f" (the best {most} of {len(scored):,} attributes)" if len(scored) > most else ""
     legend = len(data) > 1
     highest = not shown.aside and winner is scored[0]
-    # Plotly draws an axis only if a series uses it.
-    data.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2", "showlegend": False})
+    # This chart is drawn at every click. Plotly fits margins by drawing it again and again, so they are given.
+    margin = {"l": max(map(_width, labels)), "r": 16, "t": 4 + 26 * legend, "b": 8 if large else 52}
     return figure(
         data,
         (12 if large else 60) + 26 * legend + (32 if large else 24 if len(drawn) < 10 else 19) * len(drawn),
         xaxis=axis(
-            shown.symbol + ": the highest wins" * highest + cut, rangemode="tozero", visible=not large
+            shown.symbol + ": the highest wins" * highest + cut,
+            rangemode="tozero",
+            visible=not large,
+            automargin=False,
         ),
-        yaxis=_named_axis(ticks, **span),
-        yaxis2=_named_axis(scores, overlaying="y", side="right", **span),
+        yaxis=_named_axis(ticks, automargin=False, **span),
         showlegend=legend,
-        margin={"l": 8, "r": 8, "t": 4 + 26 * legend, "b": 8},
+        margin={**margin, "autoexpand": False},
     )
+
+
+def _width(label: str) -> int:
+    """Pixels enough for a tick's label. From U+2003 up lie the wide space, signs and square letters."""
+    return 12 + sum(13 if letter >= "\u2003" else 9 if letter.isupper() else 6 for letter in label)
 
 
 def histogram_figure(candidate: Candidate) -> go.Figure:

@@ -1,8 +1,9 @@
 """A trace's numbers as tables. They are not rounded: that is for whoever shows them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..trace import SIGNS, Candidate, Condition, Event, Receipt, Step, Trace
@@ -15,39 +16,50 @@ CHOSEN = "★ Chosen"
 
 def scores_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
     """Every attribute at step `i`, best first. `hellinger` shows D_H, W_H-v and Split_H under any criterion."""
-    step, shown = trace.steps[i], measures(trace, hellinger, i)
-    results = _results(trace, i, shown)
-    rows = [
-        {
-            "Attribute": each.attribute,
-            **shown.values(each),
-            "Result": results.get(each.attribute, "" if each.status == "scored" else status_text(each)),
-            "This row's branch": own.label if (own := each.own) else "",
-            "Rows on it": own.size if own else None,
-            "Class against the rest": shown.focus(each) or "",
-        }
-        for each in shown.ordered(step)
-    ]
-    numbers = [*shown.parts.values(), shown.symbol]
-    columns = ["Attribute", *numbers, "Result", "This row's branch", "Rows on it"]
-    if sum(map(bool, step.counts.values())) > 2 and any(row["Class against the rest"] for row in rows):
-        columns.append("Class against the rest")
-    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys([*numbers, "Rows on it"], float))
+    return pd.DataFrame(_score_columns(trace, i, measures(trace, hellinger, i)))
 
 
 def tests_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
     """`scores_table` for a narrow place: each attribute as this row's condition, and the score first."""
-    shown, table = measures(trace, hellinger, i), scores_table(trace, i, hellinger)
-    table["Attribute"] = [
+    shown = measures(trace, hellinger, i)
+    columns = _score_columns(trace, i, shown)
+    tests = [
         each.own.condition.phrase(SIGNS) if each.own and each.own.condition else each.attribute
         for each in shown.ordered(trace.steps[i])
     ]
-    table.insert(1, shown.symbol, table.pop(shown.symbol))
     # The node's own costs are the same on every line: `prices.node_cost_sentence` gives them once.
-    repeated = [name for name in table if name.endswith("Cost before")]
-    return table.drop(columns=["This row's branch", "Rows on it", *repeated]).rename(
-        columns={"Attribute": "Test"}
-    )
+    repeated = [name for name in columns if name.endswith("Cost before")]
+    for name in ("Attribute", "This row's branch", "Rows on it", *repeated):
+        del columns[name]
+    return pd.DataFrame({"Test": _texts(tests), shown.symbol: columns[shown.symbol]} | columns)
+
+
+def _score_columns(trace: Trace, i: int, shown: Measures) -> dict[str, Any]:
+    """Each with its type already: reshaping a frame would take longer than all else in a click."""
+    step, results = trace.steps[i], _results(trace, i, shown)
+    ordered = shown.ordered(step)
+    values, owns = [shown.values(each) for each in ordered], [each.own for each in ordered]
+    columns = {
+        "Attribute": _texts(each.attribute for each in ordered),
+        **{
+            name: np.array([each.get(name) for each in values], dtype=float)
+            for name in (*shown.parts.values(), shown.symbol)
+        },
+        "Result": _texts(
+            results.get(each.attribute, "" if each.status == "scored" else status_text(each))
+            for each in ordered
+        ),
+        "This row's branch": _texts(own.label if own else "" for own in owns),
+        "Rows on it": np.array([own.size if own else None for own in owns], dtype=float),
+    }
+    focus = [shown.focus(each) or "" for each in ordered]
+    if sum(map(bool, step.counts.values())) > 2 and any(focus):
+        columns["Class against the rest"] = _texts(focus)
+    return columns
+
+
+def _texts(texts: Iterable[str]) -> Any:
+    return pd.array(list(texts), dtype="str")
 
 
 def _results(trace: Trace, i: int, shown: Measures) -> dict[str, str]:
