@@ -69,7 +69,7 @@ def outcomes_of(
             tests = taken(level, going)
             cells = instances.cells[tests.attribute, who[going]].tolist()
             for walker, place, cell, cuts in zip(
-                who[going], tests.attribute, cells, tests.cuts.T.tolist(), strict=True
+                who[going], tests.attribute, cells, map(tuple, tests.cuts.T.tolist()), strict=True
             ):
                 paths[walker].append(
                     condition(roots.coded.scales[place], instances.attributes[place], cell, cuts)
