@@ -106,6 +106,7 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
     legend = len(data) > 1
     highest = not shown.aside and winner is scored[0]
     # This chart is drawn at every click. Plotly fits margins by drawing it again and again, so they are given.
+    # Only a projector's type, whose size follows the window, is left to that.
     margin = {"l": max(map(_width, labels)), "r": 16, "t": 4 + 26 * legend, "b": 8 if large else 52}
     return figure(
         data,
@@ -116,9 +117,9 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
             visible=not large,
             automargin=False,
         ),
-        yaxis=_named_axis(ticks, automargin=False, **span),
+        yaxis=_named_axis(ticks, automargin=large, ticklabelstandoff=6, **span),
         showlegend=legend,
-        margin={**margin, "autoexpand": False},
+        margin={**margin, "autoexpand": large},
     )
 
 
