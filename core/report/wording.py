@@ -1,6 +1,5 @@
 """A trace in plain sentences: counts before percentages, and nothing claimed that the rows do not show."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -56,11 +55,6 @@ _GLOSSARY = {
         "Rmc: the mistakes that it leaves, against the worst. f weighs the first against the other two; "
         "a tie goes to the smaller Rmc, then the smaller ZTC. These formulas are our reconstruction."
     ),
-}
-_DISTANCES = {
-    "euclidean": "Distance is Euclidean, with each number divided by its range.",
-    "hamming": "Distance is the number of attributes that differ.",
-    "weighted": "Distance runs from 0 to 1, and attributes that say more about the class weigh more in it.",
 }
 
 
@@ -382,20 +376,3 @@ def guess_sentence(trace: Trace, i: int, attribute: str) -> tuple[bool, str]:
         f"{attribute} ranks {place} of {len(scores)} with {symbol} {score(own)}; "
         f"the path takes {winner}, with {score(scores[winner])}."
     )
-
-
-def neighbors_sentence(trace: Trace) -> str:
-    classes = Counter(sorted(each.label for each in trace.neighbors))
-    return (
-        f"Of {count(trace.training_rows)} training rows, the walk used only the {len(trace.neighbors):,} "
-        f"most like this one ({counts_text(classes)}). {_DISTANCES[trace.settings['distance']]}"
-    )
-
-
-def neighbors_effect(near: Trace, everyone: Trace) -> str:
-    """What walking on the nearest rows changed, against the same walk on all rows."""
-    label, (tests, others) = near.label_name, (len(each.path) for each in (near, everyone))
-    length = f" The path has {counted(tests, 'test')} in place of {others:,}." if tests != others else ""
-    if label == everyone.label_name:
-        return f"The label is '{label}' either way.{length}"
-    return f"The nearest rows changed the label from '{everyone.label_name}' to '{label}'.{length}"

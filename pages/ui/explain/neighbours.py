@@ -5,10 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from core.analysis.comparison import compare_traces
-from core.report import figures, wording
+from core.report import figures
 from core.report.comparison import parting_sentence
 from core.report.escape import html
 from core.report.graph import path_dot
+from core.report.neighbours import neighbors_effect, neighbors_sentence
 from core.report.numbers import counted
 
 from ..view import View
@@ -18,9 +19,7 @@ from .rows import grid, listing, page_of
 
 def draw(view: View) -> None:
     trace = view.trace
-    st.html(
-        f'<div class="lp-step"><h3>The nearest rows</h3><p>{html(wording.neighbors_sentence(trace))}</p></div>'
-    )
+    st.html(f'<div class="lp-step"><h3>The nearest rows</h3><p>{html(neighbors_sentence(trace))}</p></div>')
     chart(figures.neighbors_figure(trace), key="neighbours", alt="Each neighbour's distance, by class.")
     place, deciding = st.container(), set(trace.steps[-1].rows)
     near = trace.neighbors[page_of(len(trace.neighbors), key="neighbours-page")]
@@ -43,7 +42,7 @@ def _against_all_rows(view: View) -> None:
         everyone = view.explain(replace(view.setup, options=options))
     names = (f"The walk on the {counted(len(trace.neighbors), 'nearest row')}", "The walk on all rows")
     comparison = compare_traces(("the walk on the nearest rows", "the walk on all rows"), (trace, everyone))
-    changed = f"{wording.neighbors_effect(trace, everyone)} {parting_sentence(comparison)}"
+    changed = f"{neighbors_effect(trace, everyone)} {parting_sentence(comparison)}"
     st.html(f'<div class="lp-step"><h3>What they changed</h3><p>{html(changed)}</p></div>')
     for column, name, each in zip(st.columns(2), names, (trace, everyone), strict=True):
         with column.container(horizontal_alignment="center"):
