@@ -61,7 +61,12 @@ def clean(
 def _prices(tariff: Tariff, notes: list[str]) -> Prices:
     costs = tariff.costs
     if costs.checks or costs.repairs:
-        return Prices(tariff.per_attribute(costs.checks), tariff.per_attribute(costs.repairs))
+        prices = Prices(tariff.per_attribute(costs.checks), tariff.per_attribute(costs.repairs))
+        if free := int(prices.free.sum()):
+            notes.append(
+                f"{free:,} attribute(s) have no cleaning price, so they are cleaned first, for free."
+            )
+        return prices
     notes.append("No cleaning prices are set, so checking a value costs 1 and repairing one costs 1.")
     return Prices(*np.ones((2, len(tariff.attributes))))
 

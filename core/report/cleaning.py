@@ -127,6 +127,15 @@ def curves_table(experiment: Experiment, sweep: str, measure: str = "total_cost"
     return means.rename(index=percent).rename_axis(sweep.replace("_", " ").capitalize()).reset_index()
 
 
+def findings_sentence(experiment: Experiment) -> str:
+    verdicts = [each.holds for each in findings(experiment)]
+    holding, failing, unclear = map(verdicts.count, (True, False, None))
+    return (
+        f"Of the paper's {len(verdicts)} findings, this table bears out {holding}, contradicts {failing} "
+        f"and leaves {unclear} unclear."
+    )
+
+
 def findings_table(experiment: Experiment) -> pd.DataFrame:
     shown = {"total_cost": per_row, "accuracy": "{:.1%}".format, "classify_ms": "{:.2f} ms".format}
     lines = [
@@ -150,7 +159,7 @@ def _experiment_lines(experiment: Experiment) -> Iterator[RenderableType]:
     if experiment.has_sweeps:
         for sweep in ("budget", "error_rate"):
             yield from (line(MEASURES["total_cost"], "bold"), grid(curves_table(experiment, sweep)), "")
-        yield from (grid(findings_table(experiment)), "")
+        yield from (line(findings_sentence(experiment), "bold"), grid(findings_table(experiment)), "")
 
 
 def _cleaning_lines(cleaning: Cleaning) -> Iterator[RenderableType]:

@@ -11,7 +11,7 @@ from core import Costs, clean
 from core.cleaning import NO_CLEANING, STRATEGIES, Experiment, findings
 from core.cleaning import experiment as module
 from core.errors import InputError
-from core.report.cleaning import best_sentence, setting_sentence
+from core.report.cleaning import best_sentence, findings_sentence, setting_sentence
 from core.report.cleaning_figures import sweep_figure
 from core.samples import SAMPLES
 
@@ -147,3 +147,4 @@ def test_the_findings_follow_the_figures():
     assert {each.holds for each in findings(paper)} == {True}
     assert {each.holds for each in findings(reverse)} == {False}
     assert {each.holds for each in findings(level) if each.measure == "total_cost"} == {None}
+    assert "bears out 3, contradicts 0 and leaves 8 unclear" in findings_sentence(level)

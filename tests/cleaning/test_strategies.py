@@ -191,7 +191,9 @@ def test_the_leaves_hold_the_repaired_rows(seed, strategy, share):
 def test_free_attributes_are_cleaned_first(strategy):
     X, y = random_table(3)
     costs = Costs(checks=dict.fromkeys(X.columns[:-1], 1))
-    first = clean((X, y), strategy=strategy, budget=1, costs=costs, error_rate=0.3).ledger.iloc[0]
+    found = clean((X, y), strategy=strategy, budget=1, costs=costs, error_rate=0.3)
+    first = found.ledger.iloc[0]
+    assert found.notes[0].startswith("1 attribute(s) have no cleaning price")
     assert (first["attribute"], first["checked"], first["spent"]) == (X.columns[-1], len(X), 0)
 
 

@@ -50,6 +50,11 @@ def test_a_tiny_table_offers_a_larger_one_with_its_costs(lab):
     assert "too few" not in app.words
 
 
+def test_the_editor_opens_on_the_cleaning_prices(lab):
+    app = lab("weather").toggle("cleaning-prices").set_value(True).run()
+    assert [each.value for each in app.toggle if "cleaning prices" in each.label] == [True, True]
+
+
 def test_a_zero_budget_buys_nothing(lab):
     assert "checked 0 values" in choose(lab("iris"), share=0).words
 

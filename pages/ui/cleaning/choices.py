@@ -72,7 +72,10 @@ def draw(view: View) -> tuple[Choices | None, Repeats]:
     with st.container():
         if editing:
             with st.container(border=True):
-                editor.draw(view)
+                st.caption(
+                    "While every Check and Repair is 0, each counts as 1. Once you set any, a 0 means free."
+                )
+                editor.draw(view, cleaning=True)
     strategy = st.session_state.get("cleaning-strategy") or "T2"
     return Choices(strategy, budget, seed, **errors) if errors else None, Repeats(count, drawn)
 

@@ -38,6 +38,7 @@ def sweeps(view: View, cleaning: Cleaning, repeats: Repeats, key: Hashable) -> N
     found = _run(view, cleaning, repeats, key, sweeps=True, text=text, button=button)
     if found is None:
         return
+    st.markdown(f"**{report.findings_sentence(found)}**")
     measure = st.segmented_control(
         "Measure",
         list(report.MEASURES),
@@ -58,7 +59,8 @@ def sweeps(view: View, cleaning: Cleaning, repeats: Repeats, key: Hashable) -> N
             chart(sweep_figure(found, sweep, measure), key=f"cleaning-{sweep}", alt=title)
     markup.table(report.findings_table(found), label="The paper's findings")
     st.caption(
-        "Bars are one standard error. “Unclear”: the repeats show neither the finding nor its reverse."
+        "Bars are one standard error. “Unclear” means that the repeats show neither the finding nor its "
+        "reverse; more repeats may settle it."
     )
     data = partial(to_csv_bytes, found.runs)
     st.download_button(

@@ -27,7 +27,7 @@ def draw(view: View) -> None:
     st.markdown(
         "Checking and repairing values costs money. Qi and colleagues give four ways, T1 to T4, to spend a "
         "budget on it, so that a tree grown on the table costs least in mistakes and tests.",
-        help=f"{report.MARK} The tree is always their cost tree, whichever method the sidebar names.",
+        help="The tree is always their cost tree, whichever method the sidebar names.",
     )
     if len(view.table.frame) < _FEW_ROWS:
         _offer_larger_table(view)
@@ -40,7 +40,9 @@ def draw(view: View) -> None:
     st.subheader("What did the budget buy?", anchor=False)
     choices.strategy_picker()
     key = (replace(chosen, copy=None), view.costs)
-    cleaning = jobs.run(view, "cleaning", key, lambda _: chosen.run(view), text="Cleaning…", quiet=True)
+    # A message about the choices belongs right under them.
+    with answer:
+        cleaning = jobs.run(view, "cleaning", key, lambda _: chosen.run(view), text="Cleaning…", quiet=True)
     if cleaning is None:
         return
     _ledger(cleaning, PurePath(view.source.name).stem)
@@ -64,8 +66,7 @@ def _offer_larger_table(view: View) -> None:
 
 def _ledger(cleaning: Cleaning, name: str) -> None:
     st.markdown(f"**{markdown(report.spending_sentence(cleaning))}** {report.ending_sentence(cleaning)}")
-    if cleaning.notes:
-        st.caption(markdown(" ".join(cleaning.notes)))
+    st.caption(markdown(" ".join([*cleaning.notes, report.MARK])))
     if len(cleaning.ledger):
         markup.table(report.ledger_table(cleaning), label="The ledger", number=amount)
     files = {"repaired": "Repaired table", "cells": "Every value checked"}

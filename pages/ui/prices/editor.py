@@ -31,7 +31,8 @@ _HELP = {
 }
 
 
-def draw(view: View) -> None:
+def draw(view: View, *, cleaning: bool = False) -> None:
+    """For `cleaning`, its prices are shown from the start, and the walk's option is left out."""
     costs = view.costs or Costs()
     classes = [str(label) for label in view.model.classes_.tolist()]
     attributes = [str(name) for name in view.table.X.columns]
@@ -44,10 +45,11 @@ def draw(view: View) -> None:
     numbers = {name: st.column_config.NumberColumn(format="localized") for name in matrix.columns[1:]}
     _grid(view, "matrix", matrix, lambda old, edits: price_lists.matrix_edited(old, classes, edits), numbers)
     with st.container():
-        _min_node(view, len(classes))
+        if not cleaning:
+            _min_node(view, len(classes))
 
     st.markdown("**Tests.** The price of learning each value, in the same unit as the mistakes.")
-    in_use = costs != Costs(mistakes=costs.mistakes, tests=costs.tests)
+    in_use = cleaning or costs != Costs(mistakes=costs.mistakes, tests=costs.tests)
     more = st.toggle("Show groups, waits and cleaning prices", value=in_use, key=f"prices-more-{in_use}")
     columns = {
         name: st.column_config.Column(help=text, width=108) if more or name == "Price" else None
