@@ -113,7 +113,9 @@ def sweep_table(sweep: PriceSweep, traces: Sequence[Trace]) -> pd.DataFrame:
         }
         for each, trace in zip(sweep.points, traces, strict=True)
     ]
-    return pd.DataFrame(lines)
+    table = pd.DataFrame(lines)
+    paths = table["Its path"]
+    return table.assign(**{"Its path": paths.mask(paths == paths.shift(), "the same")})
 
 
 def sweep_figure(sweep: PriceSweep, traces: Sequence[Trace]) -> go.Figure:
@@ -141,6 +143,10 @@ def sweep_figure(sweep: PriceSweep, traces: Sequence[Trace]) -> go.Figure:
         + plotly(shortened(trace.label_name, 14))
         for each, trace in zip(points, traces, strict=True)
     ]
+    # Ignoring the costs soon dwarfs the other two lines, which a log scale keeps apart.
+    totals = [total for _, line, *_ in series for total in line]
+    log = 0 < 10 * min(totals) < max(totals)
+    scale = {"type": "log", "dtick": "D2", "tickformat": ",~r"} if log else {"rangemode": "tozero"}
     what = "Price of the mistake" if sweep.mistake else "Price of the dearest mistake"
     return figure(
         data,
@@ -152,7 +158,7 @@ def sweep_figure(sweep: PriceSweep, traces: Sequence[Trace]) -> go.Figure:
             "ticktext": ticks,
             "zeroline": False,
         },
-        yaxis={"title": "Held-out total cost", "rangemode": "tozero", "automargin": True},
+        yaxis={"title": "Held-out total cost" + " (log scale)" * log, "automargin": True, **scale},
     )
 
 

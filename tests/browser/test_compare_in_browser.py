@@ -32,17 +32,21 @@ def test_a_big_tree_is_drawn_readably_with_its_route_lit_and_can_be_downloaded(n
     assert "tab=tree" in page.url
     for name, start in {"Rules": "IF checking account", "DOT": "digraph"}.items():
         with page.expect_download() as download:
-            page.get_by_role("button", name=name).click()
+            page.get_by_test_id("stDownloadButton").get_by_text(name).click()
         assert download.value.path().read_text("utf-8").startswith(start)
 
 
-def test_a_click_on_a_disagreement_opens_it_with_the_same_labels(visitor):
+def test_a_click_on_a_disagreement_opens_it_with_the_same_labels(new_visitor):
+    visitor = new_visitor(height=1200)
     page = visitor.open("compare", sample="hepatitis").press("All rows", role="tab").page
     with page.expect_download(timeout=180_000) as download:
         page.get_by_role("button", name="All labels").click(timeout=180_000)
     labels = pd.read_csv(download.value.path())
     row, _, own, rival = labels[labels["Hellinger"] != labels["Information gain"]].iloc[0]
-    visitor.idle().page.locator(".dvn-scroller").click(position={"x": 200, "y": 52})
+    grid, first_line = page.locator(".dvn-scroller"), {"x": 200, "y": 52}
+    grid.hover(position=first_line)
+    visitor.idle()
+    grid.click(position=first_line)
     expect(page.locator(".lp-paths .verdict b")).to_have_text([own, rival])
     assert f"Row {row}" in visitor.text and "were left out of training" in visitor.text
 

@@ -26,7 +26,7 @@ from ..view import View
 from ..widgets import graph, showing_errors
 from . import choices
 
-_DETAIL = {"Route only": 1, "Folded": WIDTH, "More": 2 * WIDTH}
+_DETAIL = {"Route only": 1, "Folded": WIDTH, "More": WIDTH + 4}
 
 
 def draw(view: View) -> None:

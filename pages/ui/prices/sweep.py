@@ -9,6 +9,7 @@ from core.costs import Costs
 from core.estimators import LazyTreeClassifier
 from core.report import prices
 from core.report.escape import markdown
+from core.report.numbers import amount
 from core.trace import Trace
 
 from .. import jobs, markup
@@ -63,7 +64,7 @@ def _results(view: View, sweep: PriceSweep, traces: list[Trace]) -> None:
     st.markdown(markdown(prices.totals_sentence(sweep)))
     chart(prices.sweep_figure(sweep, traces), key="price-sweep", alt="Held-out total cost by price.")
     now = [sweep.points.index(sweep.current)]
-    markup.table(prices.sweep_table(sweep, traces), label="Each price", marked=now, number="{:,.1f}".format)
+    markup.table(prices.sweep_table(sweep, traces), label="Each price", marked=now, number=amount)
     notes = [
         f"Totals are mistakes plus tests bought ({sweep.description}). Testing nothing gives every row the "
         "cheapest label. Ignoring the costs is the same method, fitted without them and then billed."
