@@ -19,6 +19,8 @@ from .cache import HANDOUT, SHARED, Store
 
 T = TypeVar("T")
 
+_MOST_ROWS, _MOST_CELLS = 50_000, 1_000_000
+
 # The verdict says how many rows were trained on, so the server's log need not.
 warnings.filterwarnings("ignore", ".*without a class")
 
@@ -64,6 +66,11 @@ class View:
     @property
     def table(self) -> Table:
         return self.store.tables.get(self.source.fingerprint, self.source.read)
+
+    @property
+    def large(self) -> bool:
+        """Whether slow extras should wait to be asked for."""
+        return len(self.table.frame) > _MOST_ROWS or self.table.frame.size > _MOST_CELLS
 
     @property
     def second(self) -> pd.DataFrame | None:

@@ -63,7 +63,13 @@ def _smallest_changes(view: View, held: Trial) -> None:
         key = (view.setup, view.instance, locked)
         text = "Walking again with other values…"
         found = jobs.run(
-            view, "changes", key, lambda _: label_changes(model, trace, locked), text=text, quiet=True
+            view,
+            "changes",
+            key,
+            lambda _: label_changes(model, trace, locked),
+            text=text,
+            quiet=True,
+            button="Find the smallest changes" if view.large else None,
         )
         if found is None:
             return
@@ -151,7 +157,7 @@ def _side_by_side(view: View, held: Trial, tried: Trace) -> None:
     moved = "stays" if both.agree else f"changes from {markdown(trace.label)} to"
     st.markdown(f"**The label {moved} {markdown(tried.label)}.** {markdown(parting_sentence(both))}")
     for caution in verdict(tried).cautions:
-        warn(caution)
+        warn(f"On the new path: {caution}")
     st.html(comparison_html(both, dark=view.dark))
     with st.container(horizontal=True):
         st.button("Undo all", icon=":material/undo:", on_click=held.put, args=({},))
@@ -170,7 +176,10 @@ def _sweep(view: View) -> None:
     name = st.selectbox("Attribute", names, format_func=terminal, width=320)
     key = (view.setup, view.instance, name)
     text = "Walking again along the range…"
-    sweep = jobs.run(view, "sweep", key, lambda _: label_along(model, trace, name), text=text, quiet=True)
+    button = "Walk along the range" if view.large else None
+    sweep = jobs.run(
+        view, "sweep", key, lambda _: label_along(model, trace, name), text=text, quiet=True, button=button
+    )
     if sweep is not None:
         told, reversal = evidence.sweep_sentences(sweep)
         st.markdown(markdown(told))

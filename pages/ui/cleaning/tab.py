@@ -41,8 +41,11 @@ def draw(view: View) -> None:
     choices.strategy_picker()
     key = (replace(chosen, copy=None), view.costs)
     # A message about the choices belongs right under them.
+    button = "Clean this table" if view.large else None
     with answer:
-        cleaning = jobs.run(view, "cleaning", key, lambda _: chosen.run(view), text="Cleaning…", quiet=True)
+        cleaning = jobs.run(
+            view, "cleaning", key, lambda _: chosen.run(view), text="Cleaning…", quiet=True, button=button
+        )
     if cleaning is None:
         return
     _ledger(cleaning, PurePath(view.source.name).stem)

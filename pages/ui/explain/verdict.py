@@ -20,8 +20,6 @@ from .guess import guessing
 _LETTERS = 105  # about one line
 _MOST_CAUTIONS = 3
 _MOST_LEAKS = 3
-# On a larger table the held-out record is worked out only on request.
-_RECORD_UNASKED = 50_000
 
 
 def draw(view: View) -> Any:
@@ -51,14 +49,13 @@ def fill_in_record(view: View, place: Any) -> None:
         return
     from ..held_out import held_out_labels
 
-    big = len(view.table.frame) > _RECORD_UNASKED
     with place:
         held = held_out_labels(
             view,
             slot="record",
-            quiet=not big,
+            quiet=not view.large,
             text="Checking this method on rows that it has not seen…",
-            button="Check this method on rows that it has not seen" if big else None,
+            button="Check this method on rows that it has not seen" if view.large else None,
         )
     if held:
         _record(place, view.trace, held)
