@@ -65,14 +65,14 @@ class Source:
             merge_classes=table.options.merge_classes,
             drop_classes=table.options.drop_classes,
         )
-        name = f"{self.name.removesuffix(_EDITED)}{_EDITED}"
+        name = f"{self.name.removesuffix(EDITED)}{EDITED}"
         return Source(name, file.getvalue(), options=options)
 
     def __repr__(self) -> str:
         return f"<Source {self.name!r}>"
 
 
-_EDITED = " (edited)"
+EDITED = " (edited)"
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,9 @@ from core.data.reading.roles import is_measured
 from core.errors import InputError
 from core.estimators import Setup
 from core.lessons import MADE_UP
+from core.samples import SAMPLES
 from core.workspace import Case, Instance, Source
+from core.workspace.case import EDITED
 
 from .cache import Store, private_store
 from .navigation import script
@@ -34,7 +36,7 @@ TAB = "explain-tab"
 class _Visit:
     case: Case = field(default_factory=lambda: Case.suggested(OPENING))
     store: Store = field(default_factory=private_store)
-    own: Case | None = None
+    own: dict[str, Case] = field(default_factory=dict)
     refused: Source | None = None
     message: str | None = None
     present: bool = False
@@ -68,7 +70,8 @@ def open_case(new: Case) -> None:
     _ = trial.second, trial.trace
     visit.case, visit.refused = new, None
     if not new.source.sample and not new.source.name.endswith(MADE_UP):
-        visit.own = new
+        # An edited sample has a place of its own, so that it does not push out an upload.
+        visit.own["edited" if new.source.name.removesuffix(EDITED) in SAMPLES else ""] = new
 
 
 def open_in(page: str, new: Case | None = None, *, tab: str | None = None, **changes: Any) -> None:
@@ -104,8 +107,8 @@ def forget_refused() -> None:
     _visit().refused = None
 
 
-def own_case() -> Case | None:
-    """Where the visitor left their own table, to come back to from a sample."""
+def own_cases() -> dict[str, Case]:
+    """Where the visitor left their own tables, to come back to from a sample. No sample has these keys."""
     return _visit().own
 
 

@@ -20,15 +20,14 @@ from .navigation import script
 from .view import View
 from .widgets import action, mirror, uploader
 
-_OWN = ""  # No sample has this name.
 _LAUNCHED = Cache(1)  # so that all visitors hold the same bytes
 
 
 def table_picker(view: View) -> None:
-    own, table = state.own_case(), view.table
-    titles = {_OWN: terminal(own.source.name)} if own else {}
+    own, table = state.own_cases(), view.table
+    titles = {key: terminal(case.source.name) for key, case in own.items()}
     # A lesson's table is listed only while it is open, and leaves the visitor's own in its place.
-    chosen = _OWN if own and own.source == view.source else view.source.name
+    chosen = next((key for key, case in own.items() if case.source == view.source), view.source.name)
     titles |= {name: sample.title for name, sample in SAMPLES.items()}
     titles.setdefault(chosen, terminal(chosen))
     mirror(
@@ -70,8 +69,7 @@ def table_picker(view: View) -> None:
 
 
 def _choose(name: str) -> None:
-    own = state.own_case()
-    if name == _OWN and own:
+    if own := state.own_cases().get(name):
         state.open_case(own)
     else:
         state.open_sample(name)

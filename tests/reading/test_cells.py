@@ -37,6 +37,10 @@ def test_cells(texts, expected):
     assert cells(read_column(*texts))["x"] == (expected or texts)
 
 
+def test_codes_wrapped_for_a_spreadsheet():
+    assert cells(read_table('zip,label\n="007",a\n="120",b\n'))["zip"] == ["007", "120"]
+
+
 def test_an_ambiguous_number_is_told_and_settled():
     assert "--decimal" in notes(read_column("1,234", "5,678"))
     assert cells(read_column("1,234", "5,678", decimal=","))["x"] == [1.234, 5.678]

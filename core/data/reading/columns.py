@@ -64,6 +64,9 @@ class ColumnReader:
     @cached_property
     def texts(self) -> pa.Array:
         distinct = self.encoded.dictionary
+        if not self.column.verbatim and len(distinct) and pc.starts_with(distinct[:1], '="').true_count:
+            # Exports write ="007" so that a spreadsheet keeps the zeros.
+            distinct = pc.replace_substring_regex(distinct, '^="(.*)"$', r"\1")
         return gaps.without(
             distinct if self.column.verbatim else pc.utf8_trim_whitespace(distinct), self.gaps
         )

@@ -124,25 +124,25 @@ def _split_regular(
     if separator == " " or (quotes and (text.count(b'"', offset) % 2 or separator.encode() + b' "' in text)):
         return None
     names = [str(place) for place in range(width)]
+    arguments = (
+        pa.BufferReader(pa.py_buffer(text)[offset:]),
+        arrow_csv.ReadOptions(column_names=names, block_size=max(1 << 20, width << 13)),
+        arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()),
+            null_values=[""],
+            strings_can_be_null=True,
+            check_utf8=False,
+        ),
+    )
+    # Read whole, a file is split on every core. One that may be too long is read until a limit stops it.
+    fits = 0 < text.count(b"\n") <= min(options.max_rows, options.max_cells // width)
     batches, count = [], 0
     try:
-        with arrow_csv.open_csv(
-            pa.BufferReader(pa.py_buffer(text)[offset:]),
-            arrow_csv.ReadOptions(
-                column_names=names, block_size=max(1 << 20, width << 13), use_threads=False
-            ),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=False,
-            ),
-        ) as reader:
-            for batch in reader:
-                count += len(batch)
-                check_shape(count, width, options)
-                batches.append(batch)
+        for batch in arrow_csv.read_csv(*arguments).to_batches() if fits else arrow_csv.open_csv(*arguments):
+            count += len(batch)
+            check_shape(count, width, options)
+            batches.append(batch)
     except pa.ArrowInvalid:
         return None
     return pa.Table.from_batches(batches).columns if batches else None

@@ -89,8 +89,8 @@ class _Grid:
         self.is_measure = cache(lambda text: looks_like_number(text) or looks_like_date(text))
         # The lower half is taken to be data, whatever stands above it.
         lower = list(rows.values())[max(len(rows) // 2, 1) :][-60:]
-        widths = Counter(map(len, lower or rows.values()))
-        self.fields = max(widths, key=lambda width: (widths[width], width))
+        widths, overall = Counter(map(len, lower)), Counter(map(len, rows.values()))
+        self.fields = max(overall, key=lambda width: (widths[width], overall[width], width))
         self.full = max(_filled(row) for row in rows.values() if len(row) <= self.fields)
         self.measured = []
         for column in range(min(self.fields, _JUDGED_COLUMNS)):
@@ -136,8 +136,9 @@ class _Grid:
         if row[0].startswith("#") and (below[0].startswith("#") or self.is_wordy(below)):
             return True
         if filled >= self.full:
-            # Longer than the table: a sentence that happens to hold the separator.
-            return filled > self.fields and len(below) <= self.fields and self.is_wordy(below)
+            # A sentence that happens to hold the separator: longer than the table, or over a plain header.
+            longer = filled > self.fields and len(below) <= self.fields and self.is_wordy(below)
+            return longer or self._is_plain_header(following)
         if self.is_wordy(below) and not self.holds_units(following):
             return True
         if len(row) < self.fields:
@@ -149,6 +150,16 @@ class _Grid:
         if following == place + 1 and self._is_data(below) and words and (filled > 1 or not row[0]):
             return False  # a header with blank names
         return filled <= self.full / 2 or (following > place + 1 and not self._is_data(below))
+
+    def _is_plain_header(self, place: int) -> bool:
+        """A name of its own over every column, which a row of data with a stray word does not have."""
+        row = self.rows[place]
+        words, numbers = self.tally(row)
+        if not words or numbers or len(set(row) - _GAPS) < self.full or self.holds_units(place):
+            return False
+        below = [other for each, other in self.rows.items() if each > place]
+        alone = words == 1 and len(below) < 20  # so few rows may well have no word in common
+        return len(below) > 2 and not alone and not self._recurring(place) and self.tally(below[0])[0] == 0
 
     def _repeats(self, place: int) -> bool:
         """Whether a row looks like the data under it, rather than like a header."""
