@@ -25,7 +25,7 @@ MEASURES = {
 }
 _LEDGER = ["Attribute", "Why", "Checked", "Found wrong", "Repaired", "Spent", "Running total"]
 _HOLDS = {True: "Holds", False: "Does not hold", None: "Unclear"}
-_MOST_RULES = 12
+_MOST_RULES = 6
 
 
 def strategy_title(name: str) -> str:

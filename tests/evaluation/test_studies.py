@@ -130,6 +130,12 @@ def test_the_dispersion_study_gives_its_stored_figures(shared_data, monkeypatch)
     assert list(measured["numeric_time"].columns) == ["C4.5", "ID3"]
 
 
+def test_without_a_name_every_study_is_answered_and_its_command_given():
+    text = " ".join(study().stdout.split())
+    assert all(each.stored.answer in text and each.command in text for each in STUDIES.values())
+    assert "Name one study" in study("--format", "json", status=2).stderr
+
+
 def test_missing_tables_are_named(tmp_path):
     assert "--data" in study("dispersion", status=2).stderr
     (tmp_path / "iris.csv").touch()

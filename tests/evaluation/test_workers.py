@@ -1,13 +1,16 @@
 """Wherever folds run, and however often a run is stopped, the results are the same."""
 
+import json
 import os
 import socket
 
 import psutil
 import pytest
+from click.testing import CliRunner
 from pandas.testing import assert_frame_equal
 
 from core import Costs, evaluate
+from core.cli.main import main
 from core.errors import InputError
 from core.estimators import Setup
 from core.evaluation import workers
@@ -138,6 +141,14 @@ def test_a_dask_cluster_gives_the_same_results_also_when_a_worker_dies(tables, a
 
     assert_as_usual(evaluate(tables, METHODS, scheduler=address, progress=progress))
     assert not victim.is_running()
+
+
+def test_the_command_sends_its_folds_to_the_cluster(tables, cluster, tmp_path, monkeypatch):
+    usual = evaluate(tables["iris"], "hlazydt").means().iloc[0, 0]
+    monkeypatch.setattr(workers, "run_task", lambda task: pytest.fail("A fold ran outside the cluster"))
+    where = ["--scheduler", cluster.scheduler_address, "--resume", str(tmp_path), "--jobs", "1"]
+    result = CliRunner().invoke(main, ["evaluate", "iris", "--method", "hlazydt", "--format", "json", *where])
+    assert json.loads(result.stdout)["tables"]["iris"]["means"]["hlazydt"]["auc"] == usual
 
 
 def test_a_scheduler_that_does_not_answer_gives_a_message(tables, monkeypatch):

@@ -52,7 +52,7 @@ def test_a_tiny_table_offers_a_larger_one_with_its_costs(lab):
 
 def test_the_editor_opens_on_the_cleaning_prices(lab):
     app = lab("weather").toggle("cleaning-prices").set_value(True).run()
-    assert [each.value for each in app.toggle if "cleaning prices" in each.label] == [True, True]
+    assert [each.value for each in app.toggle if each.label.startswith("Show groups")] == [True]
 
 
 def test_a_zero_budget_buys_nothing(lab):
