@@ -58,7 +58,7 @@ class App(AppTest):
 @pytest.fixture
 def no_held_out_record(monkeypatch):
     """Explain then starts no cross-validation in the background."""
-    monkeypatch.setattr("pages.ui.explain.verdict._RECORD_UNASKED", 0)
+    monkeypatch.setattr("pages.ui.explain.verdict.fill_in_record", lambda view, place: None)
 
 
 @pytest.fixture
