@@ -102,9 +102,12 @@ class _Graph:
     def _node(self, i: int, card: Card) -> str:
         theme = self.theme
         if not self._in_full(i):
+            classes = counts_text(card.counts)
             rows = [
                 _font(shortened(card.heading, 30), theme.ink, 10, bold=True),
-                _font(f"Step {i + 1} · {shortened(counts_text(card.counts, 3), 28)}", theme.faint, 9),
+                _font(
+                    f"Step {i + 1} · {classes if len(classes) <= 28 else counted(card.size)}", theme.faint, 9
+                ),
                 self._bar(card.counts, _BAR, 3),
             ]
             return f'n{i} [group=path margin="0.1,0.03" tooltip="{dot(card.heading)}" label={_table(rows)}]'

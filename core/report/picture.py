@@ -1,8 +1,9 @@
 """What a picture of a path shows, apart from how Graphviz or SVG draws it."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from os.path import commonprefix
 
 from ..trace import SIGNS, Condition, Event, Step, Trace, rule_text
 from .colours import NEUTRAL, class_colours
@@ -11,6 +12,7 @@ from .numbers import count, counted, largest, percent, shortened
 _MOST_OTHERS = 3
 _MOST_DETOURS = 3
 _MOST_MEMBERS = 8
+_NAME_LETTERS = 22
 _BACKTRACKS = ("empty_subset", "no_branch")
 
 
@@ -56,6 +58,7 @@ class Picture:
     label: str
     verdict: str
     colours: Mapping[str, str]
+    names: Mapping[str, str]  # each class, short enough for a card
 
     def stripes(self, counts: Mapping[str, float], width: int) -> list[tuple[str, int]]:
         """(colour, width) for each class, filling `width`. However rare, a class that is shown gets 1."""
@@ -73,8 +76,7 @@ class Picture:
         """Lines of (colour, a class with its count), each of about so many `letters`."""
         shown = largest(counts, 4)
         items = [
-            (self.colours.get(name, NEUTRAL), f"{shortened(name, 22)}: {count(n)}")
-            for name, n in shown.items()
+            (self.colours.get(name, NEUTRAL), f"{self.names[name]}: {count(n)}") for name, n in shown.items()
         ]
         if hidden := sum(map(bool, counts.values())) - len(shown):
             rest = sum(counts.values()) - sum(shown.values())
@@ -99,8 +101,23 @@ def picture(trace: Trace) -> Picture:
         )
         for i, step in enumerate(trace.steps)
     )
-    verdict = shortened(f"{trace.target} = {trace.label_name}", 44)
-    return Picture(levels, _members(trace), trace.label_name, verdict, class_colours(trace.classes))
+    verdict, classes = shortened(f"{trace.target} = {trace.label_name}", 54), trace.classes
+    return Picture(
+        levels, _members(trace), trace.label_name, verdict, class_colours(classes), _short(classes)
+    )
+
+
+def _short(names: Sequence[str]) -> dict[str, str]:
+    """Names that differ only in the middle, where they would be cut, lose their common start instead."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(shortened(name, _NAME_LETTERS), []).append(name)
+    short = {}
+    for text, alike in groups.items():
+        start = len(commonprefix(alike)) - _NAME_LETTERS // 3
+        for name in alike:
+            short[name] = shortened(f"…{name[start:]}", _NAME_LETTERS) if len(alike) > 1 else text
+    return short
 
 
 def _card(trace: Trace, i: int) -> Card:

@@ -218,7 +218,7 @@ def step_title(trace: Trace, i: int) -> str:
 def step_sentence(trace: Trace, i: int) -> str:
     """What step `i` (from 0) had, what it chose, and by how much."""
     step = trace.steps[i]
-    parts = [f"{counted(step.size, 'row is', 'rows are')} here ({counts_text(step.counts)})."]
+    parts = [f"{counted(step.size, 'row is', 'rows are')} here ({counts_text(step.counts, 4)})."]
     if step.chosen:
         parts.append(_choice(step, step.chosen.attribute, measures(trace, i=i).symbol))
     if any(event.kind == "branch_abandoned" for event in step.events):

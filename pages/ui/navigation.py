@@ -6,13 +6,7 @@ from typing import Any
 import streamlit as st
 
 FOLDER = Path(__file__).resolve().parent.parent
-_ICONS = {
-    "explain": "route",
-    "compare": "compare_arrows",
-    "data": "table_chart",
-    "learn": "school",
-    "lab": "science",
-}
+_PAGES = ("explain", "compare", "data", "learn", "lab")
 
 
 def script(page: str) -> Path:
@@ -22,8 +16,6 @@ def script(page: str) -> Path:
 
 def navigation() -> Any:
     """Draw the menu, and return the page that the visitor asked for."""
-    pages = [
-        st.Page(script(name), title=name.title(), icon=f":material/{icon}:", default=name == "explain")
-        for name, icon in _ICONS.items()
-    ]
+    # No icons: Streamlit would fetch the open page's from Google, for the browser's tab.
+    pages = [st.Page(script(name), title=name.title(), default=name == "explain") for name in _PAGES]
     return st.navigation(pages, position="top")

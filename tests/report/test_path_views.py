@@ -87,6 +87,12 @@ def test_a_folded_picture_keeps_its_ends_and_counts_what_it_leaves_out(step):
     assert left_out == len(trace.steps) - 5
 
 
+def test_long_class_names_stay_apart_when_they_are_cut():
+    classes = [f"Customer segment number {n} of the whole base" for n in (1, 1, 2, 2)]
+    root = nodes(path_dot(explain({"x": [1, 2, 3, 4]}, classes, {"x": 1})))["n0"]
+    assert "number 1" in root and "number 2" in root
+
+
 def test_markup_in_a_name_is_drawn_as_text():
     trace = explain({"<b>&": ['"x"]'] * 2 + ["y"] * 2}, "aabb", {"<b>&": '"x"]'})
     assert '<b>& = "x"]' in nodes(path_dot(trace))["n1"]
