@@ -72,8 +72,9 @@ def sweep_sentences(sweep: Sweep) -> tuple[str, str]:
     whole = f"With all else as it is, {sweep.attribute} gives {told}."
     if not back:
         return whole, ""
+    often = "once" if len(back) == 1 else counted(len(back), "time")
     return whole, (
-        f"The label turns back {counted(len(back), 'time')} as {sweep.attribute} rises: '{back[0][0]}' "
+        f"The label turns back {often} as {sweep.attribute} rises: '{back[0][0]}' "
         f"returns {span(*back[0][1:])}. So more of it does not always push the same way."
     )
 

@@ -63,10 +63,14 @@ def rare_class(view: View) -> None:
         "Two made-up tests flag fixed **shares** of the ill and of the healthy. Hellinger distance is made "
         "of those shares alone. Information gain also depends on **how many** of each there are.",
     )
-    ratio = st.select_slider("Healthy people for each ill one", imbalance.RATIOS, key="rare-ratio", **KEEP)
+    slider, scores = st.columns([2, 3], gap="medium")
+    ratio = slider.select_slider(
+        "Healthy people for each ill one", imbalance.RATIOS, key="rare-ratio", **KEEP
+    )
     lesson = imbalance.imbalance(ratio)
+    with scores:
+        markup.table(said.imbalance_table(lesson), label="The two tests and their scores")
     answer(said.imbalance_sentence(lesson))
-    markup.table(said.imbalance_table(lesson), label="The two tests and their scores")
     for column, (name, walk) in zip(st.columns(2, gap="medium"), lesson.walks.items(), strict=True):
         with column:
             title = CRITERIA[name].title
