@@ -114,7 +114,7 @@ def _short(names: Sequence[str]) -> dict[str, str]:
         groups.setdefault(shortened(name, _NAME_LETTERS), []).append(name)
     short = {}
     for text, alike in groups.items():
-        start = len(commonprefix(alike)) - _NAME_LETTERS // 3
+        start = len(commonprefix(alike)) - _NAME_LETTERS // 3  # noqa: RUF071 (names, not paths)
         for name in alike:
             short[name] = shortened(f"…{name[start:]}", _NAME_LETTERS) if len(alike) > 1 else text
     return short
