@@ -111,9 +111,8 @@ class Cleaner:
         self.stopped |= not paid.all()
         if not (checked := int(paid[:, 0].sum())):
             return
-        attributes, rows, wrong, paid, totals = (
-            each[:checked] for each in (attributes, rows, wrong, paid, totals)
-        )
+        attributes, rows, wrong = attributes[:checked], rows[:checked], wrong[:checked]
+        paid, totals = paid[:checked], totals[:checked]
         totals = np.minimum(np.where(paid[:, 1], totals[:, 1], totals[:, 0]), self.budget)
         repaired = wrong & paid[:, 1]
         self.spent = float(totals[-1])

@@ -53,7 +53,7 @@ class Errors:
         data = rows_of(self.given if rate is None else self.truth, rows)
         right = data.cells
         if rate is not None:
-            data = replace(data, cells=inject(right, self.checkable * rate, seed))
+            data = replace(data, cells=inject(right, np.where(self.checkable, rate, 0.0), seed))
         elif self.copy is not None:
             right = self.copy[:, rows]
         return Dirt(data, self._repaired(data, rows) if self.dependencies else right, self.checkable)

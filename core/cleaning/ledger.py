@@ -25,7 +25,8 @@ def ledger(cleaner: Cleaner) -> pd.DataFrame:
 
 def checked_cells(cleaner: Cleaner) -> pd.DataFrame:
     dirty = cleaner.dirt.data
-    nothing = Round("", *np.empty((2, 0), dtype=int), *np.empty((2, 0), dtype=bool), np.empty(0))
+    places, flags = np.empty(0, dtype=int), np.empty(0, dtype=bool)
+    nothing = Round("", places, places, flags, flags, np.empty(0))
     parts = [
         {
             "row": dirty.positions[each.rows] + 1,

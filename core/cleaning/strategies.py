@@ -67,7 +67,7 @@ def plain_tree(data: Dataset, tariff: Tariff) -> TreeModel:
 
 def cleaned_tree(strategy: Strategy, cleaner: Cleaner, tariff: Tariff, seed: int) -> TreeModel:
     """The tree under a strategy. What it cleaned is left in `cleaner`."""
-    for attribute in np.flatnonzero(cleaner.prices.free):
+    for attribute in np.flatnonzero(cleaner.prices.free).tolist():
         cleaner.clean_attribute(attribute, "Free to clean")
     if strategy.stepwise:
         decide = _Stepwise(cleaner, _scoring(tariff), strategy.thrifty)

@@ -1,6 +1,8 @@
 """`lazypath clean`."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -90,7 +92,7 @@ def clean(
     if repaired:
         to_bytes = to_excel_bytes if repaired.suffix.lower() == ".xlsx" else to_csv_bytes
         write(to_bytes(result.repaired), repaired)
-    formats = {
+    formats: dict[str, Callable[[], Any]] = {
         "text": lambda: cleaning_text(result, compared),
         "json": lambda: as_json(cleaning_dict(result, compared)),
         "csv": lambda: to_csv_bytes(compared.runs if compared else result.cells),

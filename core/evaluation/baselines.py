@@ -60,7 +60,7 @@ def _naive_bayes(training: Dataset, new: Floats, seed: int) -> Estimates:
         if known.shape[1]:
             model.fit(known, training.y)
             if isinstance(model, GaussianNB):
-                model.var_ = np.maximum(model.var_, _rounding_variance(known))
+                model.var_ = np.maximum(model.var_, _rounding_variance(numbers[0]))
             evidence += model.predict_joint_log_proba(asked) - prior
     return Estimates(softmax(evidence, axis=1))
 

@@ -12,6 +12,7 @@ from core.report import cleaning as report
 from core.report.escape import markdown
 from core.report.numbers import amount
 from core.report.tree import tree_dot, tree_rules
+from core.samples import SAMPLES
 from core.workspace import Case
 
 from .. import jobs, markup, state
@@ -19,7 +20,7 @@ from ..view import View
 from ..widgets import action, graph
 from . import choices, experiments
 
-_FEW_ROWS = 50
+_FEW_ROWS, _LARGER = 50, "heart-disease"
 _MOST_CELLS = 5_000
 
 
@@ -58,9 +59,8 @@ def draw(view: View) -> None:
 
 def _offer_larger_table(view: View) -> None:
     def open_heart() -> None:
-        case = Case.suggested("heart-disease")
-        state.open_case(case)
-        state.set_costs(case.source.sample and case.source.sample.costs())
+        state.open_case(Case.suggested(_LARGER))
+        state.set_costs(SAMPLES[_LARGER].costs())
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{len(view.table.frame)} rows are too few to tell the strategies apart.", width="content")
