@@ -160,7 +160,9 @@ def histogram_figure(candidate: Candidate) -> go.Figure:
         bargap=0.05,
         showlegend=True,
         legend={"orientation": "h", "x": 0, "y": 1.12, "yanchor": "bottom", "traceorder": "normal"},
-        xaxis=axis(shortened(candidate.attribute, 60)),
+        xaxis=axis(
+            shortened(candidate.attribute, 50) + " (dashes part the bins)" * (len(histogram.marks) > 1)
+        ),
         yaxis=axis("Rows, of a sample" if histogram.sampled else "Rows"),
         **_marks(candidate, histogram),
     )

@@ -224,7 +224,8 @@ def step_sentence(trace: Trace, i: int) -> str:
     if any(event.kind == "branch_abandoned" for event in step.events):
         parts.append("Every near-tie was followed to its end, and none ended better than this one.")
     if i == len(trace.steps) - 1:
-        parts.append(stop_sentence(trace))
+        # A backtrack's own event, which follows, says how the path ends.
+        parts += [] if trace.stop in (event.kind for event in step.events) else [stop_sentence(trace)]
     elif step.chosen:
         parts.append(
             f"For this row {step.chosen.phrase(WORDS)}, which keeps {_kept(step, trace.steps[i + 1])}."

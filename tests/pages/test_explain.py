@@ -117,6 +117,26 @@ def test_a_row_is_found_by_its_number_or_its_id(open_app):
     assert app.number_input(key="row").value == 7
 
 
+def test_the_rows_listed_as_wrong_are_those_that_the_record_counts(open_app):
+    app = open_app(sample="iris", row=71)
+    app.button_group(key="row-panel").set_value("browse").run()
+    field(app, "Rows to list").set_value("wrong").run().settle()
+    wrong = app.dataframe[0].value
+    assert (wrong["species"] != wrong["Predicted"]).all()
+    given, right = re.search(r"'virginica' (\d+) times, .* class (\d+) times", said(app)).groups()
+    assert (wrong["Predicted"] == "virginica").sum() == int(given) - int(right) > 0
+
+
+def test_rows_of_a_second_file_are_explained_from_the_whole_table(open_app):
+    app = open_app()
+    app.button_group(key="row-panel").set_value("browse").run()
+    days = b"windy,humidity,outlook,temperature\nTRUE,high,overcast,hot\nTRUE,high,sunny,cool\n"
+    app.main.file_uploader[0].set_value([("days.csv", days, "text/csv")]).run()
+    assert "Row 1 of days.csv" in said(app) and "play = yes" in said(app)
+    app.number_input(key="row").set_value(2).run()
+    assert "play = no" in said(app) and "all 14 were used" in said(app)
+
+
 def test_entered_values_may_be_blank_but_a_number_must_be_one(open_app):
     app = open_app(sample="iris", row=1)
     app.button_group(key="row-panel").set_value("values").run()

@@ -7,7 +7,6 @@ from core.estimators import METHODS
 from core.report.escape import html
 from core.samples import SAMPLES
 
-pytestmark = pytest.mark.usefixtures("no_held_out_record")
 CHOICES = [*CRITERIA, *METHODS]
 
 
@@ -52,14 +51,14 @@ def assert_explained(app, name):
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_every_choice_explains_every_sample(open_app, sample):
+def test_every_choice_explains_every_sample(open_app, sample, no_held_out_record):
     app = open_app(sample=sample)
     for name in each_choice(app):
         assert_explained(app, name)
 
 
 @pytest.mark.parametrize("table", ODD)
-def test_every_choice_explains_an_odd_table(open_app, table):
+def test_every_choice_explains_an_odd_table(open_app, table, no_held_out_record):
     data, label = ODD[table]
     app = open_app().upload("odd.csv", data)
     assert app.case.source.name == "odd.csv"
@@ -68,7 +67,13 @@ def test_every_choice_explains_an_odd_table(open_app, table):
         assert assert_explained(app, name).label == label, name
 
 
-def test_two_rows_can_be_opened_with_every_choice(open_app):
+@pytest.mark.parametrize("table", ODD)
+def test_an_odd_table_gets_its_held_out_record_and_its_neighbours(open_app, table):
+    app = open_app(tab="neighbours").upload("odd.csv", ODD[table][0]).settle()
+    assert "On held-out rows of this table" in app.words and "What they changed" in app.words
+
+
+def test_two_rows_can_be_opened_with_every_choice(open_app, no_held_out_record):
     app = open_app().upload("two.csv", csv("size,kind", ["1,a", "2,b"]))
     assert app.case.source.name == "two.csv"
     for name in each_choice(app):

@@ -40,6 +40,7 @@ def listing(
     shown = shown.astype(
         {name: "string" for name, kind in shown.dtypes.items() if kind in ("category", "bool")}
     )
+    shown = shown.copy()  # pandas warns of inserting into a wide table that is held column by column
     for place, (name, column) in enumerate((extra or {}).items(), len(front)):
         shown.insert(place, unused(name, shown.columns), column)
     shown.insert(0, unused("Row", shown.columns), np.asarray(positions, dtype=int) + 1)
