@@ -7,8 +7,10 @@ import pandas as pd
 
 from ..errors import InputError
 from .reading import kind_of
+from .reading.gaps import ALWAYS
 from .reading.numbers import EXACT
 from .reading.options import DATE, NOMINAL
+from .reading.spellings import find
 
 MOST_ROWS, MOST_COLUMNS = 1_000, 100
 
@@ -43,15 +45,24 @@ def with_edits(
     for name, column in cells.items():
         values = [*column.astype(object), *[None] * len(added)]
         for row, edit in edits.items():
-            values[row] = edit.get(str(name), values[row])
+            if name in edit:
+                values[row] = _typed_in(edit[str(name)], column)
         columns[name] = _like(column, [None if pd.isna(values[row]) else values[row] for row in kept])
     return pd.DataFrame(columns)
 
 
+def _typed_in(cell: Any, column: pd.Series) -> Any:
+    """Text is taken as a file's would be: trimmed, ? as a gap, and in the column's own spelling."""
+    if not isinstance(cell, str):
+        return cell
+    text = cell.strip()
+    return find(text, column.dropna().astype(str).unique().tolist()) or (None if text in ALWAYS else text)
+
+
 def _like(column: pd.Series, values: list[Any]) -> pd.Series:
-    kind, given = kind_of(column), pd.Series([None if each == "" else each for each in values], dtype=object)
+    kind, given = kind_of(column), pd.Series(values, dtype=object)
     if kind == NOMINAL:
-        return given.astype("str")
+        return given.astype("str").astype("category")  # which Parquet keeps verbatim
     if kind == DATE:
         read = pd.to_datetime(given, errors="coerce", format="ISO8601", utc=True).dt.tz_localize(None)
     else:

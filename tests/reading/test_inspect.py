@@ -141,6 +141,10 @@ def test_cells_are_changed_and_rows_added_and_deleted():
     assert after["day"][0] == pd.Timestamp("2020-05-06")
 
 
+def test_typed_text_takes_the_columns_spelling():
+    assert edited({0: {"label": " B "}, 1: {"label": "?"}, 2: {"label": "c"}})["label"] == ["b", None, "c"]
+
+
 def test_a_word_among_numbers_is_refused():
     with pytest.raises(InputError, match="'long' needs a number, not 'many'"):
         edited({0: {"long": "many"}})

@@ -70,6 +70,11 @@ def test_an_edge_belongs_to_the_class_below_it():
     assert y[[1, 2, 50]].tolist() == ["up to 1500", "over 1500 to 50000", "over 50000"]
 
 
+@pytest.mark.parametrize("cell", ["", "5"])
+def test_a_column_without_two_values_cannot_be_cut(cell):
+    assert "cannot be cut" in refusal(f"x,price\n1,{cell}\n2,{cell}\n", target="price", cut_target=2)
+
+
 def test_classes_merge_and_drop_and_every_row_stays():
     text = "x,label\n1,a\n2,b\n3,c\n4,d\n5,\n"
     table = read_table(text, merge_classes={"ab": ["a", "b"]}, drop_classes=["d"])

@@ -91,7 +91,7 @@ def _ending(columns: list[Column], rows: np.ndarray) -> dict[int, str]:
     first = int(last[0])
     tail = [pc.take(column.cells[first:], last - first).to_pylist() for column in columns]
     grid = [[(cell or "").strip() for cell in row] for row in zip(*tail, strict=True)]
-    ending = {}
+    ending: dict[int, str] = {}
     while len(grid) > 2 and len(ending) < _TAIL:
         row = grid.pop()
         filled = [cell for cell in row if cell]

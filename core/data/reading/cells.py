@@ -56,7 +56,7 @@ def name_columns(cells: Cells) -> None:
     """Give every column a name of its own."""
     taken = {column.name for column in cells.columns}
     seen: set[str] = set()
-    blank, repeated = [], []
+    blank, repeated = list[str](), list[str]()
     for number, column in enumerate(cells.columns, 1):
         if not column.name or column.name in seen:
             stem = column.name or f"column {number}"

@@ -42,8 +42,8 @@ def cut_edges(column: pd.Series, options: ReadOptions) -> tuple[float, ...]:
     if isinstance(cut, tuple):
         return cut
     known = column.dropna().to_numpy(float)
-    if known.min() == known.max():
-        raise InputError(f"{quoted(column.name)} has one value only, so it cannot be cut into classes.")
+    if not len(known) or known.min() == known.max():
+        raise InputError(f"{quoted(column.name)} has no two different values, so it cannot be cut.")
     edges = np.quantile(known, np.arange(1, cut) / cut, method="inverted_cdf")
     # An edge at the very top would leave the last class empty.
     return tuple(np.unique(np.minimum(edges, known[known < known.max()].max())).tolist())

@@ -63,7 +63,7 @@ def open_sheet(data: bytes, options: ReadOptions) -> tuple[list[list[Any]], str,
             raise InputError(f"The sheet {quoted(sheet.name)} is empty.{others}")
         check_shape(max(sheet.height - HEAD_ROWS, 0), sheet.width, options)
         top, left = sheet.start
-        rows = [[""] * sheet.width] * top + sheet.to_python()
+        rows: list[list[Any]] = [[""] * sheet.width] * top + sheet.to_python()
         # A cell merged down a column shows its value in each of those rows, but stores it once.
         for (first, column), (last, end) in sheet.merged_cell_ranges or ():
             if column == end and first >= top and 0 <= column - left < sheet.width:

@@ -93,7 +93,7 @@ def first_code(cells: pa.Array, numbers: pa.Array) -> str | None:
 def _zero_padded(cells: pa.Array) -> np.ndarray:
     """Read straight from Arrow's buffers: its own kernels take as long as parsing the numbers."""
     _, ends, text = cells.buffers()
-    wide = np.int64 if pa.types.is_large_string(cells.type) else np.int32
+    wide = "int64" if pa.types.is_large_string(cells.type) else "int32"
     starts = np.frombuffer(ends, wide)[cells.offset : cells.offset + len(cells) + 1]
     if text is None or not text.size:
         return np.zeros(len(cells), bool)

@@ -158,14 +158,10 @@ def _merges(value: Any) -> tuple[tuple[str, str], ...]:
 
 def _whole(least: int) -> Callable[[Any], int]:
     def check(value: Any) -> int:
-        if (
-            isinstance(value, bool)
-            or not isinstance(value, Real)
-            or value != int(value)
-            or int(value) < least
-        ):  # type: ignore[call-overload]
+        whole = int(value)
+        if isinstance(value, bool) or whole != value or whole < least:
             raise ValueError
-        return int(value)  # type: ignore[call-overload]
+        return whole
 
     return check
 

@@ -40,7 +40,12 @@ def draw(view: View) -> None:
     profiles = view.cached(("profiles", *names), lambda: [profile_column(view.table, name) for name in names])
     legend = "".join(f'<span class="lp-value">{swatch(c)}{html(name)}</span>' for name, c in colours.items())
     with st.container(key="columns", gap=None):
-        titles = ("Column", f"Spread by class (click for counts)<br>{legend}", LABELS["types"], "Use")
+        titles = (
+            "Column",
+            f"Spread by class (click for counts)<br>{legend}",
+            LABELS["types"],
+            LABELS["keep"],
+        )
         for place, title in zip(st.columns(_WIDTHS, vertical_alignment="bottom"), titles, strict=True):
             place.html(f'<div class="lp-subject">{title}</div>')
         for column in profiles:

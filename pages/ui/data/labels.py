@@ -6,7 +6,7 @@ LABELS = {
     "target": "Column to predict",
     "id_column": "Column that identifies a row",
     "ignore": "Columns to ignore",
-    "keep": "Columns to ignore",
+    "keep": "Use",
     "separator": "Separator",
     "decimal": "Decimal mark",
     "encoding": "Encoding",
