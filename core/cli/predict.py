@@ -67,8 +67,10 @@ def predict(
             labelled = label_unlabelled(model, table, report)
     if form == "json":
         write(_json(labelled, table, setup), output)
+    elif form == "text":
+        write(_text(labelled.frame), output)
     else:
-        write({"text": _text, "csv": to_csv_bytes, "xlsx": to_excel_bytes}[form](labelled.frame), output)
+        write((to_csv_bytes if form == "csv" else to_excel_bytes)(labelled.frame), output)
     click.echo(terminal(" ".join(labelled_sentences(labelled))), err=True)
 
 

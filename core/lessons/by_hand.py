@@ -22,7 +22,7 @@ def weather_counts() -> dict[str, tuple[int, ...]]:
 
 def by_hand(counts: Mapping[str, Sequence[int]], branch: str) -> Walk:
     """The walk of a row on `branch`, in a table that has just these counts."""
-    rows = []
+    rows: list[tuple[str, str]] = []
     for value, of_value in counts.items():
         for label, count in zip(CLASSES, of_value, strict=True):
             if not isinstance(count, Real) or not 0 <= count <= MOST_ROWS or count % 1:

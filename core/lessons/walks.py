@@ -51,6 +51,6 @@ def fitted(source: Source, setup: Setup) -> PathClassifier:
 def made_up(title: str, frame: pd.DataFrame) -> Source:
     """A file of categories whose last column is the class. The reader is left nothing to guess."""
     *attributes, target = frame.columns
-    types = dict.fromkeys(frame.columns, "nominal")
+    types = tuple((name, "nominal") for name in frame.columns)
     options = ReadOptions(target=target, id_column="", keep=tuple(attributes), header_row=1, types=types)
     return Source(title + MADE_UP, frame.to_csv(index=False).encode(), options=options)

@@ -111,7 +111,9 @@ def _value(text: str) -> Any:
 
 
 def _costs_text(costs: Costs | None, sample: Sample) -> str | None:
-    return costs and ("sample" if costs == sample.costs() else _text(costs_to_dict(costs)))
+    if not costs:
+        return None
+    return "sample" if costs == sample.costs() else _text(costs_to_dict(costs))
 
 
 def _costs(text: str | None, sample: Sample) -> Costs | None:

@@ -4,6 +4,7 @@ import io
 import json
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from core import Trace
@@ -11,6 +12,7 @@ from core.workspace import load_workspace
 from tests.analyst.cases import LOANS, NEW_LOANS, opened
 
 
+@pytest.mark.filterwarnings("ignore:.*without a class")
 def test_an_answer_is_questioned_handed_on_and_reopened(visitor, new_visitor, tmp_path):
     page = visitor.open().upload({LOANS.name: LOANS.data}).press("Looks right").page
 

@@ -56,7 +56,7 @@ def _report(view: View, found: Findings) -> None:
         checked = jobs.run(view, "report-checks", key, found.with_checks, text="Checking the answer…")
 
     def make() -> str | bytes:
-        whole = replace(found, list_rows=rows, checks=checked and checked.checks)
+        whole = replace(found, list_rows=rows, checks=checked.checks if checked else None)
         return EXPORTS["html"].make(whole.with_changes(model, locked) if changes else whole)
 
     name = export_name(view.case, "html")

@@ -106,7 +106,7 @@ def _fields(view: View, held: Trial) -> None:
             placeholder="Choose one",
             key="what-if-another",
             value=None,
-            on_change=lambda name: name and held.opened.append(name),
+            on_change=lambda name: held.opened.extend([name] if name else []),
         )
 
 

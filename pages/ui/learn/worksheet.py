@@ -39,9 +39,7 @@ def draw(view: View) -> None:
             step=1,
             key="sheet-row",
             value=view.instance.row + 1 if view.instance.row is not None else None,
-            on_change=lambda row: (
-                row is None or state.set_instance(Instance(row - 1, second=view.instance.second))
-            ),
+            on_change=_set_row,
             placeholder="A new row",
             help="To type a new row, use “Enter values” in Explain.",
             width=160,
@@ -87,3 +85,8 @@ def draw(view: View) -> None:
         )
         # The template escapes every cell, and its own policy forbids scripts and requests.
         st.container(border=True).iframe(pages[shown], height=900, alt=f"A preview of the {shown.lower()}")
+
+
+def _set_row(row: int | None) -> None:
+    if row is not None:
+        state.set_instance(Instance(row - 1, second=state.case().instance.second))
