@@ -69,14 +69,17 @@ class Visitor:
 
     async def upload(self, name: str, data: bytes) -> float:
         """Into the sidebar."""
+        files = {"uploaded_file_info": [await self.send_file(name, data)]}
+        fields = (each.proto for each in self._shown.values() if each.kind == "file_uploader")
+        label = next(field.label for field in fields if "-table-file-" in field.id)
+        return await self.set(label, file_uploader_state_value=files)
+
+    async def send_file(self, name: str, data: bytes) -> dict[str, Any]:
+        """An upload's first half: the server holds the file, and the app has not been told."""
         await self._send(file_urls_request={"file_names": [name], "session_id": self._session})
         (urls,) = (await self._until("file_urls_response")).file_urls_response.file_urls
         await asyncio.to_thread(self._put, urls.upload_url, name, data)
-        files = [{"name": name, "size": len(data), "file_id": urls.file_id, "file_urls": urls}]
-        field = next(
-            each.proto for _, each in sorted(self._shown.items())[::-1] if each.kind == "file_uploader"
-        )
-        return await self.set(field.label, file_uploader_state_value={"uploaded_file_info": files})
+        return {"name": name, "size": len(data), "file_id": urls.file_id, "file_urls": urls}
 
     async def rest(self, seconds: float) -> None:
         """Do nothing, except to ask after a job twice a second, as a browser does."""

@@ -1,7 +1,6 @@
 """A real server, visited as the classroom benchmark visits it."""
 
 import asyncio
-import re
 
 import requests
 
@@ -9,32 +8,33 @@ from benchmarks.server import serve
 from benchmarks.visitor import visiting
 
 
-def metric(address, pattern):
+def holds_files(address):
     with requests.Session() as http:
         http.trust_env = False
-        text = http.get(f"{address}/_stcore/metrics").text
-    return sum(int(float(each)) for each in re.findall(rf"^\w+{{[^}}]*{pattern}[^}}]*}} (\S+)", text, re.M))
+        return "UploadedFileManager" in http.get(f"{address}/_stcore/metrics").text
 
 
-async def pupil(address, name):
-    async with visiting(address) as visitor:
-        await visitor.open()
-        rows = [f"{size},{name}-{size < 5}" for size in range(10)]
-        await visitor.upload("homework.csv", "\n".join(["size,kind", *rows]).encode())
-        await visitor.set("row", double_value=7)
-        assert not visitor.errors and f"kind = {name}-" in visitor.text
-        return bytes(visitor.received)
+async def work_on_own_file(visitor, name):
+    await visitor.open()
+    rows = [f"{size},{name}-{size < 5}" for size in range(10)]
+    await visitor.upload("homework.csv", "\n".join(["size,kind", *rows]).encode())
+    await visitor.set("row", double_value=7)
+    assert not visitor.errors and f"kind = {name}-" in visitor.text
 
 
 async def lesson(address):
-    ann, bob = await asyncio.gather(pupil(address, "annette"), pupil(address, "bobbie"))
-    assert metric(address, "UploadedFileManager") == 0
-    assert b"bobbie" not in ann and b"annette" not in bob
+    async with visiting(address) as ann, visiting(address) as bob:
+        await asyncio.gather(work_on_own_file(ann, "annette"), work_on_own_file(bob, "bobbie"))
+        assert b"bobbie" not in ann.received and b"annette" not in bob.received
+        assert not holds_files(address)
+        await ann.send_file("abandoned.csv", b"a,b")
+        assert holds_files(address)
+    # Streamlit alone would keep it until some later visitor had left.
     async with asyncio.timeout(60):
-        while metric(address, 'type="close"') < 2:
+        while holds_files(address):
             await asyncio.sleep(0.2)
 
 
 def test_visitors_are_sent_only_their_own_data_and_are_forgotten():
-    with serve(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="5") as server:
+    with serve(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="10") as server:
         asyncio.run(lesson(server.address))

@@ -43,8 +43,8 @@ def _look() -> None:
     server, now = runtime.get_instance(), time.monotonic()
     pause = max(st.get_option("server.disconnectedSessionTTL"), 1) / _LOOKS
     _seen.update({session: now for session in _seen if server.is_active_session(session)})
-    # A little before the TTL ends, since an expired session can no longer be found and closed.
-    gone = [session for session, seen in _seen.items() if now - seen > pause * (_LOOKS - 2)]
+    # Well within the TTL, since an expired session can no longer be found and closed.
+    gone = [session for session, seen in _seen.items() if now - seen > pause * _LOOKS / 2]
     for session in gone:
         del _seen[session]
         server.close_session(session)

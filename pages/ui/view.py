@@ -19,7 +19,8 @@ from .cache import HANDOUT, SHARED, Store
 
 T = TypeVar("T")
 
-_MOST_ROWS, _MOST_CELLS = 50_000, 1_000_000
+_MOST_ROWS = 50_000
+_MOST_WORK = 2_000_000  # cells × classes
 
 # The verdict says how many rows were trained on, so the server's log need not.
 warnings.filterwarnings("ignore", ".*without a class")
@@ -70,7 +71,8 @@ class View:
     @property
     def large(self) -> bool:
         """Whether slow extras should wait to be asked for."""
-        return len(self.table.frame) > _MOST_ROWS or self.table.frame.size > _MOST_CELLS
+        frame = self.table.frame
+        return len(frame) > _MOST_ROWS or frame.size * len(self.trace.classes) > _MOST_WORK
 
     @property
     def second(self) -> pd.DataFrame | None:
