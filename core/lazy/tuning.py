@@ -11,6 +11,8 @@ STRENGTHS = (100, 30, 10, 3)
 _MOST_ROWS = 200
 # Rows tried × rows searched × attributes.
 _MOST_WORK = 10**7
+# With more, trying takes seconds, and is done again for every row that is left out.
+_MOST_CLASSES = 50
 
 
 def tuned(model: LazyModel, seed: int) -> LazyModel:
@@ -18,7 +20,7 @@ def tuned(model: LazyModel, seed: int) -> LazyModel:
     root, data = model.root, model.root.coded.data
     size = min(len(root.rows), _MOST_ROWS, _MOST_WORK // (len(root.rows) * len(data.names)))
     best = Shrinkage(STRENGTHS[0])
-    if size < 20 or model.neighborhood is None:
+    if size < 20 or len(data.classes) > _MOST_CLASSES or model.neighborhood is None:
         return replace(model, estimate=best)
     rows = np.random.default_rng(seed).choice(root.rows, size, replace=False)
     levels = [
