@@ -92,7 +92,7 @@ class Visitor:
     def _put(self, path: str, name: str, data: bytes) -> None:
         with requests.Session() as http:
             http.trust_env = False
-            token = http.get(f"{self._address}/_stcore/health").cookies["_streamlit_xsrf"]
+            token = http.get(f"{self._address}/_stcore/health").cookies.get_dict()["_streamlit_xsrf"]
             sent = http.put(
                 self._address + path, files={"file": (name, data)}, headers={"X-Xsrftoken": token}
             )

@@ -14,6 +14,13 @@ def holds_files(address):
         return "UploadedFileManager" in http.get(f"{address}/_stcore/metrics").text
 
 
+async def until(condition):
+    """Streamlit's metrics lag by some seconds."""
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.2)
+
+
 async def work_on_own_file(visitor, name):
     await visitor.open()
     rows = [f"{size},{name}-{size < 5}" for size in range(10)]
@@ -28,11 +35,9 @@ async def lesson(address):
         assert b"bobbie" not in ann.received and b"annette" not in bob.received
         assert not holds_files(address)
         await ann.send_file("abandoned.csv", b"a,b")
-        assert holds_files(address)
+        await until(lambda: holds_files(address))
     # Streamlit alone would keep it until some later visitor had left.
-    async with asyncio.timeout(60):
-        while holds_files(address):
-            await asyncio.sleep(0.2)
+    await until(lambda: not holds_files(address))
 
 
 def test_visitors_are_sent_only_their_own_data_and_are_forgotten():

@@ -4,10 +4,12 @@ Streamlit keeps a session for `server.disconnectedSessionTTL` seconds in case it
 it only when a later visitor leaves. After a class, all its uploads would stay, and its jobs would run on.
 """
 
+import asyncio
 import ctypes
 import gc
 import platform
 import time
+from typing import Any
 
 import pyarrow as pa
 import streamlit as st
@@ -23,7 +25,8 @@ _seen: dict[str, float] = {}
 def close_when_left() -> None:
     """Call once for each visitor."""
     if context := get_script_run_ctx():
-        runtime.get_instance().stopped.get_loop().call_soon_threadsafe(_add, context.session_id)
+        stopped: Any = runtime.get_instance().stopped  # a future of the server's event loop
+        stopped.get_loop().call_soon_threadsafe(_add, context.session_id)
 
 
 def forget_upload(file_id: str) -> None:
@@ -48,7 +51,7 @@ def _look() -> None:
     for session in gone:
         del _seen[session]
         server.close_session(session)
-    loop = server.stopped.get_loop()
+    loop = asyncio.get_running_loop()
     if gone:
         loop.call_later(pause, _give_back)
     if _seen:
