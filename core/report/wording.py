@@ -85,7 +85,9 @@ def verdict(trace: Trace) -> Verdict:
 
 def _rule(trace: Trace) -> str:
     if trace.members:
-        return f"The answer combines {counted(len(trace.members), 'path')}, each with a rule of its own."
+        tested = any(member.trace.path for member in trace.members)
+        rules = "each with a rule of its own" if tested else "none of which took a test"
+        return f"The answer combines {counted(len(trace.members), 'path')}, {rules}."
     near = f"the {counted(len(trace.neighbors), 'nearest row')}" if trace.neighbors else ""
     if not trace.path:
         return f"No test was taken, so {near or 'all the training rows'} decide."
@@ -144,11 +146,12 @@ def _vote(trace: Trace) -> str:
     if len({member.weight for member in members}) > 1:
         text += f", with {percent(sum(agreeing) / sum(member.weight for member in members))} of the weight"
     votes = vote_shares(trace)
+    costly = trace.probabilities[label] < max(trace.probabilities.values())
     if votes.get(label, 0) < max(votes.values()) - 1e-9:
-        costly = trace.probabilities[label] < max(trace.probabilities.values())
         why = "is the cheaper label to give" if costly else "leads once the paths' estimates are averaged"
         return f"{text}. That is not the largest vote, but '{label}' {why}."
-    return text + "."
+    cheaper = costly and trace.receipt and trace.receipt.mistakes
+    return text + (", which is not the likeliest class but the cheaper label to give." if cheaper else ".")
 
 
 def vote_shares(trace: Trace) -> dict[str, float]:

@@ -115,7 +115,11 @@ def _options(view: View, name: str, settings: dict[str, Any]) -> None:
 
 def _option(name: str, value: Any) -> None:
     option = OPTIONS[name]
-    shared = {"key": f"option-{name}", "help": option.help, "on_change": partial(_set_option, name)}
+    shared: dict[str, Any] = {
+        "key": f"option-{name}",
+        "help": option.help,
+        "on_change": partial(_set_option, name),
+    }
     if name in CHOICES:
         mirror(st.selectbox, option.label, list(CHOICES[name]), format_func=VALUES.get, value=value, **shared)
     elif isinstance(value, bool):

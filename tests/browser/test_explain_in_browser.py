@@ -117,6 +117,13 @@ def test_a_presented_step_fits_a_projector(new_visitor, link):
     assert page.locator(".lp-step p").first.evaluate("p => parseFloat(getComputedStyle(p).fontSize)") >= 18
 
 
+def test_the_presented_working_fits_a_projector(new_visitor):
+    page = new_visitor(height=720).open(present=1).press("Working", role="radio").page
+    expect(page.locator(".katex")).to_have_count(4)
+    for part in (page.locator(".katex").last, page.get_by_role("table")):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
 def test_a_class_guesses_the_split(visitor):
     page = visitor.open(present=1).page
     page.get_by_text("Guess the split").click()

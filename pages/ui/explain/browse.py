@@ -34,7 +34,7 @@ def browse(view: View) -> None:
         which = st.selectbox(
             "Rows to list",
             list(choices),
-            format_func=choices.get,
+            format_func=choices.__getitem__,
             key=key,
             label_visibility="collapsed",
             width=230,
@@ -42,6 +42,7 @@ def browse(view: View) -> None:
         summary = st.empty()
         _second_file(view)
     opened: Callable[[int], Instance] = Instance
+    positions: Any
     predicted, more = None, ""
     if which == _SECOND and view.second is not None:
         positions, opened = np.arange(len(view.second)), lambda row: Instance(row, second=True)

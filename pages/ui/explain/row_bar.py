@@ -44,7 +44,7 @@ def row_bar(view: View) -> None:
         panel = st.segmented_control(
             "Other ways to choose",
             list(_PANELS),
-            format_func=_PANELS.get,
+            format_func=_PANELS.__getitem__,
             key="row-panel",
             label_visibility="collapsed",
             size="large",

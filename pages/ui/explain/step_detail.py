@@ -1,12 +1,14 @@
 """Under a step's story: every attribute's score, one attribute's working, or the rows at the node."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.criteria import CRITERIA
 from core.report import figures, prices, tables, wording
 from core.report.colours import class_colours
 from core.report.escape import markdown, terminal
-from core.report.measures import measures
+from core.report.measures import Measures, measures
 from core.report.numbers import count, counted, score
 from core.trace import Candidate, Receipt, Step, Trace
 
@@ -23,7 +25,8 @@ def section(step: Step) -> str:
     return st.session_state.get("detail", "scores") if step.candidates else "rows"
 
 
-def draw(view: View, trace: Trace, i: int) -> None:
+def draw(view: View, trace: Trace, i: int, aside: Any = None) -> None:
+    """`aside` is another place for the working's counts."""
     step = trace.steps[i]
     shown = section(step)
     if not step.candidates:
@@ -33,23 +36,26 @@ def draw(view: View, trace: Trace, i: int) -> None:
         st.segmented_control(
             "Detail",
             list(_SECTIONS),
-            format_func=_SECTIONS.get,
+            format_func=_SECTIONS.__getitem__,
             default="scores",
             required=True,
             key="detail",
             label_visibility="collapsed",
             persist_state="session",
         )
-        aside = trace.criterion != "hellinger" and any(each.hellinger for each in step.candidates)
+        offered = trace.criterion != "hellinger" and any(each.hellinger for each in step.candidates)
         hellinger = (
-            aside
+            offered
             and shown != "rows"
             and st.toggle("Show D_H, W_H-v and Split_H", key="hellinger", persist_state="session")
         )
     if shown == "rows":
         _rows(view, trace, i)
     elif shown == "working":
-        _working(view, trace, i, hellinger)
+        scores = measures(trace, hellinger, i)
+        with aside or st.container():
+            candidate = _attribute(view, trace, i, scores)
+        _working(trace, candidate, scores)
     else:
         _scores(view, trace, i, hellinger)
 
@@ -70,8 +76,9 @@ def _scores(view: View, trace: Trace, i: int, hellinger: bool) -> None:
     st.caption(wording.glossary(shown))
 
 
-def _working(view: View, trace: Trace, i: int, hellinger: bool) -> None:
-    step, shown = trace.steps[i], measures(trace, hellinger, i)
+def _attribute(view: View, trace: Trace, i: int, shown: Measures) -> Candidate:
+    """The choice of an attribute, and its counts."""
+    step = trace.steps[i]
     ordered = {each.attribute: each for each in shown.ordered(step)}
     wanted = st.session_state.get("attribute-at", {}).get((i, trace.rule))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -94,6 +101,10 @@ def _working(view: View, trace: Trace, i: int, hellinger: bool) -> None:
     branches(trace, candidate)
     if uncounted := wording.uncounted_sentence(step, candidate):
         st.caption(uncounted)
+    return candidate
+
+
+def _working(trace: Trace, candidate: Candidate, shown: Measures) -> None:
     if lines := shown.working(candidate, trace.receipt or Receipt()):
         if focus := shown.focus(candidate):
             st.caption(

@@ -45,13 +45,19 @@ def _steps(trace: Trace) -> None:
         if hidden:
             guess.ask(view, trace, i)
             return
-        # A projector's screen holds the story or the working, not both.
-        crowded = view.present and step_detail.section(trace.steps[i]) == "working"
         story = "" if crowded else guess.outcome(view, trace, i) + _story(trace, i)
         title = html(wording.step_title(trace, i))
         st.html(f'<div class="lp-step" aria-live="polite"><h3>{title}</h3>{story}</div>')
         _abandoned(trace.steps[i])
-        step_detail.draw(view, trace, i)
+        step_detail.draw(view, trace, i, aside=left if crowded else None)
+
+
+def _picture(view: View, trace: Trace, i: int, until: int | None) -> None:
+    unfolded, most = (3, 5) if view.present else (6, 16)
+    st.graphviz_chart(
+        path_dot(trace, step=i, dark=view.dark, until=until, unfolded=unfolded, most=most),
+        alt="The path, a node for each step. The text beside it describes the current step.",
+    )
 
 
 def _controls(view: View, i: int, last: int, next_look: Literal["primary", "secondary"]) -> None:

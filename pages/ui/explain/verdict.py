@@ -62,7 +62,8 @@ def fill_in_record(view: View, place: Any) -> None:
 
 
 def _record(place: Any, trace: Trace, held: Any) -> None:
-    sentence = wording.record_sentence(trace.label_name, *held.record(trace.label), held.description)
+    right, given = held.record(trace.label)
+    sentence = wording.record_sentence(trace.label_name, right, given, held.description)
     place.html(f'<p class="lp-small">{html(sentence)}</p>')
 
 
