@@ -66,7 +66,11 @@ def test_the_path_follows_edits_until_they_are_undone(visitor):
     type_into_cell(visitor.idle(), 0.5, 1, "blue")
     expect(verdict).to_contain_text("label = b")
     expect(page.locator(".lp-balance th")).to_have_text(["a", "b", "c"])
-    visitor.press("Undo these edits")
+    box = visitor.idle().page.get_by_test_id("stDataFrame").bounding_box()
+    page.mouse.click(box["x"] + 15, box["y"] + 35 + 28 * 1.5)
+    visitor.idle().page.keyboard.press("Delete")
+    expect(page.locator(".lp-balance th")).to_have_text(["a", "b"])
+    visitor.idle().press("Undo these edits")
     expect(verdict).to_contain_text("label = a")
 
 

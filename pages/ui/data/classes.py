@@ -63,8 +63,8 @@ def _changes(view: View) -> None:
             "Enter 4 for four equally full classes, or edges such as 10, 20. For one edge, enter 50.0."
         )
     picked = f"classes-picked-{turn}"
-    chosen = st.multiselect("Classes to merge or drop", names, format_func=terminal, key=picked, width=380)
-    with st.container(horizontal=True, vertical_alignment="bottom", width=380):
+    chosen = st.multiselect("Classes to merge or drop", names, format_func=terminal, key=picked)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Their new name", key=f"{picked}-name", placeholder=" or ".join(chosen))
         st.button("Merge", disabled=not chosen, on_click=action(_merge, picked))
         st.button("Drop", disabled=not chosen, on_click=action(_drop, picked))

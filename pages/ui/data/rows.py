@@ -32,6 +32,7 @@ class _Draft:
     start: Case
     table: Table
     result: str  # the fingerprint of the edited table
+    unedited: Case
 
 
 def draw(view: View) -> None:
@@ -72,11 +73,12 @@ def _preview(view: View) -> None:
 
 def _editor(view: View) -> None:
     draft = st.session_state.get(_DRAFT)
-    if draft is None or draft.result != view.source.fingerprint or draft.key not in st.session_state:
+    going_on = draft is not None and draft.result == view.source.fingerprint
+    if draft is None or not going_on or draft.key not in st.session_state:
         turn = st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1
-        draft = st.session_state[_DRAFT] = _Draft(
-            f"cells-{turn}", view.case, view.table, view.source.fingerprint
-        )
+        unedited = draft.unedited if draft and going_on else view.case
+        draft = _Draft(f"cells-{turn}", view.case, view.table, view.source.fingerprint, unedited)
+        st.session_state[_DRAFT] = draft
     st.caption("Double-click a cell to change it. Add a row at the bottom, or tick rows to delete them.")
     cells = editing.loosened(draft.table.all_columns)
     st.data_editor(
@@ -97,18 +99,22 @@ def _editor(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
         st.html(f"<b>{html(view.subject)}. {html(said.headline)}.</b><br>{html(said.rule)}")
         st.page_link(script("explain"), label="See the path", icon=":material/route:")
-        if draft.result != draft.start.source.fingerprint:
+        if draft.result != draft.unedited.source.fingerprint:
             st.button(
-                "Undo these edits", icon=":material/undo:", on_click=action(state.open_case, draft.start)
+                "Undo these edits",
+                icon=":material/undo:",
+                on_click=action(state.set_source, draft.unedited.source, draft.unedited.instance),
             )
 
 
 def _take(draft: _Draft) -> None:
-    edits, draft.result = st.session_state[draft.key], ""  # a refused edit starts the grid afresh
+    # Without its key the grid starts afresh: after a refusal, and after a deletion, which renumbers the rows.
+    key, draft.key = draft.key, ""
+    edits = st.session_state[key]
     deleted = edits["deleted_rows"]
     cells = editing.with_edits(draft.table.all_columns, edits["edited_rows"], edits["added_rows"], deleted)
     instance = draft.start.instance
     if instance.in_table and instance.row is not None and deleted:
         instance = Instance(instance.row - sum(row < instance.row for row in deleted))
     state.set_source(draft.start.source.edited(draft.table, cells), instance)
-    draft.result = state.case().source.fingerprint
+    draft.key, draft.result = "" if deleted else key, state.case().source.fingerprint
