@@ -61,7 +61,7 @@ class Comparison:
         places = [place for place, trace in enumerate(self.traces) if not trace.members]
         if not 2 <= len(places) < len(self.traces):
             return self
-        rest = Comparison(*(tuple(each[place] for place in places) for each in (self.names, self.traces)))
+        rest = Comparison(tuple(self.names[i] for i in places), tuple(self.traces[i] for i in places))
         return rest if (rest.parting or 0) > (self._first_parting or 0) else self
 
     def groups(self, step: int) -> list[list[int]]:

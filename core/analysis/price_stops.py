@@ -32,7 +32,7 @@ class StopOrTest:
 
 def stop_or_test(trace: Trace) -> list[StopOrTest]:
     """One for each test that the path took, looking one test ahead. A vote has only the tests before it."""
-    receipt, choices = trace.receipt or Receipt(), []
+    receipt, choices = trace.receipt or Receipt(), list[StopOrTest]()
     dead_end = trace.stop == "empty_subset"
     for i, step in enumerate(trace.steps if dead_end else trace.steps[:-1]):
         if not (winner := step.winner) or not (rows := sum(branch.size for branch in winner.branches)):
