@@ -91,7 +91,7 @@ async def _lesson(server: Server) -> list[Figure]:
     process = psutil.Process(server.pid)
     lone = await _lone(server.address)
     async with visiting(server.address) as teacher:
-        await teacher.open("lab")
+        await _prepare_evaluation(teacher)
         before = await _emptied(process)
         async with AsyncExitStack() as stack:
             pupils = [
@@ -103,7 +103,7 @@ async def _lesson(server: Server) -> list[Figure]:
             sizes = [process.memory_info().rss]
             usual = await _spell(pupils)
             sizes.append(process.memory_info().rss)
-            await _evaluate(teacher)
+            await teacher.press("Cross-validate")
             beside, _ = await asyncio.gather(_spell(pupils), teacher.rest(_SPELL))
             sizes.append(process.memory_info().rss)
             if not teacher.waiting:
@@ -155,11 +155,11 @@ async def _spell(pupils: list[_Pupil]) -> Clicks:
     ]
 
 
-async def _evaluate(teacher: Visitor) -> None:
+async def _prepare_evaluation(teacher: Visitor) -> None:
+    await teacher.open("lab")
     X, y = synthetic(50_000)
     await teacher.upload("large.csv", X.join(y).round(4).to_csv(index=False).encode())
     await teacher.set("study", string_array_value={"data": ["Run your own"]})
-    await teacher.press("Cross-validate")
 
 
 async def _emptied(process: psutil.Process) -> int:

@@ -55,8 +55,8 @@ class Visitor:
         raise LookupError(f"The page has no widget called {name}. Its errors: {self.errors}")
 
     async def open(self, page: str = "", query: str = "") -> float:
-        self._page, self._query = page, query
-        return await self._rerun()
+        self._page, self._query = "", query
+        return await self._rerun(page_name=page)
 
     async def press(self, name: str) -> float:
         return await self.set(name, trigger_value=True)
@@ -92,7 +92,7 @@ class Visitor:
     def _put(self, path: str, name: str, data: bytes) -> None:
         with requests.Session() as http:
             http.trust_env = False
-            token = http.get(f"{self._address}/_stcore/health").cookies.get_dict()["_streamlit_xsrf"]
+            token = http.get(f"{self._address}/_stcore/health").cookies["_streamlit_xsrf"] or ""
             sent = http.put(
                 self._address + path, files={"file": (name, data)}, headers={"X-Xsrftoken": token}
             )
@@ -103,7 +103,7 @@ class Visitor:
 
     async def _rerun(self, **state: Any) -> float:
         start = perf_counter()
-        await self._send(rerun_script={"page_name": self._page, "query_string": self._query, **state})
+        await self._send(rerun_script={"page_script_hash": self._page, "query_string": self._query, **state})
         while (await self._until("script_finished")).script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
             pass
         return perf_counter() - start
@@ -123,6 +123,8 @@ class Visitor:
             case "new_session" if not message.metadata.run.fragment_ids:
                 self._session = message.new_session.initialize.session_id
                 self._shown, self._timers = {}, set()
+            case "navigation":
+                self._page = message.navigation.page_script_hash
             case "page_info_changed":
                 self._query = message.page_info_changed.query_string
             case "auto_rerun":
