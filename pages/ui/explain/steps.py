@@ -34,13 +34,11 @@ def _steps(trace: Trace) -> None:
     hidden = guess.hiding(view, trace, i)
     _controls(view, i, last, "secondary" if hidden else "primary")
     left, right = st.columns([5, 7], gap="medium")
-    with left.container(horizontal_alignment="center", key="path"):
-        until = i if hidden else i + 1 if guess.guessing() else None
-        unfolded, most = (3, 5) if view.present else (6, 16)
-        graph(
-            path_dot(trace, step=i, dark=view.dark, until=until, unfolded=unfolded, most=most),
-            alt="The path, a node for each step. The text beside it describes the current step.",
-        )
+    # A projector's screen holds the picture and the story, or the working, but not both.
+    crowded = view.present and not hidden and step_detail.section(trace.steps[i]) == "working"
+    if not crowded:
+        with left.container(horizontal_alignment="center", key="path"):
+            _picture(view, trace, i, until=i if hidden else i + 1 if guess.guessing() else None)
     with right:
         if hidden:
             guess.ask(view, trace, i)
@@ -54,7 +52,7 @@ def _steps(trace: Trace) -> None:
 
 def _picture(view: View, trace: Trace, i: int, until: int | None) -> None:
     unfolded, most = (3, 5) if view.present else (6, 16)
-    st.graphviz_chart(
+    graph(
         path_dot(trace, step=i, dark=view.dark, until=until, unfolded=unfolded, most=most),
         alt="The path, a node for each step. The text beside it describes the current step.",
     )

@@ -35,7 +35,7 @@ def suggestions(view: View) -> None:
         list(offered),
         key="suggestion",
         value=next(shown, None),
-        on_change=lambda text: text and _open(*offered[text]),
+        on_change=lambda text: _open(*offered[text]) if text else None,
         label_visibility="collapsed",
     )
 
