@@ -32,5 +32,14 @@ def write(with_tab: bool = True) -> None:
     if state.view().present:
         query["present"] = "1"
     st.session_state[_WRITTEN] = (query, state.case())
+    restore()
+
+
+def restore() -> None:
+    """Show the address that was written last.
+
+    Call it before a timer reruns the page: the timer's request may carry an older one, which passes for Back.
+    """
+    query, _ = st.session_state[_WRITTEN]
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)

@@ -12,6 +12,7 @@ import streamlit as st
 from core.errors import InputError
 from core.report.escape import markdown
 
+from . import address
 from .cache import Cache
 from .view import View
 
@@ -145,6 +146,7 @@ def _watch(slot: str, text: str, quiet: bool, on_stop: Callable[[], object] | No
         del st.session_state[slot]
         on_stop()
     if job.ended.is_set() or job.stopped:
+        address.restore()
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"working-{slot}"):
         if quiet:

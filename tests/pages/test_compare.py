@@ -10,7 +10,7 @@ from core.samples import SAMPLES
 
 
 def compare_with(app, *names):
-    return app.multiselect("rivals").set_value(list(names)).run()
+    return app.main.multiselect[0].set_value(list(names)).run()
 
 
 def test_it_opens_on_two_criteria_and_offers_a_row_where_they_part(open_app):
@@ -60,7 +60,7 @@ def test_rivals_share_the_options_and_travel_in_the_link(open_app):
     app = compare_with(open_app("compare", sample="iris", row=51, numeric="width", bins=3), "gini", "c45")
     assert "Gini (bins = 3; numbers = Bins of equal width)" in app.words
     assert len(json.loads(app.query_params["rivals"])) == 2
-    assert open_app("compare", **app.query_params).multiselect("rivals").value == ["gini", "c45"]
+    assert open_app("compare", **app.query_params).main.multiselect[0].value == ["gini", "c45"]
 
 
 def test_without_a_rival_the_page_asks_for_one(open_app):

@@ -50,7 +50,8 @@ def setups(view: View) -> list[Setup]:
         f"Compare {_TITLES[own]} with",
         [name for name in _TITLES if name != own or name in rivals],
         format_func=_TITLES.get,
-        key="rivals",
+        # A slow browser may still send the last method's rivals, which need not be among these options.
+        key=f"rivals-{own}",
         value=list(rivals),
         max_selections=MOST_PATHS - 1,
         placeholder="Choose up to three criteria or methods",

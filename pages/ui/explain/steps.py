@@ -124,6 +124,7 @@ def _play(start: bool, at_end: bool) -> None:
 @st.fragment(run_every=_PACE)
 def _tick(last: int) -> None:
     if _PLAYING not in st.session_state:
+        address.restore()
         st.rerun()
     case, since = st.session_state[_PLAYING]
     if time.monotonic() - since > _PACE * 0.8:
