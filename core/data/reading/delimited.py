@@ -136,7 +136,8 @@ def _split_regular(
         ),
     )
     # Read whole, a file is split on every core. One that may be too long is read until a limit stops it.
-    fits = 0 < text.count(b"\n") <= min(options.max_rows, options.max_cells // width)
+    most = min(options.max_rows, options.max_cells // width)
+    fits = len(text) // width <= most or 0 < text.count(b"\n") <= most
     batches, count = [], 0
     try:
         for batch in arrow_csv.read_csv(*arguments).to_batches() if fits else arrow_csv.open_csv(*arguments):

@@ -59,7 +59,8 @@ def find_start(head: list[list[str]], header_row: int | None, expected: Collecti
                 f"Row {first + 1} looks like data, so the columns are numbered. If it holds their names, "
                 f"set {option('header_row')} to {first + 1}."
             )
-    if named and first + 1 in rows and grid.holds_units(first + 1):
+    no_units = {cell.strip() for row in head[first + 1 : first + 2] for cell in row} == {"", "-"}
+    if named and (no_units or (first + 1 in rows and grid.holds_units(first + 1))):
         notes.append(f"Row {first + 2} holds units or a second header, and was skipped.")
         return Start(first, first + 2, tuple(notes))
     return Start(first if named else None, first + named, tuple(notes))
@@ -208,8 +209,6 @@ class _Grid:
         row = self.rows[place]
         words, numbers = self.tally(row)
         above = self.rows.get(place - 1)
-        if above and set(row) <= {"", "-"}:
-            return True
         if above is None or numbers or not words or _filled(row) > _filled(above) or len(self.rows) < 4:
             return False
         rest = [cell for column, cell in enumerate(row[:_JUDGED_COLUMNS]) if column not in self.measured]
