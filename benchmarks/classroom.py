@@ -7,6 +7,7 @@ the same kind of click on the same kind of table.
 import asyncio
 import random
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
@@ -111,6 +112,7 @@ async def _lesson(server: Server) -> list[Figure]:
             await teacher.press("Stop")
         after = await _emptied(process)
     errors = [error for each in pupils for error in (*each.visitor.errors, *each.mistakes)]
+    print(*dict.fromkeys(errors), sep="\n", end="", file=sys.stderr)
     mixed = sum(not each.sees_only_own() for each in pupils)
     clicks = len(opening) + len(usual) + len(beside)
     return [

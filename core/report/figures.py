@@ -24,8 +24,11 @@ HATCHING = {"fillmode": "overlay", "fgcolor": "white", "solidity": 0.15}
 _CLEAR = "rgba(0,0,0,0)"
 
 
-def figure(data: Sequence[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
-    """The look that all of Lazypath's charts share."""
+def figure(data: Sequence[dict[str, Any]], height: int, *, checked: bool = True, **layout: Any) -> go.Figure:
+    """The look that all of Lazypath's charts share.
+
+    Plotly's check of every property takes a quarter of a click. Without it, `data` must be in Plotly's own form.
+    """
     shared = {
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 36, "b": 8},
@@ -34,7 +37,7 @@ def figure(data: Sequence[dict[str, Any]], height: int, **layout: Any) -> go.Fig
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         "dragmode": False,
     }
-    return go.Figure({"data": list(data), "layout": {**shared, **layout}})
+    return go.Figure({"data": list(data), "layout": {**shared, **layout}}, _validate=checked)
 
 
 def axis(title: str, **more: Any) -> dict[str, Any]:
@@ -118,6 +121,7 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
             automargin=False,
         ),
         yaxis=_named_axis(ticks, automargin=large, ticklabelstandoff=6, **span),
+        checked=False,
         showlegend=legend,
         margin={**margin, "autoexpand": large},
     )
