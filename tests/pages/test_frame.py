@@ -16,6 +16,6 @@ def test_a_refused_upload_changes_nothing(open_app):
     app = open_app()
     app.radio(key="method").set_value("info-gain").run()
     before = app.case
-    app.upload("one.csv", b"a,kind\n1,x\n2,x\n")
+    app.upload("one.csv", b"kind\nx\ny\n")
     assert "one.csv could not be opened" in app.words
     assert app.case == before

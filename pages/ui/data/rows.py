@@ -33,6 +33,7 @@ class _Draft:
     table: Table
     result: str  # the fingerprint of the edited table
     unedited: Case
+    spent: bool = False  # the grid starts afresh after a refusal, and after a deletion renumbers the rows
 
 
 def draw(view: View) -> None:
@@ -74,7 +75,7 @@ def _preview(view: View) -> None:
 def _editor(view: View) -> None:
     draft = st.session_state.get(_DRAFT)
     going_on = draft is not None and draft.result == view.source.fingerprint
-    if draft is None or not going_on or draft.key not in st.session_state:
+    if draft is None or not going_on or draft.spent or draft.key not in st.session_state:
         turn = st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1
         unedited = draft.unedited if draft and going_on else view.case
         draft = _Draft(f"cells-{turn}", view.case, view.table, view.source.fingerprint, unedited)
@@ -108,13 +109,11 @@ def _editor(view: View) -> None:
 
 
 def _take(draft: _Draft) -> None:
-    # Without its key the grid starts afresh: after a refusal, and after a deletion, which renumbers the rows.
-    key, draft.key = draft.key, ""
-    edits = st.session_state[key]
+    edits, draft.spent = st.session_state[draft.key], True
     deleted = edits["deleted_rows"]
     cells = editing.with_edits(draft.table.all_columns, edits["edited_rows"], edits["added_rows"], deleted)
     instance = draft.start.instance
     if instance.in_table and instance.row is not None and deleted:
         instance = Instance(instance.row - sum(row < instance.row for row in deleted))
     state.set_source(draft.start.source.edited(draft.table, cells), instance)
-    draft.key, draft.result = "" if deleted else key, state.case().source.fingerprint
+    draft.spent, draft.result = bool(deleted), state.case().source.fingerprint
