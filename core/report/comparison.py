@@ -117,7 +117,7 @@ def support(trace: Trace) -> str:
 
 def ranks_table(comparison: Comparison, at: int) -> pd.DataFrame:
     """Attributes by paths: each one's rank and score at a step. The tests that were taken come first."""
-    columns, order = {}, {}
+    columns, order = dict[str, dict[str, str]](), dict[str, int]()
     for name, trace in zip(comparison.names, comparison.traces, strict=True):
         if at >= len(trace.steps) or not trace.steps[at].ranked:
             continue

@@ -63,7 +63,7 @@ def _row_where_they_part(view: View, setups: dict[str, Setup]) -> None:
     )
     if found and found.row is None:
         st.caption(f"Nor do they part on the next {counted(found.searched)} of the table.")
-    elif found:
+    elif found and found.row is not None:
         st.button(
             f"Open row {found.row + 1:,}, where they part",
             icon=":material/alt_route:",
