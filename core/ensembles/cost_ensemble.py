@@ -66,9 +66,11 @@ def grow_ensemble(root: Nodes, growth: Growth, trees: int | None, guards: bool, 
         informative[np.argsort(-gains, kind="stable")[: math.ceil(len(gains) / 2)]] = True
     pool = np.flatnonzero(informative)
     size, members = max(math.ceil(len(pool) / 2), min(2, len(pool))), []
-    for _ in range(trees or max(1, math.ceil(math.log(rows) / 2))):
+    for number in range(trees or max(1, math.ceil(math.log(rows) / 2))):
         sample = Nodes.one(root.coded, np.sort(random.choice(root.rows, rows)))
-        barred = ~np.isin(np.arange(len(gains)), random.choice(pool, size, replace=False))
+        # With so few trees, free draws can all miss the one test that is worth its price.
+        pool = pool[::-1] if guards and number % 2 else random.permutation(pool)
+        barred = ~np.isin(np.arange(len(gains)), pool[:size])
         members.append(TreeModel.grown(Start.at(sample, barred), growth))
     kept = _cheapest(members, tariff) if guards else members
     return CostEnsemble(root, tariff, kept, informative, len(members) - len(kept))

@@ -100,3 +100,11 @@ def test_the_ensemble_follows_the_patent():
     assert len(votes) == math.ceil(math.log(999) / 2)
     assert {test.attribute for each in trace.members for test in each.trace.path} <= informative
     assert votes.count(trace.label) >= len(votes) / 2
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_ensemble_does_not_miss_the_one_affordable_test(seed):
+    X = pd.DataFrame(dict.fromkeys("abcdefgh", ["p", "q"] * 30))
+    costs = Costs(tests=dict.fromkeys("abcdefg", 50))
+    model = make_method("cost-ensemble", costs=costs, trees=2, random_state=seed).fit(X, X["h"].rename("y"))
+    assert list(model.predict(X)) == list(X["h"])
