@@ -1,5 +1,8 @@
 """Lazypath's app: `streamlit run app.py`."""
 
 from pages.ui.navigation import navigation
+from pages.ui.starting import load
 
-navigation().run()
+page = navigation()
+load()
+page.run()

@@ -13,7 +13,7 @@ from .server import QUIET, serve
 from .tables import NoData, uci
 
 _EMPTY, _PEER = "benchmarks/empty_app.py", "an empty Streamlit app"
-_PATH, _COUNTER = "[data-testid=stGraphVizChart] svg .node", "[data-testid=stText]"
+_PATH, _COUNTER = "body:has(.lp-verdict) .st-key-path svg .node", "[data-testid=stText]"
 _STARTS, _CLICKS = 5, 21
 _PATIENCE = 120_000
 
@@ -44,7 +44,7 @@ def measure() -> Iterator[Figure]:
             (_start(browser, "app.py", _PATH), _start(browser, _EMPTY, _COUNTER)) for _ in range(_STARTS)
         ]
         ours, peer = map(median, zip(*starts, strict=True))
-        yield within("Cold start to the first painted path", ours, _PEER, peer, 3)
+        yield within("Cold start to the first painted path and verdict", ours, _PEER, peer, 3)
         with serve(LAZYPATH_OPEN=str(adult)) as app, serve(_EMPTY) as empty:
             yield from _clicks(_open(browser, app.address, _PATH), _open(browser, empty.address, _COUNTER))
 
