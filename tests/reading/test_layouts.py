@@ -106,6 +106,16 @@ def test_one_accent_far_down_decides_the_encoding():
     assert read_table(text.encode("cp1252")).frame["place"].iloc[-1] == "Besançon"
 
 
+@pytest.mark.parametrize(
+    "last", ["", "Bern,NA,1,ill", "Bern,inf,1,ill", ",,,", "Total,18,72,", "-,---,---,-", HEADER]
+)
+def test_a_long_file_reads_as_a_short_one(last):
+    short, long = (read_table(lines(HEADER, *BODY * times, last)) for times in (10, 10_000))
+    expected = {name: column[:6] * 9_990 + column for name, column in cells(short).items()}
+    assert cells(long) == expected
+    assert len(long.notes) == len(short.notes)
+
+
 def test_no_header_is_guessed_and_can_be_overruled():
     table = read_table(lines(*BODY))
     assert list(cells(table).values()) == list(TABLE.values())

@@ -34,7 +34,9 @@ def tidy(
         return columns
     keep = np.ones(len(columns[0].cells), bool)
     keep[_rows_where(columns, lambda _, each: _is_blank(each))] = False
-    keep[_rows_where(columns, _is_rule, _rows_where(columns[:1], _starts_as_rule))] = False
+    # A rule across the table would have kept every column text.
+    if all(column.cells.type == pa.string() for column in columns):
+        keep[_rows_where(columns, _is_rule, _rows_where(columns[:1], _starts_as_rule))] = False
     if any(names) and len(repeats := _rows_where(columns, _is_name)) and len(columns) > 1:
         repeats = repeats[keep[repeats]]
         keep[repeats] = False
@@ -50,6 +52,8 @@ def tidy(
 
 
 def _is_blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if cells.type != pa.string():
+        return cells.is_null()
     return pc.or_(pc.utf8_is_space(cells), pc.equal(pc.binary_length(cells), 0)).fill_null(True)
 
 
@@ -75,11 +79,16 @@ def _rows_where(
 ) -> np.ndarray:
     """The rows in which every cell passes. Each column is asked only about the rows still in question."""
     if rows is None:
-        rows, columns = np.flatnonzero(flags(test(columns[0].name, columns[0].cells))), columns[1:]
+        # A column that is still text goes first, so that few numbers have to be spelled out again.
+        columns = sorted(columns, key=lambda column: column.cells.type != pa.string())
+        rows, columns = (
+            np.flatnonzero(flags(test(columns[0].name, columns[0].cells.cast(pa.string())))),
+            columns[1:],
+        )
     for column in columns:
         if not len(rows):
             break
-        rows = rows[flags(test(column.name, pc.take(column.cells, rows)))]
+        rows = rows[flags(test(column.name, pc.take(column.cells, rows).cast(pa.string())))]
     return rows
 
 
@@ -89,7 +98,7 @@ def _ending(columns: list[Column], rows: np.ndarray) -> dict[int, str]:
     if len(last) < 3 or len(columns) < 2:
         return {}
     first = int(last[0])
-    tail = [pc.take(column.cells[first:], last - first).to_pylist() for column in columns]
+    tail = [pc.take(column.cells[first:], last - first).cast(pa.string()).to_pylist() for column in columns]
     grid = [[(cell or "").strip() for cell in row] for row in zip(*tail, strict=True)]
     ending: dict[int, str] = {}
     while len(grid) > 2 and len(ending) < _TAIL:

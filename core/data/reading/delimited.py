@@ -20,6 +20,9 @@ from .source import lines
 
 _MARKS = ("\t", ";", "|", ",")  # of equals the first wins: a comma is the likeliest to stand inside a cell
 _HEAD_BYTES = 4_000_000
+_LONG = 1_000_000
+_DECIMALS = re.compile(r"(?:(?:-?\d+(?:\.\d+)?(?:e-?\d+)?)?\n)*", re.ASCII)
+_FRACTION = re.compile(r"\.(?:\d?|\d{3,})[1-9]$", re.MULTILINE)  # not three digits, which may be thousands
 _END = "\0end"  # a last line that goes missing only into a quote that never closes
 _SEP_LINE = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 
@@ -82,7 +85,12 @@ def read_delimited(text: bytes, options: ReadOptions, expected: Collection[str] 
     check_shape(0, len(names), options)
     above = ends[min(start.body, len(ends) - 1)]
     offset = sum(len(line.encode()) for line in islice(lines(top), above))
-    cells = _split_regular(text, offset, separator, len(names), options)
+    cells, as_text = None, [pa.string()] * len(names)
+    # Parsing decimals at once saves a long file a copy as text. The options below may need that text.
+    plain = not (expected or options.types or options.decimal or options.gap_markers is not None)
+    if plain and len(text) > _LONG and (types := _decimal_types(head[start.body :], len(names))) != as_text:
+        cells = _split_regular(text, offset, separator, types, options)
+    cells = cells or _split_regular(text, offset, separator, as_text, options)
     if cells is None:
         rows = _even_rows(islice(lines(text), above, None), above, separator, len(names), notes)
         cells = gather(rows, len(names), options)
@@ -114,13 +122,22 @@ def _are_row_names(cells: list[str]) -> bool:
     return len(set(cells)) == len(cells) and not any(map(looks_like_number, cells))
 
 
+def _decimal_types(body: list[list[str]], width: int) -> list[pa.DataType]:
+    """Floats for the columns whose first cells can only be numbers with a decimal point."""
+    rows = [row for row in body[:50] if len(row) == width] or [[""] * width]
+    tops = ("\n".join(cells) + "\n" for cells in zip(*rows, strict=True))
+    return [
+        pa.float64() if _DECIMALS.fullmatch(top) and _FRACTION.search(top) else pa.string() for top in tops
+    ]
+
+
 def _split_regular(
-    text: bytes, offset: int, separator: str, width: int, options: ReadOptions
+    text: bytes, offset: int, separator: str, types: list[pa.DataType], options: ReadOptions
 ) -> list[pa.ChunkedArray] | None:
-    """None if the rows differ in width, or the quoting is more than Arrow follows."""
+    """None if the rows differ in width, a cell does not fit its type, or the quoting is more than Arrow follows."""
     from pyarrow import csv as arrow_csv
 
-    quotes = b'"' in text
+    quotes, width = b'"' in text, len(types)
     if separator == " " or (quotes and (text.count(b'"', offset) % 2 or separator.encode() + b' "' in text)):
         return None
     names = [str(place) for place in range(width)]
@@ -129,7 +146,7 @@ def _split_regular(
         arrow_csv.ReadOptions(column_names=names, block_size=max(1 << 20, width << 13)),
         arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
         arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
+            column_types=dict(zip(names, types, strict=True)),
             null_values=[""],
             strings_can_be_null=True,
             check_utf8=False,
@@ -195,7 +212,7 @@ def _even_rows(
 
 def _note_swallowed_rows(cells: list[pa.ChunkedArray], separator: str, notes: list[str]) -> None:
     """Two stray quotes make one cell of all the lines between them, and the file still parses."""
-    for column in cells:
+    for column in (each for each in cells if each.type == pa.string()):
         broken = column.filter(pc.match_substring(column, "\n"))
         suspects = broken.filter(
             pc.greater_equal(pc.count_substring(broken, separator), max(len(cells) - 1, 2))

@@ -34,6 +34,8 @@ def guess_style(cells: Cells, options: ReadOptions) -> Style:
 
 
 def _top(cells: pa.ChunkedArray) -> list[str]:
+    if cells.type == pa.float64():
+        return cells[:50].drop_null().cast(pa.string()).to_pylist()
     if not _is_text(cells.type):
         return []
     return [text.strip() for text in pc.unique(cells[: 5 * _SAMPLE]).drop_null()[:_SAMPLE].to_pylist()]

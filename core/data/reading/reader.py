@@ -1,6 +1,7 @@
 """From a file to a table."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import pandas as pd
@@ -26,7 +27,9 @@ def read_table(source: Any, *, name: str | None = None, names: bytes | None = No
     """
     given = ReadOptions().replace(**options)
     file = load(source, name, names, given)
-    cells = read_cells(file, given)
+    with ThreadPoolExecutor(1) as pool:
+        hashing = pool.submit(hashlib.sha256, file.data)
+        cells = read_cells(file, given)
     if len(cells.columns) < 2:
         hint = f" If it has more, set {option('separator')}." if "separator" in cells.settled else ""
         raise InputError(f"The table has one column, and needs a class and at least one attribute.{hint}")
@@ -45,7 +48,7 @@ def read_table(source: Any, *, name: str | None = None, names: bytes | None = No
         keep=(*given.keep, id_column) if id_column in frame else given.keep,
         decimal=style.mark if "header_row" in cells.settled else given.decimal,
     )
-    digest = hashlib.sha256(file.data)
+    digest = hashing.result()
     digest.update(repr((file.names, settled)).encode())
     return Table(
         frame=frame,

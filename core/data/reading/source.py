@@ -136,7 +136,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 def _telling_part(data: bytes) -> bytes:
     """From the first lines that are not ASCII: chardet takes longer over a whole file than parsing does."""
     if data.isascii():
-        return data[: _BLOCK * 3]
+        return data[: _BLOCK // 10]
     start = next(start for start in range(0, len(data), _BLOCK) if not data[start : start + _BLOCK].isascii())
     start = (
         0 if b"\0" in data[:_BLOCK] else data.rfind(b"\n", max(start - _BLOCK // 2, 0), start) + 1 or start
