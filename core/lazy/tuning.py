@@ -8,7 +8,7 @@ from .estimates import Shrinkage
 from .model import LazyModel
 
 STRENGTHS = (100, 30, 10, 3)
-_MOST_ROWS = 200
+_LEAST_ROWS, _MOST_ROWS = 20, 200
 # Rows tried × rows searched × attributes.
 _MOST_WORK = 10**7
 # With more, trying takes seconds, and is done again for every row that is left out.
@@ -19,8 +19,9 @@ def tuned(model: LazyModel, seed: int) -> LazyModel:
     """The strongest shrinkage, unless a weaker one lowers the Brier score by more than its standard error."""
     root, data = model.root, model.root.coded.data
     size = min(len(root.rows), _MOST_ROWS, _MOST_WORK // (len(root.rows) * len(data.names)))
-    best = Shrinkage(STRENGTHS[0])
-    if size < 20 or len(data.classes) > _MOST_CLASSES or model.neighborhood is None:
+    # On a handful of rows, strong shrinkage would give every instance the commonest class.
+    best = Shrinkage(STRENGTHS[-1 if len(root.rows) < _LEAST_ROWS else 0])
+    if size < _LEAST_ROWS or len(data.classes) > _MOST_CLASSES or model.neighborhood is None:
         return replace(model, estimate=best)
     rows = np.random.default_rng(seed).choice(root.rows, size, replace=False)
     levels = [

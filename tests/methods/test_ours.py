@@ -59,6 +59,11 @@ def test_auto_trusts_its_steps_more_on_a_clean_table_than_on_noise():
     assert strength(X["a"] ^ X["b"] ^ X["c"]) < strength(random.integers(0, 2, 300))
 
 
+def test_auto_follows_its_rule_on_a_tiny_table():
+    model = make_method("auto").fit(pd.DataFrame({"colour": ["red", "red", "blue", "blue"]}), list("aabb"))
+    assert [model.explain_row(row).label for row in range(4)] == list("aabb")
+
+
 def test_the_forest_averages_paths_that_differ():
     table = SAMPLES["heart-disease"].read()
     trace = make_method("lazy-forest").fit(table.X, table.y).explain_row(0)
