@@ -22,14 +22,17 @@ Progress = Callable[[float, float], None]
 THREAD_NAME = "lazypath-job"
 _PATIENCE = 0.15  # seconds for which a page waits for a new job before it shows progress
 _POLL = 0.5
-_LONGEST_REST = 5.0
+_SLICE = 0.25  # seconds of processor time
+_IDLE = 2.0  # seconds in which a slice was not used up
+_REST = 4  # times what the pages used during a slice
+_LONGEST_WAIT = 60  # for a job that never reports progress, and so keeps the turn
 
 # NumPy gives up the GIL at nearly every call. At Python's usual 5 ms, a page would wait that long to get
 # it back from a job, every time.
 sys.setswitchinterval(0.0005)
 
 
-_at_work: set[threading.Thread] = set()
+_TURN = threading.Lock()
 
 
 class _StoppedError(Exception):
@@ -37,20 +40,38 @@ class _StoppedError(Exception):
 
 
 class _Pace:
-    """Each of n jobs works an n-th of the time, so that together they slow the pages no more than one does."""
+    """After a first slice of time, jobs work one at a time, and rest while pages keep the server busy.
+
+    A dozen at once would each hold their arrays, and leave the pages a thirteenth of the interpreter.
+    """
 
     def __enter__(self) -> Self:
-        _at_work.add(threading.current_thread())
-        self._used = time.thread_time()
+        self._has_turn = False
+        self._begin_slice()
         return self
 
     def __exit__(self, *_: object) -> None:
-        _at_work.remove(threading.current_thread())
+        if self._has_turn:
+            _TURN.release()
 
     def give_way(self) -> None:
-        before, self._used = self._used, time.thread_time()
-        if others := len(_at_work) - 1:
-            time.sleep(min((self._used - before) * others, _LONGEST_REST))
+        own = time.thread_time() - self._own
+        if own < _SLICE:
+            # One that only waits for its processes has no need of the turn.
+            if self._has_turn and time.monotonic() - self._began > _IDLE:
+                self._has_turn = False
+                _TURN.release()
+            return
+        if self._has_turn:
+            others = time.process_time() - self._all - own
+            time.sleep(_REST * max(min(own, others), 0))
+            _TURN.release()
+            time.sleep(0.01)  # or this thread would win the lock straight back
+        self._has_turn = _TURN.acquire(timeout=_LONGEST_WAIT)
+        self._begin_slice()
+
+    def _begin_slice(self) -> None:
+        self._own, self._all, self._began = time.thread_time(), time.process_time(), time.monotonic()
 
 
 class _Job:
