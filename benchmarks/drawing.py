@@ -27,7 +27,7 @@ def measure() -> Iterator[Figure]:
     def peer() -> str:
         tree = DecisionTreeClassifier(random_state=0).fit(cells[1:], codes[1:])
         model = dtreeviz.model(
-            tree, cells[1:], codes[1:], list(X), target_name="class", class_names=list(classes)
+            tree, cells[1:], codes[1:], feature_names=list(X), target_name="class", class_names=list(classes)
         )
         return model.view(x=cells[0], show_just_path=True).svg()
 

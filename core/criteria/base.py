@@ -90,7 +90,11 @@ class Criterion(ABC):
 
     def _best(self, scores: Floats, context: Context) -> Flags:
         """The attributes that tie for the best score, if that is worth a test."""
-        tolerance, top = self.tolerance(context), scores.max(axis=1, keepdims=True)
+        # Along short rows, argmax is much quicker than max.
+        tolerance, top = (
+            self.tolerance(context),
+            scores[np.arange(len(scores)), scores.argmax(axis=1)][:, None],
+        )
         worth = top > (tolerance if self.stops_at_zero else -np.inf)
         return scores >= np.where(worth, top - tolerance, np.inf)
 

@@ -9,6 +9,8 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
+_LONG_RUN = 64
+
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
     """`top / bottom` for amounts where the top is 0 wherever the bottom is; 0 there."""
@@ -19,6 +21,15 @@ def spans(starts: Ints, sizes: Ints) -> Ints:
     """The ranges `start, start + 1, …` of the given sizes, end to end."""
     ends = np.cumsum(sizes)
     return np.repeat(starts - ends + sizes, sizes) + np.arange(ends[-1] if len(ends) else 0)
+
+
+def runs(values: np.ndarray, starts: Ints, sizes: Ints) -> np.ndarray:
+    """Those ranges of `values`. Long ones are copied whole."""
+    if sizes.sum() <= _LONG_RUN * len(sizes):
+        return values.take(spans(starts, sizes))
+    return np.concatenate(
+        [values[a:b] for a, b in zip(starts.tolist(), (starts + sizes).tolist(), strict=True)]
+    )
 
 
 def midpoint(low: ArrayLike, high: ArrayLike) -> Floats:

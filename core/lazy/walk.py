@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import Protocol
 
 import numpy as np
+import pandas as pd
 
 from ..criteria import Choice, Context
 from ..data.arrays import Flags, Floats, Ints
@@ -66,8 +67,9 @@ class Children:
     def pick(self, which: Ints) -> Nodes:
         above, tests = self.parents.pick(self.parent[which]), self.tests.pick(which)
         codes, coded = above.codes(tests.attribute), above.coded
+        signed = np.promote_types(codes.dtype, np.int8)  # a branch of gaps alone ends at -1
         low, high, gap = (
-            each.astype(np.int32) for each in (tests.low, tests.high, coded.gaps[tests.attribute])
+            each.astype(signed) for each in (tests.low, tests.high, coded.gaps[tests.attribute])
         )
         kept = (codes >= above.spread(low)) & (codes <= above.spread(high))
         if self.joins and coded.gappy[tests.attribute].any():
@@ -121,6 +123,8 @@ class _Front:
     dropped: Flags
 
     def pick(self, which: Ints, nodes: Nodes | Children, node: Ints) -> "_Front":
+        if len(which) == len(self.walkers):
+            return replace(self, nodes=nodes, standing=replace(self.standing, node=node))
         paid, dropped = self.paid.take(which, axis=0), self.dropped.take(which, axis=0)
         standing = self.standing.pick(which, node)
         return _Front(self.depth, self.walkers[which], nodes, standing, paid, self.spent[which], dropped)
@@ -186,8 +190,10 @@ def _step(front: _Front, nodes: Nodes, rules: Rules) -> tuple[Level, _Front | No
     if not len(going):
         return level, None
     tests = taken(level, going)
-    _, first, child = np.unique(tests.identity, return_index=True, return_inverse=True)
-    children = Children(nodes, standing.node[going[first]], tests.pick(first), scoring.missing == "join")
+    child, distinct = pd.factorize(tests.identity)
+    one = np.empty(len(distinct), dtype=np.intp)  # any walker stands for the others of its child
+    one[child] = np.arange(len(child))
+    children = Children(nodes, standing.node[going[one]], tests.pick(one), scoring.missing == "join")
     below = replace(front, depth=front.depth + 1, paid=paid, spent=spent, dropped=dropped)
     return level, below.pick(going, children, child)
 

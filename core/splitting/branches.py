@@ -47,6 +47,10 @@ class BranchTests:
         tally, block = self.tally, self.tally.block
         keys = standing.codes.take(block.attributes, axis=1) + block.offsets[:-1]
         keys += (standing.node * block.width)[:, None]
+        if tally.nodes * block.width <= 8 * keys.size:
+            tests = (np.arange(tally.nodes)[:, None] * len(block.attributes) + block.column_of_slot).ravel()
+            tests[tally.keys] = np.arange(len(tally.keys)) + tally.groups
+            return tests.take(keys)
         cell = tally.find(keys)
         found = tally.keys.take(cell, mode="clip") == keys
         return np.where(found, cell + tally.groups, standing.groups(len(block.attributes)))

@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..data.arrays import Flags, Floats, Ints, spans
+from ..data.arrays import Flags, Floats, Ints, runs
 from ..data.coding import Coded
 from .tally import Tally, tally
 
 # From this size, a node that loses a minority of its rows is counted by subtracting them.
 _SUBTRACT_ROWS = 4_000
 # Rows × attributes × classes that are counted in one go. It bounds the memory of any batch.
-_BUDGET = 1 << 22
+_BUDGET = 1 << 23
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +59,9 @@ class Nodes:
     def pick(self, nodes: Ints) -> "Nodes":
         if np.array_equal(nodes, np.arange(len(self))):
             return self
-        places = spans(self.starts[nodes], self.sizes[nodes])
-        weights = None if self.weights is None else self.weights[places]
-        return Nodes(self.coded, self.rows.take(places), self.sizes[nodes], weights)
+        starts, sizes = self.starts[nodes], self.sizes[nodes]
+        weights = None if self.weights is None else runs(self.weights, starts, sizes)
+        return Nodes(self.coded, runs(self.rows, starts, sizes), sizes, weights)
 
     def keep(self, kept: Flags) -> "Nodes":
         """The same nodes with only the marked rows."""

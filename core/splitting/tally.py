@@ -103,10 +103,11 @@ def _by_table(
         piece = slice(start, start + step)
         first, reach = node[start], node[piece][-1] - node[start] + 1
         offsets = (y[piece] * reach + node[piece] - first) * block.width
-        keys = block.slots.take(rows[piece], axis=0).astype(np.intp)
-        keys += offsets[:, None]
+        # Flat and narrow: adding along the short rows of a table is several times slower.
+        keys = offsets.astype(np.min_scalar_type(classes * reach * block.width)).repeat(columns)
+        keys += block.slots.take(rows[piece], axis=0).ravel()
         each = None if weights is None else weights[piece].repeat(columns)
-        found = np.bincount(keys.ravel(), each, classes * reach * block.width)
+        found = np.bincount(keys, each, classes * reach * block.width)
         table[:, first * block.width : (first + reach) * block.width] += found.reshape(classes, -1)
     filled = np.flatnonzero(table.sum(axis=0) > 0)
     return filled, table.take(filled, axis=1)
