@@ -17,6 +17,8 @@ def load() -> None:
     with place.container():
         st.html('<p role="status">Starting Lazypath…</p>')
         st.graphviz_chart("digraph { bgcolor=transparent }")
+        # Plotly looks into pandas and NumPy, even while another visitor has them half imported.
+        import_module("pandas")
         st.plotly_chart(_BLANK, height=10, config={"staticPlot": True})
     import_module(".frame", __package__)
     _loaded.set()
