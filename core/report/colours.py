@@ -12,6 +12,7 @@ _CLASSES = (
 # These two belong to no class, and suit either theme.
 ACCENT = "#6D62F0"
 NEUTRAL = "#8C939F"
+MOST_CLASSES = 12  # that one chart can tell apart
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from ..analysis.comparison import Cause, Comparison, backtracks, path_length
 from ..analysis.whole_tree import RoutedTree, nodes_built
 from ..criteria import CRITERIA
 from ..trace import SIGNS, Candidate, Step, Trace
-from . import wording
+from . import receipt_wording, step_wording
 from .measures import measures, runner_up
 from .numbers import amount, count, counted, listed, score
 
@@ -84,7 +84,7 @@ def reason(comparison: Comparison, place: int, at: int) -> str:
     if rival is None:
         return f"{lead}."
     if rival.score is None or rival.status != "scored":
-        return f"{lead}. {rival.attribute}: {wording.status_text(rival).rpartition(': ')[2]}."
+        return f"{lead}. {rival.attribute}: {step_wording.status_text(rival).rpartition(': ')[2]}."
     if abs(rival.score - winner.score) <= 1e-9:
         return f"{lead}, level with {rival.attribute}."
     return f"{lead}, against {score(rival.score)} for {rival.attribute}{_handicap(step, winner, rival)}."
@@ -142,7 +142,7 @@ def caveats(comparison: Comparison) -> list[str]:
 
 def outcomes_table(comparison: Comparison) -> pd.DataFrame:
     """A line for each path: its label, support, length, backtracks and cost."""
-    priced = any(map(wording.has_costs, comparison.traces))
+    priced = any(map(receipt_wording.has_costs, comparison.traces))
     read_all = any(each.receipt and each.receipt.all_tests for each in comparison.traces)
     lines = []
     for name, trace in zip(comparison.names, comparison.traces, strict=True):

@@ -10,7 +10,7 @@ from ..trace import SIGNS, Trace
 from . import comparison as words
 from .numbers import counted
 from .text import grid, line
-from .wording import verdict
+from .verdict_wording import verdict
 
 _MOST_ATTRIBUTES = 12
 

@@ -9,13 +9,13 @@ import plotly.graph_objects as go
 
 from ..estimators import Sweep
 from ..trace import SIGNS, Trace
-from .colours import ACCENT, NEUTRAL, class_colours
+from .colours import ACCENT, MOST_CLASSES, NEUTRAL, class_colours
 from .escape import plotly
 from .evidence import value_text
 from .figures import figure
 from .numbers import count, counted, largest, percent, shortened
 
-_MOST_CLASSES, _MOST_BARS = 12, 15
+_MOST_BARS = 15
 
 
 def _names_axis(names: Sequence[str]) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def class_bars(groups: Sequence[tuple[str, Mapping[str, float]]], classes: Seque
     totals = {name: sum(counts.get(name, 0) for _, counts in groups) for name in classes}
     series = [
         (name, colours[name], [counts.get(name, 0) for _, counts in groups])
-        for name in largest(totals, _MOST_CLASSES)
+        for name in largest(totals, MOST_CLASSES)
     ]
     rest = [size - sum(held[place] for *_, held in series) for place, size in enumerate(sizes)]
     series += [("other classes", NEUTRAL, rest)] * (max(rest, default=0) > 1e-9)

@@ -12,7 +12,7 @@ from ..evaluation.held_out import held_out
 from ..trace import Trace
 from ..workspace import Case
 from .evidence import stability_sentence, votes_sentence
-from .wording import record_sentence
+from .verdict_wording import record_sentence
 
 
 @dataclass(frozen=True, eq=False)

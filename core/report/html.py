@@ -14,7 +14,7 @@ from markupsafe import Markup
 from ..analysis.evidence import deciding_rows, tested
 from ..criteria import CRITERIA
 from ..trace import Trace
-from . import evidence, tables, wording
+from . import evidence, receipt_wording, step_wording, tables, verdict_wording
 from .colours import NEUTRAL, class_colours
 from .escape import terminal
 from .findings import Findings
@@ -76,7 +76,7 @@ def _settings(found: Findings) -> Iterator[tuple[str, str]]:
     yield "Table", f"{table.name}: {counted(len(table.frame))}, {counted(table.X.shape[1], 'attribute')}"
     if sample:
         yield "Source", sample.credit
-    yield "Training", wording.verdict(trace).training
+    yield "Training", verdict_wording.verdict(trace).training
     if found.checks:
         yield "Held-out rows", f"Rows labelled by a model that had not seen them: {found.checks.record[2]}."
     yield "Read with", _pairs(table.options.given())
@@ -100,7 +100,7 @@ def _render(template: str, trace: Trace, **more: Any) -> str:
         .get_template(template)
         .render(
             trace=trace,
-            said=wording.verdict(trace),
+            said=verdict_wording.verdict(trace),
             colour=class_colours(trace.classes).get(trace.label_name, NEUTRAL),
             picture=Markup(path_svg(trace)),
             heaviest=[(number, member.trace) for number, member in heaviest],
@@ -119,6 +119,14 @@ def templates() -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: terminal(value) if type(value) is str else value,
     )
-    shared = {"wording": wording, "tables": tables, "evidence": evidence, "as_grid": _grid, "amount": amount}
+    shared = {
+        "receipt_wording": receipt_wording,
+        "step_wording": step_wording,
+        "verdict_wording": verdict_wording,
+        "tables": tables,
+        "evidence": evidence,
+        "as_grid": _grid,
+        "amount": amount,
+    }
     environment.globals.update(shared, most_attributes=_MOST_ATTRIBUTES)
     return environment

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..analysis.evidence import paths_of, tested
 from ..trace import WORDS, Trace
-from . import wording
+from . import verdict_wording
 from .evidence import value_text
 from .numbers import count, counted, listed
 
@@ -19,7 +19,7 @@ class Summary:
 
 
 def summary(trace: Trace) -> Summary:
-    said = wording.verdict(trace)
+    said = verdict_wording.verdict(trace)
     return Summary(
         answer=f"The predicted {trace.target} is '{trace.label_name}'.",
         approach=_approach(trace),

@@ -9,7 +9,7 @@ import pandas as pd
 from ..trace import SIGNS, Candidate, Condition, Event, Receipt, Step, Trace
 from .measures import Measures, margin, measures, runner_up
 from .numbers import counts_text, largest, score
-from .wording import status_text
+from .step_wording import status_text
 
 CHOSEN = "★ Chosen"
 

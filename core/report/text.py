@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..trace import Trace
-from . import tables, wording
+from . import receipt_wording, step_wording, tables, verdict_wording
 from .escape import terminal
 from .numbers import count, score
 
@@ -54,7 +54,7 @@ def grid(frame: pd.DataFrame) -> Table:
 
 
 def _verdict(trace: Trace) -> Iterator[RenderableType]:
-    said = wording.verdict(trace)
+    said = verdict_wording.verdict(trace)
     yield line(said.headline, "bold green")
     yield from (line(each) for each in (said.rule, said.support, said.recorded) if each)
     yield from (line(each, "yellow") for each in said.cautions)
@@ -63,8 +63,8 @@ def _verdict(trace: Trace) -> Iterator[RenderableType]:
 
 def _steps(trace: Trace) -> Iterator[RenderableType]:
     for i, step in enumerate(trace.steps):
-        parts: list[RenderableType] = [line(wording.step_sentence(trace, i))]
-        parts += [line(f"{wording.event_title(each)}: {each.text}", "yellow") for each in step.events]
+        parts: list[RenderableType] = [line(step_wording.step_sentence(trace, i))]
+        parts += [line(f"{step_wording.event_title(each)}: {each.text}", "yellow") for each in step.events]
         if step.ranked:
             scores = tables.scores_table(trace, i).drop(columns=["This row's branch", "Rows on it"])
             parts.append(grid(scores.head(_MOST_ATTRIBUTES)))
@@ -72,7 +72,7 @@ def _steps(trace: Trace) -> Iterator[RenderableType]:
                 parts.append(line(f"and {len(scores) - _MOST_ATTRIBUTES:,} more", "dim"))
         yield from (
             "",
-            line(wording.step_title(trace, i), "bold cyan"),
+            line(step_wording.step_title(trace, i), "bold cyan"),
             Padding(Group(*parts), (0, 0, 0, 2), expand=False),
         )
 
@@ -83,8 +83,8 @@ def _members(trace: Trace) -> Iterator[RenderableType]:
 
 
 def _costs(trace: Trace) -> Iterator[RenderableType]:
-    if wording.has_costs(trace):
-        yield from ("", line("Costs", "bold cyan"), *map(line, wording.receipt_sentences(trace)))
+    if receipt_wording.has_costs(trace):
+        yield from ("", line("Costs", "bold cyan"), *map(line, receipt_wording.receipt_sentences(trace)))
         if trace.receipt and trace.receipt.total:
             yield grid(tables.receipt_table(trace))
         yield grid(tables.expected_costs_table(trace))

@@ -7,7 +7,7 @@ from ..criteria import Criterion
 from ..criteria.notation import plain
 from ..lessons.worksheet import Task, Worksheet
 from ..trace import Receipt, Trace
-from . import wording
+from . import step_wording, verdict_wording
 from .evidence import value_text
 from .html import templates
 from .numbers import count, listed, score
@@ -70,7 +70,7 @@ def worksheet_html(sheet: Worksheet, title: str, *, key: bool = False) -> str:
         title=title,
         key=key,
         trace=trace,
-        said=wording.verdict(trace),
+        said=verdict_wording.verdict(trace),
         criterion=criterion,
         formulas=_FORMULAS.get(criterion.name, (criterion.about,)),
         rules=list(_rules(sheet)),
@@ -117,7 +117,7 @@ def _block(task: Task, trace: Trace, criterion: Criterion, key: bool) -> _Block:
     if not key or answer is None:
         return _Block(task.attribute, [(name, blanks, False) for name in task.branches], [])
     if answer.score is None:
-        return _Block(task.attribute, [], [], wording.status_text(answer))
+        return _Block(task.attribute, [], [], step_wording.status_text(answer))
     lines = [(each.label, [count(n) for n in each.counts.values()], each.own) for each in answer.branches]
     numbers = [
         score(value) for value in (*(answer.parts[name] for name in criterion.part_names), answer.score)

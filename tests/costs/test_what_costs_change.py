@@ -14,7 +14,7 @@ from core.analysis.price_stops import stop_or_test
 from core.analysis.price_sweep import dearest_mistakes, price_sweep
 from core.errors import InputError
 from core.estimators import Setup
-from core.report import figures, prices, tables
+from core.report import prices, tables, verdict_figures
 from core.samples import SAMPLES
 from tests.methods.test_cost_methods import EXAMPLE, PRICES
 from tests.tables import random_costs, random_table
@@ -43,7 +43,7 @@ def test_a_receipt_bills_each_test_once_and_the_waterfall_climbs_to_its_total(se
     assert tables.receipt_table(trace)["Running total"].tolist() == pytest.approx(np.cumsum(billed))
     assert trace.receipt.all_tests is None or trace.receipt.all_tests >= trace.receipt.total
     if names:
-        bars, n = figures.receipt_figure(trace).data[0], len(names)
+        bars, n = verdict_figures.receipt_figure(trace).data[0], len(names)
         assert np.add(bars.base, bars.y)[: n + 1] == pytest.approx([*np.cumsum(billed), sum(billed)])
 
 

@@ -9,7 +9,7 @@ import pytest
 from core import Costs, LazyTreeClassifier
 from core.criteria import CRITERIA
 from core.estimators import METHODS, Setup
-from core.report import figures, tables, wording
+from core.report import step_figures, step_wording, tables, verdict_wording
 from core.report.graph import path_dot
 from core.report.numbers import counted
 from tests.tables import random_costs, random_table
@@ -30,7 +30,7 @@ def paths(name):
         X, y = random_table(seed)
         costs = random_costs(seed, X, y) if seed % 2 else None
         trace = Setup.named(name, costs).build().fit(X, y).explain_row(seed + 3)
-        assert f"'{trace.label}'" in wording.verdict(trace).support
+        assert f"'{trace.label}'" in verdict_wording.verdict(trace).support
         yield [each.trace for each in trace.members][-1] if trace.members else trace
 
 
@@ -41,18 +41,18 @@ def test_every_view_of_a_step_agrees_with_the_trace(name):
         assert f"class = {trace.label}" in drawn["verdict"]
         for i, step in enumerate(trace.steps):
             assert counted(step.size) in drawn[f"n{i}"]
-            story = wording.step_sentence(trace, i) + wording.shift_sentence(trace, i)
+            story = step_wording.step_sentence(trace, i) + step_wording.shift_sentence(trace, i)
             assert story.startswith(counted(step.size)) and not re.search(r"\b(None|nan|inf)\b", story)
             scores = tables.scores_table(trace, i).set_index("Attribute")
             assert set(scores.index) == {each.attribute for each in step.candidates}
             chosen = scores.index[scores["Result"].str.startswith(tables.CHOSEN)]
             assert list(chosen) == ([step.winner.attribute] if step.winner else [])
             if step.ranked:
-                bars = figures.scores_figure(trace, i).data[0]
+                bars = step_figures.scores_figure(trace, i).data[0]
                 assert list(bars.x) == [each.score for each in step.ranked]
             for each in step.ranked:
                 missing = round(step.size - tables.branches_table(each)["All"].sum(), 9)
-                assert wording.uncounted_sentence(step, each).endswith(f" {counted(missing)}.") == (
+                assert step_wording.uncounted_sentence(step, each).endswith(f" {counted(missing)}.") == (
                     missing != 0
                 )
                 assert not missing or name == "c45"
@@ -60,19 +60,19 @@ def test_every_view_of_a_step_agrees_with_the_trace(name):
 
 def test_rows_that_join_through_a_blank_are_counted_apart():
     trace = explain({"colour": ["red", "red", None, "blue", "blue"]}, "aaabb", {"colour": "red"})
-    support = wording.verdict(trace).support
+    support = verdict_wording.verdict(trace).support
     assert support == "2 rows match; 1 more counts because the value is blank. 3 of these 3 were 'a'."
 
 
 def test_a_rule_that_no_row_really_matches_is_warned_of():
     trace = explain({"colour": [None, None, "blue", "blue"]}, "aabb", {"colour": "red"})
-    assert wording.verdict(trace).cautions[0].startswith("No training row really matches")
+    assert verdict_wording.verdict(trace).cautions[0].startswith("No training row really matches")
 
 
 def test_a_label_given_for_its_cost_is_not_passed_off_as_the_commonest():
     costs = Costs(mistakes={("a", "b"): 10})
     trace = explain({"colour": ["red"] * 4}, "aaab", {"colour": "red"}, costs=costs)
-    assert wording.verdict(trace).support == (
+    assert verdict_wording.verdict(trace).support == (
         "1 of 4 matching rows was 'b'. More were 'a' (3), but 'b' is the cheaper label to give."
     )
 

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import pytest
 
 from core import LazyTreeClassifier
-from core.report.figures import scores_figure
+from core.report.step_figures import scores_figure
 from core.samples import SAMPLES
 
 

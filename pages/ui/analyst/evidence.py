@@ -10,7 +10,8 @@ from core.report import evidence
 from core.report.escape import markdown
 from core.report.evidence_figures import counts_figure, shares_figure
 from core.report.exports import export_name
-from core.report.wording import shift_sentence, verdict
+from core.report.step_wording import shift_sentence
+from core.report.verdict_wording import verdict
 
 from .. import jobs
 from ..view import View

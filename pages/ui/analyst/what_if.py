@@ -15,7 +15,7 @@ from core.report.comparison import parting_sentence
 from core.report.comparison_picture import comparison_html
 from core.report.escape import markdown, terminal
 from core.report.evidence_figures import sweep_figure
-from core.report.wording import verdict
+from core.report.verdict_wording import verdict
 from core.trace import Frozen, Trace
 from core.workspace import Instance
 

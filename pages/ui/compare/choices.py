@@ -14,7 +14,7 @@ from core.criteria import CRITERIA
 from core.estimators import METHODS, Setup
 from core.report.comparison import recorded_sentence
 from core.report.escape import html, markdown
-from core.report.wording import verdict
+from core.report.verdict_wording import verdict
 
 from .. import state
 from ..explain.row_bar import row_bar

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.data.profile import ColumnProfile, Group, profile_column
-from core.report.colours import NEUTRAL
+from core.report.colours import MOST_CLASSES, NEUTRAL
 from core.report.escape import html, markdown
 from core.report.numbers import counts_text, largest, shortened
 from core.report.profile import gaps_text, holds
@@ -18,14 +18,14 @@ from . import choices
 from .classes import colours_of, counts_of
 from .labels import LABELS
 
-_PAGE, _MOST_CLASSES = 25, 12
+_PAGE = 25
 _TYPES = {"numeric": "Numbers", "nominal": "Categories", "date": "Dates"}
 _WIDTHS = (3, 4, 1.7, 1)
 
 
 def draw(view: View) -> None:
     names, colours = list(view.table.all_columns), colours_of(view)
-    colours = {name: colours[name] for name in largest(counts_of(view), _MOST_CLASSES)}
+    colours = {name: colours[name] for name in largest(counts_of(view), MOST_CLASSES)}
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Columns", anchor=False, width="stretch")
         if len(names) > _PAGE:

@@ -8,7 +8,7 @@ from core.data import editing
 from core.data.export import to_csv_bytes
 from core.data.profile import cell_text
 from core.data.reading import Table
-from core.report import wording
+from core.report import verdict_wording
 from core.report.escape import html
 from core.report.numbers import counted
 from core.report.tables import unused
@@ -96,7 +96,7 @@ def _editor(view: View) -> None:
         },
         on_change=action(_take, draft),
     )
-    said = wording.verdict(view.trace)
+    said = verdict_wording.verdict(view.trace)
     with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
         st.html(f"<b>{html(view.subject)}. {html(said.headline)}.</b><br>{html(said.rule)}")
         st.page_link(script("explain"), label="See the path", icon=":material/route:")

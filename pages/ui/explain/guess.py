@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from core.report import wording
+from core.report import step_wording
 from core.report.escape import html, markdown
 from core.report.measures import measures
 from core.report.numbers import counted, counts_text
@@ -74,5 +74,5 @@ def outcome(view: View, trace: Trace, i: int) -> str:
     name = st.session_state[_GUESSES].get(_question(view, trace, i)) if guessing() else None
     if name is None:
         return ""
-    right, sentence = wording.guess_sentence(trace, i, name)
+    right, sentence = step_wording.guess_sentence(trace, i, name)
     return markup.note("Right." if right else "Not this time.", sentence, "good" if right else "alarm")

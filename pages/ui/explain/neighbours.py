@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core.analysis.comparison import compare_traces
-from core.report import figures
+from core.report import verdict_figures
 from core.report.comparison import parting_sentence
 from core.report.escape import html
 from core.report.graph import path_dot
@@ -20,7 +20,9 @@ from .rows import grid, listing, page_of
 def draw(view: View) -> None:
     trace = view.trace
     st.html(f'<div class="lp-step"><h3>The nearest rows</h3><p>{html(neighbors_sentence(trace))}</p></div>')
-    chart(figures.neighbors_figure(trace), key="neighbours", alt="Each neighbour's distance, by class.")
+    chart(
+        verdict_figures.neighbors_figure(trace), key="neighbours", alt="Each neighbour's distance, by class."
+    )
     place, deciding = st.container(), set(trace.steps[-1].rows)
     near = trace.neighbors[page_of(len(trace.neighbors), key="neighbours-page")]
     extra = {

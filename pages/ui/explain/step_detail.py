@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.criteria import CRITERIA
-from core.report import figures, prices, tables, wording
+from core.report import prices, step_figures, step_wording, tables
 from core.report.colours import class_colours
 from core.report.escape import markdown, terminal
 from core.report.measures import Measures, measures
@@ -64,7 +64,7 @@ def _scores(view: View, trace: Trace, i: int, hellinger: bool) -> None:
     step, shown = trace.steps[i], measures(trace, hellinger, i)
     if step.ranked:
         alt = f"A bar for each attribute's {shown.symbol}. The table has the same numbers."
-        chart(figures.scores_figure(trace, i, hellinger, large=view.present), key="scores", alt=alt)
+        chart(step_figures.scores_figure(trace, i, hellinger, large=view.present), key="scores", alt=alt)
     if view.present and step.ranked:
         return
     scores = tables.tests_table(trace, i, hellinger)
@@ -73,7 +73,7 @@ def _scores(view: View, trace: Trace, i: int, hellinger: bool) -> None:
         st.markdown(markdown(prices.node_cost_sentence(step)))
     chosen = scores["Result"].str.startswith(tables.CHOSEN).to_numpy().nonzero()[0]
     markup.table(scores, label="Every attribute's scores", marked=chosen.tolist(), number=number)
-    st.caption(wording.glossary(shown))
+    st.caption(step_wording.glossary(shown))
 
 
 def _attribute(view: View, trace: Trace, i: int, shown: Measures) -> Candidate:
@@ -97,9 +97,9 @@ def _attribute(view: View, trace: Trace, i: int, shown: Measures) -> Candidate:
             st.button("Ignore this column", icon=":material/block:", on_click=ignore)
     candidate = ordered[name]
     if candidate.status != "scored":
-        st.caption(f"{wording.status_text(candidate)}.")
+        st.caption(f"{step_wording.status_text(candidate)}.")
     branches(trace, candidate)
-    if uncounted := wording.uncounted_sentence(step, candidate):
+    if uncounted := step_wording.uncounted_sentence(step, candidate):
         st.caption(uncounted)
     return candidate
 
@@ -120,9 +120,9 @@ def _working(trace: Trace, candidate: Candidate, shown: Measures) -> None:
         st.caption(markdown(criterion.caveat))
     if candidate.histogram:
         alt = "The classes along this attribute, with the cuts and this row's value."
-        chart(figures.histogram_figure(candidate), key="histogram", alt=alt)
+        chart(step_figures.histogram_figure(candidate), key="histogram", alt=alt)
     if candidate.curve:
-        curve = figures.curve_figure(candidate, measures(trace).symbol)
+        curve = step_figures.curve_figure(candidate, measures(trace).symbol)
         chart(curve, key="curve", alt="The score at each threshold, with the best one marked.")
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import streamlit as st
 
-from core.report import wording
+from core.report import step_wording, verdict_wording
 from core.report.escape import html, markdown
 from core.report.graph import path_dot
 from core.report.tables import abandoned_table
@@ -44,7 +44,7 @@ def _steps(trace: Trace) -> None:
             guess.ask(view, trace, i)
             return
         story = "" if crowded else guess.outcome(view, trace, i) + _story(trace, i)
-        title = html(wording.step_title(trace, i))
+        title = html(step_wording.step_title(trace, i))
         st.html(f'<div class="lp-step" aria-live="polite"><h3>{title}</h3>{story}</div>')
         _abandoned(trace.steps[i])
         step_detail.draw(view, trace, i, aside=left if crowded else None)
@@ -144,21 +144,23 @@ def _story(trace: Trace, i: int) -> str:
     blanks = [each for each in events if each.kind == "missing_value"]
     notes = [
         markup.note(
-            f"{wording.event_title(each)}.", wording.event_sentence(each), "alarm" * (each.kind in _ALARMS)
+            f"{step_wording.event_title(each)}.",
+            step_wording.event_sentence(each),
+            "alarm" * (each.kind in _ALARMS),
         )
         for each in events
         if not each.steps and not (each in blanks and len(blanks) > 2)
     ]
     if len(blanks) > 2:
-        notes.insert(0, markup.note("Blank values.", wording.blanks_sentence(blanks)))
-    shift = wording.shift_sentence(trace, i) or wording.estimate_sentence(trace)
-    sentence = html(wording.step_sentence(trace, i))
+        notes.insert(0, markup.note("Blank values.", step_wording.blanks_sentence(blanks)))
+    shift = step_wording.shift_sentence(trace, i) or verdict_wording.estimate_sentence(trace)
+    sentence = html(step_wording.step_sentence(trace, i))
     return f'<p>{sentence}</p>{"".join(notes)}<p class="lp-small">{html(shift)}</p>'
 
 
 def _abandoned(step: Step) -> None:
     with st.container(gap="xsmall", key="abandoned"):
         for event in (each for each in step.events if each.steps):
-            with st.expander(markdown(wording.abandoned_title(event)), icon=":material/undo:"):
-                st.html(f"<p>{html(wording.event_sentence(event))}</p>")
+            with st.expander(markdown(step_wording.abandoned_title(event)), icon=":material/undo:"):
+                st.html(f"<p>{html(step_wording.event_sentence(event))}</p>")
                 markup.table(abandoned_table(event), label="The steps that were given up")

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.report import wording
+from core.report import verdict_wording
 from core.report.colours import class_colours
 from core.report.escape import html, markdown
 from core.report.numbers import counted, shortened
@@ -63,7 +63,7 @@ def fill_in_record(view: View, place: Any) -> None:
 
 def _record(place: Any, trace: Trace, held: Any) -> None:
     right, given = held.record(trace.label)
-    sentence = wording.record_sentence(trace.label_name, right, given, held.description)
+    sentence = verdict_wording.record_sentence(trace.label_name, right, given, held.description)
     place.html(f'<p class="lp-small">{html(sentence)}</p>')
 
 
@@ -93,7 +93,7 @@ def subject_line(view: View, hidden: bool = False) -> str:
 
 
 def _answer(trace: Trace, colour: str, brief: bool) -> str:
-    said = wording.verdict(trace)
+    said = verdict_wording.verdict(trace)
     lead, _, label = said.headline.partition(": ")
     rule = html(said.rule)
     if trace.path and not trace.members:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.report import figures, tables, wording
+from core.report import step_wording, tables, verdict_figures, verdict_wording
 from core.report.escape import html, markdown, terminal
 from core.report.numbers import count, percent, shortened
 from core.trace import SIGNS, Trace, rule_text
@@ -47,12 +47,14 @@ def _summary(trace: Trace) -> None:
     left, right = st.columns([5, 7], gap="medium")
     with left:
         st.html('<div class="lp-step"><h3>The vote</h3></div>')
-        chart(figures.vote_figure(trace), key="vote", alt="How much of the vote each label got.")
+        chart(verdict_figures.vote_figure(trace), key="vote", alt="How much of the vote each label got.")
         notes = (
-            markup.note(f"{wording.event_title(each)}.", wording.event_sentence(each))
+            markup.note(f"{step_wording.event_title(each)}.", step_wording.event_sentence(each))
             for each in trace.events
         )
-        st.html(f'<div class="lp-step"><p>{html(wording.estimate_sentence(trace))}</p>{"".join(notes)}</div>')
+        st.html(
+            f'<div class="lp-step"><p>{html(verdict_wording.estimate_sentence(trace))}</p>{"".join(notes)}</div>'
+        )
     with right:
         st.html('<div class="lp-step"><h3>What the paths share most</h3></div>')
         shared = tables.shared_conditions_table(trace).head(_MOST_SHARED)

@@ -5,7 +5,7 @@ import streamlit as st
 from core.criteria import CRITERIA
 from core.lessons import backtracking, laziness, neighbours
 from core.report import lessons as said
-from core.report import wording
+from core.report import step_wording
 from core.report.escape import markdown
 from core.report.lesson_figures import neighbours_figure
 from core.report.tree import tree_dot
@@ -80,7 +80,9 @@ def dead_ends(view: View) -> None:
             st.markdown(f"**{_NAMES[name]}**")
             path(walk, view, f"The path under {_NAMES[name]}")
             for event in walk.trace.events:
-                st.markdown(f"**{wording.event_title(event)}.** {markdown(wording.event_sentence(event))}")
+                st.markdown(
+                    f"**{step_wording.event_title(event)}.** {markdown(step_wording.event_sentence(event))}"
+                )
             link(walk.case, f"Open in Explain: {_NAMES[name]}")
     try_this(
         f"{said.backtracks_sentence(backtracking.backtracks())} Find another: send a bike to the country in "

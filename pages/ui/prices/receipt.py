@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.analysis.price_stops import stop_or_test
-from core.report import figures, prices, tables, wording
+from core.report import prices, receipt_wording, step_wording, tables, verdict_figures
 from core.report.numbers import amount
 from core.trace import Trace
 
@@ -13,16 +13,22 @@ from ..widgets import chart
 
 def draw(trace: Trace) -> None:
     unset = (
-        () if wording.has_costs(trace) else ("Every test on this path is free, and every mistake costs 1.",)
+        ()
+        if receipt_wording.has_costs(trace)
+        else ("Every test on this path is free, and every mistake costs 1.",)
     )
-    markup.heading("The receipt", " ".join([*unset, *wording.receipt_sentences(trace)]))
+    markup.heading("The receipt", " ".join([*unset, *receipt_wording.receipt_sentences(trace)]))
     for event in (each for each in trace.events if each.kind == "cost_override"):
-        st.html(f'<div class="lp-step">{markup.note(f"{wording.event_title(event)}.", event.text)}</div>')
+        st.html(
+            f'<div class="lp-step">{markup.note(f"{step_wording.event_title(event)}.", event.text)}</div>'
+        )
     left, right = st.columns(2, gap="medium")
     if trace.receipt and trace.receipt.total:
         with left:
             chart(
-                figures.receipt_figure(trace), key="receipt", alt="Each test's price, adding up to the total."
+                verdict_figures.receipt_figure(trace),
+                key="receipt",
+                alt="Each test's price, adding up to the total.",
             )
         bought = tables.receipt_table(trace)
         idle = ["Step"] * bool(trace.members) + ["Note"] * (not bought["Note"].any())
