@@ -1,8 +1,8 @@
 """A label, rule, support and cost for every row of a file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,16 @@ from ..data.reading import Table
 from ..errors import InputError
 from ..estimators import PathClassifier, Setup
 from ..evaluation.held_out import held_out
+from ..evaluation.predictions import only_class, predict_rows
+from ..lazy import Outcomes
 from ..trace import rule_text
 from .comparison import distinct_names
 from .evidence import Progress, unwatched
 
 # Rows between two reports of progress, each of which is a chance to stop.
 _BATCH = 2_000
+
+_Labeller = Callable[[pd.DataFrame], Outcomes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +42,15 @@ def label_rows(
     model: PathClassifier, table: Table, rows: pd.DataFrame, progress: Progress = unwatched
 ) -> Labelled:
     """New rows, as `read_instances` gives them, by a model that was fitted on all of `table`."""
-    return _labelled(iter([(model, np.arange(len(rows)))]), table, rows, len(rows), progress)
+    parts = [(partial(model.outcomes, with_paths=True), np.arange(len(rows)))]
+    return _labelled(model, parts, table, rows, len(rows), progress)
 
 
 def label_unlabelled(model: PathClassifier, table: Table, progress: Progress = unwatched) -> Labelled:
     """The table's own rows that have no class."""
     places = np.flatnonzero(table.y.isna())
-    return _labelled(iter([(model, places)]), table, _with_ids(table), len(places), progress)
+    parts = [(partial(model.outcomes, with_paths=True), places)]
+    return _labelled(model, parts, table, _with_ids(table), len(places), progress)
 
 
 def label_held_out(
@@ -52,9 +58,17 @@ def label_held_out(
 ) -> tuple[Labelled, Ints]:
     """Every row of the table, each by a model without the row's fold; and the folds, -1 without a class."""
     folds = held_out(setup, table.X, table.y, most_rows=1).folds
-    groups = ((fold, np.flatnonzero(folds == fold)) for fold in np.unique(folds))
-    parts = ((model if fold < 0 else model.without(places.tolist()), places) for fold, places in groups)
-    return _labelled(parts, table, _with_ids(table), len(folds), progress), folds
+    groups = (np.flatnonzero(folds == fold) for fold in np.unique(folds))
+    parts = ((_without(model, table, places), places) for places in groups)
+    return _labelled(model, parts, table, _with_ids(table), len(folds), progress), folds
+
+
+def _without(model: PathClassifier, table: Table, places: Ints) -> _Labeller:
+    training = table.y.drop(index=places).dropna()
+    if training.nunique() == 1:
+        left = model.classes_.tolist().index(training.iloc[0])
+        return partial(only_class, np.full(len(training), left), classes=model.classes_)
+    return partial(predict_rows, model.without(places.tolist()), classes=model.classes_, with_paths=True)
 
 
 def _with_ids(table: Table) -> pd.DataFrame:
@@ -62,7 +76,8 @@ def _with_ids(table: Table) -> pd.DataFrame:
 
 
 def _labelled(
-    parts: Iterator[tuple[PathClassifier, Ints]],
+    model: PathClassifier,
+    parts: Iterable[tuple[_Labeller, Ints]],
     table: Table,
     rows: pd.DataFrame,
     total: int,
@@ -73,12 +88,12 @@ def _labelled(
     X, done, frames = rows[table.X.columns], 0, []
     usage = pd.Series(0, X.columns)
     progress(0, total)
-    for model, places in parts:
+    for label, places in parts:
         for start in range(0, len(places), _BATCH):
             batch = places[start : start + _BATCH]
-            answers, tested = _answers(model, X.iloc[batch])
-            frames.append(answers.set_axis(batch))
-            usage, done = usage + tested, done + len(batch)
+            answer = label(X.iloc[batch])
+            frames.append(_answers(model, answer, tuple(X.columns)).set_axis(batch))
+            usage, done = usage + answer.tested.sum(axis=0), done + len(batch)
             progress(done, total)
     frame = pd.concat(frames).sort_index()
     if (frame["paths"] == 1).all():
@@ -99,8 +114,8 @@ def _same(label: Any, recorded: Any) -> bool:
     return not pd.isna(recorded) and bool(label == recorded or str(label) == str(recorded))
 
 
-def _answers(model: PathClassifier, X: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
-    answer, each = model.outcomes(X, with_paths=True), np.arange(len(X))
+def _answers(model: PathClassifier, answer: Outcomes, attributes: tuple[str, ...]) -> pd.DataFrame:
+    each = np.arange(len(answer.given))
     single, sizes, text = answer.voters == 1, answer.counts.sum(axis=1), cache(rule_text)
     columns = {
         "label": model.classes_[answer.given],
@@ -116,10 +131,10 @@ def _answers(model: PathClassifier, X: pd.DataFrame) -> tuple[pd.DataFrame, Ints
     }
     if (model.costs or Costs()).mistakes:
         names = tuple(map(str, model.classes_.tolist()))
-        mistakes = Tariff(model.costs or Costs(), names, tuple(X.columns)).mistakes[answer.given]
+        mistakes = Tariff(model.costs or Costs(), names, attributes).mistakes[answer.given]
         shares = np.where(single[:, None], answer.counts / sizes[:, None], answer.probabilities)
         columns["expected_mistake_cost"] = (shares * mistakes).sum(axis=1)
-    return pd.DataFrame(columns), answer.tested.sum(axis=0)
+    return pd.DataFrame(columns)
 
 
 def _counts(values: np.ndarray) -> Any:

@@ -57,8 +57,10 @@ class Dataset(Rows):
         present, y = np.unique(self.y[kept], return_inverse=True)
         if len(present) < 2:
             left = f"only one class, '{self.classes[present[0]]}', is" if len(present) else "no row is"
+            gone = ", ".join(f"'{name}'" for name in np.delete(self.classes, present).tolist())
             raise InputError(
-                f"With that row left out of training, {left} left: there is nothing to tell apart."
+                f"Every row of {gone} is left out of training here, so {left} left: "
+                "there is nothing to tell apart."
             )
         cells = self.cells.compress(kept, axis=1)
         return replace(self, cells=cells, y=y, classes=self.classes[present], positions=self.positions[kept])

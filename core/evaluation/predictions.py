@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from ..estimators import PathClassifier
 
 
-def predict_rows(model: "PathClassifier", X: pd.DataFrame, classes: np.ndarray) -> Outcomes:
+def predict_rows(
+    model: "PathClassifier", X: pd.DataFrame, classes: np.ndarray, with_paths: bool = False
+) -> Outcomes:
     places = {label: place for place, label in enumerate(classes.tolist())}
     known = np.array([places[label] for label in model.classes_.tolist()])
-    outcomes = model.outcomes(X)
+    outcomes = model.outcomes(X, with_paths=with_paths)
     probabilities, counts = np.zeros((2, len(X), len(classes)))
     probabilities[:, known], counts[:, known] = outcomes.probabilities, outcomes.counts
     return replace(outcomes, given=known[outcomes.given], probabilities=probabilities, counts=counts)
@@ -35,4 +37,5 @@ def only_class(training: Ints, X: pd.DataFrame, classes: np.ndarray) -> Outcomes
         tested=np.zeros(X.shape, dtype=bool),
         spent=np.zeros(len(X)),
         voters=np.ones(len(X), dtype=np.intp),
+        paths=[()] * len(X),
     )

@@ -65,3 +65,24 @@ def test_a_held_out_row_cannot_vouch_for_itself(lazypath):
 def test_bad_input_names_the_cause(lazypath, line, cause):
     assert cause in lazypath(line, status=2).stderr
     assert Path("new.csv").read_bytes() == NEW_LOANS.data
+
+
+@pytest.mark.parametrize("common", [5, 14], ids=["leave-one-out", "ten folds"])
+@pytest.mark.parametrize("method", ["hlazydt", "c45", "lazy-forest"])
+def test_the_only_row_of_a_class_is_held_out_like_any_other(lazypath, common, method):
+    Path("rare.csv").write_text("x,kind\n" + "1,usual\n" * common + "2,odd\n3,\n")
+    rows = json.loads(lazypath(f"predict rare.csv --held-out --method {method} --format json").stdout)["rows"]
+    assert len(rows) == common + 2
+    assert [rows[common][name] for name in ("recorded", "label", "rule")] == ["odd", "usual", "(no test)"]
+    assert "Every row of 'odd' is left out" in lazypath(f"explain rare.csv --row {common + 1}", 2).stderr
+
+
+def test_many_guesses_are_told_in_one_paragraph(lazypath):
+    note, _summary = lazypath("predict loans.csv").stderr.splitlines()
+    for guess in (
+        "read as cp1252.",
+        "decimal mark is a comma.",
+        "Set aside 'Remark', because it is free text.",
+    ):
+        assert guess in note
+    assert "lazypath inspect" in note and "the option" not in note
