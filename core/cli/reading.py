@@ -1,6 +1,8 @@
 """The flags that say how to read a file, shared by every command that takes DATA."""
 
 import functools
+import re
+import warnings
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -15,6 +17,9 @@ from ..report.escape import terminal
 from ..samples import SAMPLES
 
 _DEFAULTS = ReadOptions()
+_FEW_NOTES = 3
+# The end of a note, from the sentence or clause that names the option to overrule it.
+_REMEDY = re.compile(r"[.;] (?:(?![.;] ).)*the option \w+ \(--.*")
 
 
 def assignments(_: click.Context, flag: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
@@ -112,7 +117,13 @@ def open_table(data: str, reading: ReadOptions) -> Table:
 
 
 def print_notes(table: Table) -> None:
-    for note in table.notes:
+    """Many guesses become one paragraph, without the ways to overrule them, so as not to bury the answer."""
+    notes = table.notes
+    if len(notes) > _FEW_NOTES:
+        guesses = " ".join(_REMEDY.sub(".", note) for note in notes)
+        notes = [f"{guesses} `lazypath inspect` says how to change each guess."]
+    warnings.filterwarnings("ignore", ".*without a class")  # a note has said so
+    for note in notes:
         click.echo(f"Note: {terminal(note)}", err=True)
     for warning in table.leaks.values():
         click.echo(f"Warning: {terminal(warning)}", err=True)
