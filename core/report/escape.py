@@ -1,4 +1,7 @@
-"""One function for each output, so that a user's text stays text. Templates leave it to Jinja."""
+"""One function for each output, so that a user's text stays text. Templates leave it to Jinja.
+
+LaTeX has none: a formula holds only numbers and symbols of our own.
+"""
 
 import re
 from html import escape
@@ -12,15 +15,6 @@ _LATE_MARKUP = re.compile(
     r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?<=\S)(?=@)|(?:(?<=^[-<>~])|(?<=\s[-<>~]))(?=(?:[-=>]|->)(?:\s|$))", re.I
 )
 _JOINER = "\u2060"
-_LATEX = str.maketrans(
-    {
-        **{mark: "\\" + mark for mark in "{}$&#_%"},
-        "\\": r"\textbackslash{}",
-        "^": r"\textasciicircum{}",
-        "~": r"\textasciitilde{}",
-        "-": "{-}",
-    }
-)
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _DOT = str.maketrans({**_ENTITIES, '"': "&quot;", "]": "&#93;", "\\": "\\\\"})
 _PLOTLY = str.maketrans({**_ENTITIES, "$": "&#36;", "%": "&#37;"})
@@ -40,11 +34,6 @@ def markdown(text: object) -> str:
 def html(text: object) -> str:
     """For an element's content, or a quoted attribute."""
     return escape(terminal(text))
-
-
-def latex(text: object) -> str:
-    r"""A whole \text{...} group."""
-    return rf"\text{{{terminal(text).translate(_LATEX)}}}"
 
 
 def dot(text: object) -> str:
