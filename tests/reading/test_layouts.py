@@ -101,9 +101,16 @@ def test_other_scripts(encoding, text):
     assert cells(read_table(text.encode(encoding))) == cells(read_table(text))
 
 
-def test_one_accent_far_down_decides_the_encoding():
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_one_accent_far_down_decides_the_encoding(encoding):
     text = "place,label\n" + "Leeds,a\nYork,b\n" * 30_000 + "Besançon,a\n"
-    assert read_table(text.encode("cp1252")).frame["place"].iloc[-1] == "Besançon"
+    assert read_table(text.encode(encoding)).frame["place"].iloc[-1] == "Besançon"
+
+
+def test_another_script_far_down_is_never_misread_in_silence():
+    data = ("place,label\n" + "Leeds,a\nYork,b\n" * 30_000 + "北京,a\n").encode("gbk")
+    assert "If letters look wrong, set the option encoding" in read_table(data).notes[0]
+    assert read_table(data, encoding="gbk").frame["place"].iloc[-1] == "北京"
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,17 @@ def test_a_limit_is_exact(form, limit, size):
     assert f"limit of {size - 1} {limit}" in message and f"--max-{limit}" in message
 
 
+def test_2000_attributes_and_a_class_open_as_the_refusal_says():
+    text = (
+        pd.DataFrame(np.eye(4, 2000, dtype=int))
+        .add_prefix("a")
+        .assign(label=list("xyxy"))
+        .to_csv(index=False)
+    )
+    assert "--max-columns" in refusal(text)
+    assert read_table(text, max_columns=2001).X.shape == (4, 2000)
+
+
 def test_megabytes_count_after_unpacking():
     packed = gzip.compress(b"x,label\n" + b"1,a\n2,b\n" * 200_000)
     assert "Once unpacked" in refusal(packed, max_megabytes=1)

@@ -53,6 +53,24 @@ def test_rows_are_found_by_id():
         table.rows_with_id("B-1")
 
 
+def test_a_last_column_of_one_class_is_passed_over_with_the_cause():
+    text = "size,colour,play\n1,red,yes\n2,blue,yes\n"
+    table = read_table(text)
+    assert table.target == "colour"
+    assert "'play', has only one class, 'yes'" in table.doubt and table.doubt in table.notes
+    for sure in (read_table(text, target="colour"), read_table(text.replace("colour", "label"))):
+        assert "one class" not in notes(sure)
+
+
+@pytest.mark.parametrize(
+    "text", ["size,colour,y\n1,red,a\n2,blue,a\n", "Class,size,colour\na,1,red\na,2,blue\n"]
+)
+def test_a_column_named_as_the_class_is_taken_although_it_has_one(text):
+    table = read_table(text)
+    assert table.y.tolist() == ["a", "a"]
+    assert "has only one class" in notes(table)
+
+
 def test_measurements_guessed_as_the_target_are_cut():
     table = read_table(PRICES)
     assert table.y.value_counts().tolist() == [30, 30, 30]

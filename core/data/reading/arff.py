@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from ...errors import InputError
 from .cells import Cells, Column, gather, quoted
 from .dates import from_java
-from .limits import check_shape
+from .limits import check_lines, check_shape
 from .options import DATE, NOMINAL, NUMERIC, ReadOptions
-from .source import check_lines, lines
+from .text import lines
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)")

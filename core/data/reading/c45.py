@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from ...errors import InputError
 from .cells import Cells, Column, gather
+from .limits import check_lines
 from .options import DATE, NOMINAL, NUMERIC, ReadOptions
-from .source import check_lines, lines
+from .text import lines
 
 _KINDS = {"continuous": NUMERIC, "date": DATE, "timestamp": DATE, "label": NOMINAL, "time": NOMINAL}
 _ROLES = {"ignore": "ignore", "label": "id"}

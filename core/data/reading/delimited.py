@@ -16,7 +16,7 @@ from .header import HEAD_ROWS, RULE, find_start
 from .limits import check_shape
 from .numbers import looks_like_number
 from .options import SEPARATORS, ReadOptions, option
-from .source import lines
+from .text import lines
 
 _MARKS = ("\t", ";", "|", ",")  # of equals the first wins: a comma is the likeliest to stand inside a cell
 _HEAD_BYTES = 4_000_000

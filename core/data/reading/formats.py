@@ -12,7 +12,8 @@ from .excel import is_workbook, read_excel
 from .options import ReadOptions, option
 from .orange import orange_header, read_orange
 from .parquet import is_parquet, read_parquet
-from .source import File, as_utf8
+from .source import File
+from .text import as_utf8
 
 _NOT_TABLES = {
     "a web page or XML": rb"\s*<(!doctype|html|\?xml|table|head|meta)",

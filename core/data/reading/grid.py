@@ -7,7 +7,8 @@ from .excel import cell_text, is_workbook, open_sheet
 from .formats import text_of
 from .limits import check_shape
 from .options import ReadOptions
-from .source import lines, load
+from .source import load
+from .text import lines
 
 
 def read_grid(source: Any, *, name: str | None = None, **options: Any) -> list[list[str]]:

@@ -1,5 +1,8 @@
 """Refusals of what is too big, each naming its limit and the option that raises it."""
 
+import re
+from itertools import islice
+
 from ...errors import InputError
 from .options import ReadOptions, option
 
@@ -22,3 +25,11 @@ def check_shape(rows: int, columns: int, options: ReadOptions) -> None:
                 f"The table has more than the limit of {limit:,} {what}. "
                 f"Raise it with {option(f'max_{what}')}."
             )
+
+
+def check_lines(text: bytes, not_rows: bytes, width: int, options: ReadOptions) -> None:
+    """Refuse too many rows before parsing any. Lines that start with one of `not_rows` do not count."""
+    most = min(options.max_rows, options.max_cells // width)
+    if text.count(b"\n") >= most:
+        rows = re.finditer(rb"(?m)^[ \t]*[^\s" + re.escape(not_rows) + rb"]", text)
+        check_shape(sum(1 for _ in islice(rows, most + 1)), width, options)

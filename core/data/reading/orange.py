@@ -7,8 +7,9 @@ from itertools import islice
 
 from ...errors import InputError
 from .cells import Cells, Column, gather
+from .limits import check_lines
 from .options import DATE, NOMINAL, NUMERIC, ReadOptions
-from .source import check_lines, lines
+from .text import lines
 
 _KINDS = {
     **dict.fromkeys(("c", "continuous", "numeric", "n"), NUMERIC),

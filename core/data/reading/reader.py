@@ -37,6 +37,8 @@ def read_table(source: Any, *, name: str | None = None, names: bytes | None = No
     style = guess_style(cells, given)
     read = typed_frame(cells, dict(given.types), style)
     target, cut = _settle_target(read, cells, given)
+    doubt = _doubt(read, target, cells, given)
+    cells.notes += [doubt] if doubt else []
     settled = given.replace(**cells.settled, target=target, cut_target=cut)
     y = shape_classes(read[target], cut_edges(read[target], settled), settled)
     _note_classes(y, check_classes(y, given), cells.notes)
@@ -58,6 +60,7 @@ def read_table(source: Any, *, name: str | None = None, names: bytes | None = No
         fingerprint=digest.hexdigest(),
         name=file.name,
         notes=cells.notes,
+        doubt=doubt,
         id_column=id_column,
         set_aside=set_aside,
         leaks=find_leaks(frame, target),
@@ -118,6 +121,19 @@ def _settle_target(read: pd.DataFrame, cells: Cells, given: ReadOptions) -> tupl
         )
         return target, USUAL_CUT
     return target, given.cut_target
+
+
+def _doubt(read: pd.DataFrame, target: str, cells: Cells, given: ReadOptions) -> str:
+    """Why the column to predict is not the last one, if that may surprise."""
+    if given.target or any(column.role == "class" for column in cells.columns):
+        return ""
+    last = roles.passed_over(read, target)
+    if last is None or last in given.ignore:
+        return ""
+    return (
+        f"The last column, {quoted(last)}, has only one class, {quoted(read[last].dropna().iloc[0])}, so "
+        f"there is nothing to tell apart. {quoted(target)} is predicted instead."
+    )
 
 
 def _note_classes(y: pd.Series, classes: int, notes: list[str]) -> None:

@@ -34,8 +34,17 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def is_named_class(name: str) -> bool:
+def _is_named_class(name: str) -> bool:
     return bool(_CLASS_NAMES.fullmatch(_letters(name)))
+
+
+def _is_named_target(name: str) -> bool:
+    return _is_named_class(name) or bool(_OUTCOME_NAMES.fullmatch(_letters(name)))
+
+
+def _last_filled(frame: pd.DataFrame, from_the_right: list[str]) -> str:
+    filled = (name for name in from_the_right if frame[name].first_valid_index() is not None)
+    return next(filled, from_the_right[0])
 
 
 def is_measured(column: pd.Series) -> bool:
@@ -48,7 +57,7 @@ def is_measured(column: pd.Series) -> bool:
     if values <= FEW_CLASSES:
         return False
     numbered = column.min() in (0, 1) and column.max() < 1.2 * values and values <= ReadOptions.max_classes
-    named = is_named_class(str(column.name)) and values <= rows / 3
+    named = _is_named_class(str(column.name)) and values <= rows / 3
     return values > rows / 2 or not (numbered or named)
 
 
@@ -63,17 +72,18 @@ def guess_target(frame: pd.DataFrame, taken: Collection[str]) -> str:
         count = distinct(column, most)
         return 2 <= count <= most and (len(column) < SMALL_TABLE or count <= column.count() / 2)
 
-    def is_outcome(name: str) -> bool:
-        return bool(_OUTCOME_NAMES.fullmatch(_letters(name)))
-
-    last = next((name for name in names if frame[name].first_valid_index() is not None), names[0])
-    if is_named_class(last) or (is_outcome(last) and _letters(last) != "y"):
+    last = _last_filled(frame, names)
+    named = list(filter(_is_named_target, names))
+    if last in named and _letters(last) != "y":
         return last
-    named = [name for name in names if is_named_class(name) or is_outcome(name)]
     # "class" may be a cabin's, beside "survived"; and "y" may be a coordinate.
     named.sort(key=lambda name: (_letters(name) == "y", _letters(name) == "class"))
     for name in named:
         if is_classes(name, 200 if kind_of(frame[name]) == NOMINAL else FEW_CLASSES):
+            return name
+    # Whoever named a column so wants to hear that it has one class, and not to get another predicted.
+    for name in named:
+        if (name == last or _is_named_class(name)) and distinct(frame[name], 1) == 1:
             return name
     if (
         is_classes(last, 200)
@@ -90,6 +100,12 @@ def guess_target(frame: pd.DataFrame, taken: Collection[str]) -> str:
         if kind_of(frame[name]) == NUMERIC and distinct(frame[name], 1) > 1:
             return name
     return last
+
+
+def passed_over(frame: pd.DataFrame, target: str) -> str | None:
+    """The last column, if it may be the class and lost to a mere guess for having one value."""
+    last = _last_filled(frame, list(reversed(frame.columns)))
+    return last if last != target and not _is_named_target(target) and distinct(frame[last], 1) == 1 else None
 
 
 def _sample(column: pd.Series) -> pd.Series:

@@ -1,28 +1,16 @@
-"""From a path, bytes or an open file to unpacked bytes, and from those to text."""
+"""From a path, bytes or an open file to unpacked bytes."""
 
 import gzip
 import io
 import os
-import re
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
-import pyarrow as pa
-
 from ...errors import InputError
-from .limits import MEGABYTE, check_bytes, check_shape
-from .options import ReadOptions, option
-
-# Left to choose among all that it knows, chardet takes short cp1252 files for cp1250.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "gb18030", "cp1251", "cp932", "cp949", "big5"),
-)
-_BLOCK = 100_000
+from .limits import MEGABYTE, check_bytes
+from .options import ReadOptions
 
 
 @dataclass(frozen=True)
@@ -105,63 +93,3 @@ def _unpacked(data: bytes, options: ReadOptions) -> bytes:
             return _read_capped(file, options, unpacked=True)
     except (OSError, EOFError, zlib.error) as fault:
         raise InputError(f"The gzip file is damaged or cut short: {fault}.") from None
-
-
-def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8 without a byte-order mark, and the encoding that it had."""
-    if encoding is None:
-        import chardet
-
-        telling = _telling_part(data)
-        found = chardet.detect(
-            telling, max_bytes=_BLOCK * 2, include_encodings=_ENCODINGS, compat_names=False
-        )
-        encoding = found["encoding"]
-    if encoding is None:
-        raise InputError(
-            "The file is neither text, Excel nor Parquet. Save the table as CSV or .xlsx; "
-            f"if it is text, name its encoding with {option('encoding')}."
-        )
-    if encoding in ("ascii", "utf-8", "utf-8-sig") and _is_utf8(data):
-        return data.removeprefix(b"\xef\xbb\xbf"), "utf-8"
-    try:
-        return data.decode(encoding).removeprefix("\ufeff").encode(errors="replace"), encoding
-    except UnicodeError as fault:
-        line = data.count(b"\n", 0, getattr(fault, "start", 0)) + 1
-        raise InputError(
-            f"Line {line:,} is not {encoding} text. Name the file's encoding with {option('encoding')}."
-        ) from None
-
-
-def _telling_part(data: bytes) -> bytes:
-    """From the first lines that are not ASCII: chardet takes longer over a whole file than parsing does."""
-    if data.isascii():
-        return data[: _BLOCK // 10]
-    start = next(start for start in range(0, len(data), _BLOCK) if not data[start : start + _BLOCK].isascii())
-    start = (
-        0 if b"\0" in data[:_BLOCK] else data.rfind(b"\n", max(start - _BLOCK // 2, 0), start) + 1 or start
-    )
-    return data[start : start + _BLOCK * 3]
-
-
-def _is_utf8(data: bytes) -> bool:
-    """Checked in place, where decoding would make a copy of up to four times the size."""
-    ends = pa.array([0, len(data)], pa.int64()).buffers()[1]
-    try:
-        pa.LargeStringArray.from_buffers(1, ends, pa.py_buffer(data)).validate(full=True)
-    except pa.ArrowInvalid:
-        return False
-    return True
-
-
-def lines(text: bytes) -> Iterator[str]:
-    """Lines with their ends, whichever kind those are."""
-    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", errors="replace", newline="")
-
-
-def check_lines(text: bytes, not_rows: bytes, width: int, options: ReadOptions) -> None:
-    """Refuse too many rows before parsing any. Lines that start with one of `not_rows` do not count."""
-    most = min(options.max_rows, options.max_cells // width)
-    if text.count(b"\n") >= most:
-        rows = re.finditer(rb"(?m)^[ \t]*[^\s" + re.escape(not_rows) + rb"]", text)
-        check_shape(sum(1 for _ in islice(rows, most + 1)), width, options)

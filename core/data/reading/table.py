@@ -20,6 +20,7 @@ class Table:
     fingerprint: str
     name: str = "table"
     notes: list[str] = field(default_factory=list)
+    doubt: str = ""  # the note, if any, that speaks against the guess of the target
     id_column: str | None = None
     set_aside: dict[str, str] = field(default_factory=dict)  # column -> reason
     leaks: dict[str, str] = field(default_factory=dict)  # column -> warning

@@ -31,6 +31,8 @@ def ask_after_upload(view: View, here: bool) -> None:
             st.markdown(f"**Is this right?** {markdown(size_sentence(view.table))}", width="stretch")
             st.page_link(script("data"), label="See how it was read", icon=":material/table_chart:")
             st.button("Looks right", type="primary", on_click=_answered)
+        if view.table.doubt:
+            st.warning(markdown(view.table.doubt), icon=":material/warning:")
         _controls(view)
 
 

@@ -1,0 +1,49 @@
+"""From bytes to text, and from text to lines."""
+
+import io
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+
+import chardet
+
+from ...errors import InputError
+from .options import option
+
+# Left to choose among all that it knows, chardet takes short cp1252 files for cp1250.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "gb18030", "cp1251", "cp932", "cp949", "big5"),
+)
+
+
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8 without a byte-order mark, and the encoding that it had."""
+    encoding = (
+        encoding
+        or chardet.detect(
+            data,
+            # One accent in the last line counts. Where there is none, the top tells as much as the whole.
+            max_bytes=10_000 if data.isascii() else len(data),
+            include_encodings=_ENCODINGS,
+            compat_names=False,
+        )["encoding"]
+    )
+    if encoding is None:
+        raise InputError(
+            "The file is neither text, Excel nor Parquet. Save the table as CSV or .xlsx; "
+            f"if it is text, name its encoding with {option('encoding')}."
+        )
+    try:
+        text = data.decode(encoding)
+    except UnicodeError as fault:
+        line = data.count(b"\n", 0, getattr(fault, "start", 0)) + 1
+        raise InputError(
+            f"Line {line:,} is not {encoding} text. Name the file's encoding with {option('encoding')}."
+        ) from None
+    encoding = encoding.removesuffix("-sig")
+    return (data if encoding == "utf-8" else text.encode(errors="replace")).removeprefix(BOM_UTF8), encoding
+
+
+def lines(text: bytes) -> Iterator[str]:
+    """Lines with their ends, whichever kind those are."""
+    return io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", errors="replace", newline="")
