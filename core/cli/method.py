@@ -59,14 +59,17 @@ def method_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add --method and its options, and pass them on as `setup`."""
 
     @click.option(
-        "--method", metavar="NAME", help=f"One of {', '.join(METHODS)}. Unset, the plain lazy walk."
+        "--method",
+        metavar="NAME",
+        help=f"One of {', '.join(METHODS)}, or a criterion. Unset, the plain lazy walk.",
     )
     @tuning_options
     @functools.wraps(command)
     def with_setup(
         *args: Any, method: str | None, options: dict[str, Any], costs: Costs | None, **flags: Any
     ) -> Any:
-        return command(*args, setup=Setup(method, options, costs), **flags)
+        named = Setup.named(method) if method else Setup()
+        return command(*args, setup=Setup(named.method, {**named.options, **options}, costs), **flags)
 
     return with_setup
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ..analysis.typed import standard_text
 from ..data.reading import Table
 from ..errors import InputError
 from ..workspace import Instance
@@ -47,4 +48,4 @@ def _assignment(text: str, table: Table) -> tuple[str, str]:
         raise InputError(f"--set takes NAME=VALUE, not '{text}'.")
     fitting = [str(name) for name in table.X.columns if text.startswith(f"{name}=")]
     name = max(fitting, key=len, default=text.partition("=")[0])
-    return name, text[len(name) + 1 :]
+    return name, standard_text(table, name, text[len(name) + 1 :])

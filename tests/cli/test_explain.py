@@ -123,6 +123,8 @@ def test_a_worksheet_and_its_key(lazypath):
         ("explain weather --set outlok=sunny", "outlok"),
         ("explain iris --set 'petal width (cm)=wide'", "wide"),
         ("explain iris --set 'petal width (cm)=inf'", "petal width"),
+        ("explain iris --set 'petal width (cm)=1,5'", "1,5"),
+        ("explain loans.csv --set Opened=01/02/2024", "needs a date such as"),
         ("explain iris --row 1 --criterion best", "best"),
         ("explain iris --row 1 --method c5", "c5"),
         ("explain iris --row 1 --option depth=2", "depth"),
@@ -146,3 +148,15 @@ def test_bad_input_gets_one_message(lazypath, line, cause):
     (message,) = [each for each in result.stderr.splitlines() if each.startswith("Error: ")]
     assert cause in message and result.stdout == ""
     assert Path("loans.csv").read_bytes() == LOANS.data
+
+
+@pytest.mark.parametrize("day", ["24/03/2024", "24.3.2024", "2024-03-24"])
+@pytest.mark.parametrize("money", ["2713,5", "2.713,50 €", "2713.5"])
+def test_values_may_be_typed_as_the_file_writes_them(lazypath, day, money):
+    line = "explain loans.csv --set Opened={} --set 'Income={}' --format json"
+    assert lazypath(line.format(day, money)).stdout == lazypath(line.format("2024-03-24", 2713.5)).stdout
+
+
+def test_a_criterion_may_be_given_as_the_method_as_in_compare(lazypath):
+    shown = [lazypath(f"explain iris --row 71 {flag} gini").stdout for flag in ("--method", "--criterion")]
+    assert shown[0] == shown[1] and "Gini" in shown[0]

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.analysis.typed import standard_text
 from core.data.reading import kind_of
 from core.report.escape import markdown, terminal
 from core.report.evidence import value_text
@@ -52,7 +53,8 @@ def value_field(view: View, held: Trial, name: str) -> None:
     column, own = view.table.frame[name], view.trace.instance[name]
     now = held.changes.get(name, own)
 
-    def change(text: str) -> None:
+    def change(typed: str) -> None:
+        text = standard_text(view.table, name, typed)
         others = {each: was for each, was in held.changes.items() if each != name}
         same = text == ("" if own is None else value_text(own))
         held.put(others if same else others | {name: text or None})

@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.data.reading import kind_of
+from core.analysis.typed import standard_text
+from core.data.reading import Table, kind_of
 from core.report.escape import markdown, terminal
 from core.workspace import Instance
 
@@ -25,7 +26,7 @@ def enter_values(view: View) -> None:
 
     def explain() -> None:
         typed = {name: st.session_state[key] for name, key in keys.items()}
-        read = {name: _read(view.table.frame[name], text) for name, text in typed.items()}
+        read = {name: _read(view.table, name, text) for name, text in typed.items()}
         state.set_instance(Instance(values={**values, **read}))
 
     with st.form("values", border=False):
@@ -58,10 +59,10 @@ def _field(view: View, name: str, value: str, key: str) -> None:
     )
 
 
-def _read(column: pd.Series, text: str | None) -> Any:
+def _read(table: Table, name: str, text: str | None) -> Any:
     """Text that is no number stays text, for the model to refuse by name."""
-    text = (text or "").strip()
-    if kind_of(column) != "numeric":
+    text = standard_text(table, name, (text or "").strip())
+    if kind_of(table.frame[name]) != "numeric":
         return text
     number = pd.to_numeric(text, errors="coerce")
     return text if pd.isna(number) else number.item()

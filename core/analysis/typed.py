@@ -1,0 +1,22 @@
+"""A value that somebody types as their own file writes it."""
+
+import pandas as pd
+import pyarrow as pa
+
+from ..data.reading import Table, kind_of
+from ..data.reading.dates import read_dates
+from ..data.reading.numbers import undress
+
+
+def standard_text(table: Table, name: str, text: str) -> str:
+    """2.713,5 as 2713.5 and 24.12.2021 as 2021-12-24. Other text stays, for the model to take or refuse."""
+    kind, cell = kind_of(table.frame[name]) if name in table.frame else None, pa.array([text.strip()])
+    if kind == "numeric" and table.options.decimal == "," and "," in text:
+        return undress(cell, ",").digits[0].as_py() or text
+    if kind == "date":
+        dates = read_dates(cell, table.options.day_first)
+        # With dots the day comes first; 01/02/2024 is not guessed at.
+        unsure = dates.either_way and table.options.day_first is None and "." not in dates.either_way
+        if not (unsure or dates.zoned or pd.isna(dates.moments[0])):
+            return str(dates.moments[0]).removesuffix(" 00:00:00")
+    return text
