@@ -145,6 +145,17 @@ def set_second(source: Source | None) -> None:
     open_case(replace(now, second=source, instance=instance, step=0))
 
 
+def open_second(files: dict[str, bytes]) -> None:
+    """For `widgets.uploader`."""
+    (name, data), *others = files.items()
+    if others:
+        raise InputError("Choose one file of new rows at a time.")
+    try:
+        set_second(Source(name, data))
+    except InputError as fault:
+        raise InputError(f"{name} could not be opened. {fault}") from fault
+
+
 def set_instance(instance: Instance) -> None:
     open_case(replace(case(), instance=instance, step=0))
 

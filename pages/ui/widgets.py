@@ -110,6 +110,15 @@ def uploader(label: str, *, key: str, on_files: Callable[[dict[str, bytes]], obj
     st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=action(take), **kwargs)
 
 
+def day_columns(frame: Any) -> dict[str, Any]:
+    """A grid's `column_config`, so that dates without a time of day are shown without one."""
+    return {
+        name: st.column_config.DateColumn(format="YYYY-MM-DD")
+        for name, column in frame.select_dtypes(["datetime", "datetimetz"]).items()
+        if (column.dropna() == column.dropna().dt.normalize()).all()
+    }
+
+
 def chart(figure: Any, *, key: str, alt: str) -> None:
     """A Plotly figure without its toolbar."""
     st.plotly_chart(figure, key=key, alt=alt, config={"displayModeBar": False})

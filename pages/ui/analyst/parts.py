@@ -6,13 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.errors import InputError
 from core.report.escape import markdown
-from core.workspace import Source
 
 from .. import state
 from ..view import View
-from ..widgets import action, uploader
+from ..widgets import action, day_columns, uploader
 
 # On a table with more cells than this, work that refits the model waits for a click.
 _EAGER_CELLS = 150_000
@@ -32,14 +30,7 @@ def download(label: str, make: Callable[[], str | bytes], name: str, mime: str, 
 
 
 def grid(frame: pd.DataFrame, **options: Any) -> Any:
-    """Dates without a time of day are shown without one."""
-    days = [
-        name
-        for name, column in frame.select_dtypes(["datetime", "datetimetz"]).items()
-        if (column.dropna() == column.dropna().dt.normalize()).all()
-    ]
-    formats = dict.fromkeys(days, st.column_config.DateColumn(format="YYYY-MM-DD"))
-    config = formats | options.pop("column_config", {})
+    config = day_columns(frame) | options.pop("column_config", {})
     return st.dataframe(frame, column_config=config, placeholder="", **{"hide_index": True, **options})
 
 
@@ -48,20 +39,10 @@ def second_file(view: View) -> None:
     file, rows = view.case.second, view.second
     if file is None or rows is None:
         label = "A file of new rows. Its columns are matched to the table's by name."
-        uploader(label, key="second-file", on_files=_open_second)
+        uploader(label, key="second-file", on_files=state.open_second)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{markdown(file.name)}** is open, with {len(rows):,} row{'s' * (len(rows) != 1)}.")
         st.button("Close this file", on_click=action(state.set_second, None))
     if notes := rows.attrs.get("notes"):
         st.caption(markdown(" ".join(notes)))
-
-
-def _open_second(files: dict[str, bytes]) -> None:
-    (name, data), *others = files.items()
-    if others:
-        raise InputError("Choose one file of new rows at a time.")
-    try:
-        state.set_second(Source(name, data))
-    except InputError as fault:
-        raise InputError(f"{name} could not be opened. {fault}") from fault

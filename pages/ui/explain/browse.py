@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.errors import InputError
 from core.report.escape import markdown, terminal
 from core.report.numbers import counted
-from core.workspace import Instance, Source
+from core.workspace import Instance
 
 from .. import state
 from ..view import View
@@ -103,12 +102,7 @@ def _second_file(view: View) -> None:
         return
     with st.popover("Rows of another file", icon=":material/note_add:"):
         uploader(
-            "Rows to explain. Their columns are matched by name.", key="second-file", on_files=_open_second
+            "Rows to explain. Their columns are matched by name.",
+            key="second-file",
+            on_files=state.open_second,
         )
-
-
-def _open_second(files: dict[str, bytes]) -> None:
-    (name, data), *others = files.items()
-    if others:
-        raise InputError("Give one file of rows at a time.")
-    state.set_second(Source(name, data))

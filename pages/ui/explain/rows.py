@@ -10,6 +10,8 @@ import streamlit as st
 from core.data.reading import Table
 from core.report.tables import unused
 
+from ..widgets import day_columns
+
 PAGE = 100
 _MOST_COLUMNS = 100
 
@@ -58,6 +60,7 @@ def grid(
         placeholder="",
         column_config={
             frame.columns[0]: st.column_config.NumberColumn(pinned=True, format="%d"),
+            **day_columns(frame),
             **(columns or {}),
         },
         alt=alt,
