@@ -2,24 +2,33 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from functools import partial
 from itertools import islice
+from typing import TYPE_CHECKING, TypeVar
+
+import pandas as pd
 
 from ..errors import InputError
 from .finished import Finished
 from .fold import Task
-from .held_out import Progress
+from .held_out import HeldOut, Progress, held_out
 from .results import Evaluation
 from .run import Plan
 from .workers import Finishing, numbered
+
+if TYPE_CHECKING:
+    from ..estimators import Setup
+
+T = TypeVar("T")
 
 _LOOK_SECONDS = 0.2
 # A worker whose server was killed ends after this long without work.
 _IDLE_SECONDS = 30
 _MOST_PROCESSES = 4
-# Each process holds a copy of its table, so any further run waits for its turn.
-_TURNS = threading.Semaphore(2)
+# Each process holds a copy of its table, so any further work waits for its turn.
+_RUN_TURNS, _LABELLING_TURNS = threading.Semaphore(2), threading.Semaphore(1)
 
 
 def run_in_background(plan: Plan, finished: Finished, progress: Progress) -> Evaluation:
@@ -30,35 +39,50 @@ def run_in_background(plan: Plan, finished: Finished, progress: Progress) -> Eva
         latest[:] = done, total
         progress(done, total)
 
-    result = plan.run(lambda tasks: _own_processes(tasks, lambda: progress(*latest)), finished, report)
+    def workers(tasks: Sequence[Task]) -> Finishing:
+        calls = (partial(numbered, *each) for each in enumerate(tasks))
+        return _own_processes(calls, _RUN_TURNS, lambda: progress(*latest))
+
+    result = plan.run(workers, finished, report)
     result.summary  # noqa: B018  Scored here, so that the page does not wait for it.
     return result
 
 
-def _own_processes(tasks: Sequence[Task], pulse: Callable[[], None]) -> Finishing:
-    while not _TURNS.acquire(timeout=_LOOK_SECONDS):
+def held_out_in_background(setup: "Setup", X: pd.DataFrame, y: pd.Series, progress: Progress) -> HeldOut:
+    """`progress` learns nothing but may raise, which ends the worker."""
+    (labels,) = _own_processes([partial(held_out, setup, X, y)], _LABELLING_TURNS, lambda: progress(0, 0), 1)
+    return labels
+
+
+def _own_processes(
+    calls: Iterable[Callable[[], T]],
+    turns: threading.Semaphore,
+    pulse: Callable[[], None],
+    most: int = _MOST_PROCESSES,
+) -> Generator[T, None, None]:
+    while not turns.acquire(timeout=_LOOK_SECONDS):
         pulse()
     try:
-        yield from _in_new_pool(tasks, pulse)
+        yield from _in_new_pool(calls, pulse, most)
     except (BrokenExecutor, MemoryError):
         raise InputError("A worker ended in the middle of a fold, most likely for lack of memory.") from None
     finally:
-        _TURNS.release()
+        turns.release()
 
 
-def _in_new_pool(tasks: Sequence[Task], pulse: Callable[[], None]) -> Finishing:
+def _in_new_pool(
+    calls: Iterable[Callable[[], T]], pulse: Callable[[], None], most: int
+) -> Generator[T, None, None]:
     # joblib's Parallel shares one pool among threads, so stopping one visitor's run would end another's.
     from joblib import cpu_count
     from joblib.externals.loky import ProcessPoolExecutor
 
-    size = max(1, min(_MOST_PROCESSES, cpu_count() // 2))
+    size = max(1, min(most, cpu_count() // 2))
     pool = ProcessPoolExecutor(size, timeout=_IDLE_SECONDS, initializer=_give_way)
-    waiting, running = enumerate(tasks), set[Future]()
+    waiting, running = iter(calls), set[Future]()
     try:
         # Handed over a few at a time: Python does not exit until all that the pool holds is done.
-        while running := running | {
-            pool.submit(numbered, *each) for each in islice(waiting, size - len(running))
-        }:
+        while running := running | {pool.submit(each) for each in islice(waiting, size - len(running))}:
             done, running = wait(running, _LOOK_SECONDS, FIRST_COMPLETED)
             yield from (future.result() for future in done)
             pulse()

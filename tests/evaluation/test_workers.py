@@ -14,7 +14,8 @@ from core.cli.main import main
 from core.errors import InputError
 from core.estimators import Setup
 from core.evaluation import workers
-from core.evaluation.background import run_in_background
+from core.evaluation.background import held_out_in_background, run_in_background
+from core.evaluation.held_out import held_out
 from core.evaluation.run import plan
 from core.samples import SAMPLES
 
@@ -157,3 +158,9 @@ def test_a_scheduler_that_does_not_answer_gives_a_message(tables, monkeypatch):
     with socket.socket() as deaf, pytest.raises(InputError, match="No Dask scheduler answers"):
         deaf.bind(("127.0.0.1", 0))
         evaluate(tables, METHODS, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+def test_labels_from_a_background_process_are_the_usual_ones():
+    table = SAMPLES["iris"].read()
+    apart = held_out_in_background(Setup("auto"), table.X, table.y, lambda done, total: None)
+    assert (apart.probabilities == held_out(Setup("auto"), table.X, table.y).probabilities).all()
