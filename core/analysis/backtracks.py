@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..errors import InputError
+from ..evaluation.progress import Progress, unwatched
 from ..trace import Trace
 
 _KINDS = ("empty_subset", "backtrack_avoided", "branch_abandoned", "blank_branch")
@@ -29,7 +30,7 @@ def next_backtrack(
     explain: Callable[[int], Trace],
     rows: int,
     after: int | None = None,
-    progress: Callable[[float, float], None] | None = None,
+    progress: Progress = unwatched,
 ) -> Search:
     """Each row is explained in full, since a row that is in its own training set never meets a dead end."""
     return next_row(lambda row: backtrack_step(explain(row)), rows, after, progress)
@@ -39,14 +40,13 @@ def next_row(
     step_in: Callable[[int], int | None],
     rows: int,
     after: int | None = None,
-    progress: Callable[[float, float], None] | None = None,
+    progress: Progress = unwatched,
 ) -> Search:
     """The first row after `after`, going round, for which `step_in` names a step."""
     first, others = (0, rows) if after is None else (after + 1, rows - 1)
     total = min(others, MOST_SEARCHED)
     for done in range(total):
-        if progress:
-            progress(done, total)
+        progress(done, total)
         row = (first + done) % rows
         try:
             step = step_in(row)

@@ -10,6 +10,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
+from ..data.names import distinct_names
 from ..errors import InputError
 from ..trace import Condition, Step, Trace
 
@@ -156,15 +157,6 @@ def compare_traces(names: Iterable[str], traces: Iterable[Trace]) -> Comparison:
     if len(comparison.traces) < 2 or len(comparison.names) != len(comparison.traces):
         raise InputError("A comparison takes two or more traces, and a name for each.")
     return comparison
-
-
-def distinct_names(names: Iterable[str]) -> tuple[str, ...]:
-    """A name that is taken gets a number."""
-    kept: list[str] = []
-    for name in names:
-        numbered = (f"{name} ({number})" for number in range(2, len(kept) + 3))
-        kept.append(next(each for each in (name, *numbered) if each not in kept))
-    return tuple(kept)
 
 
 def condition_key(condition: Condition) -> Hashable:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..data.names import distinct_names
 from ..estimators import Setup
-from .comparison import distinct_names
 
 MOST_PATHS = 4
 

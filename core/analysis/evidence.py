@@ -1,7 +1,7 @@
 """What a verdict rests on, and whether it would stand on other rows or under other criteria."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,19 +9,14 @@ import pandas as pd
 
 from ..criteria import CRITERIA
 from ..data.arrays import Ints
+from ..data.names import distinct_names
 from ..data.reading import Table
 from ..estimators import LazyTreeClassifier, Setup
+from ..evaluation.progress import Progress, unwatched
 from ..trace import Trace
-from .comparison import distinct_names
-
-Progress = Callable[[int, int], None]
 
 # Each resample is a fit, so a large table gets fewer.
 _RESAMPLES, _FEWER_RESAMPLES, _LARGE = 50, 20, 20_000
-
-
-def unwatched(done: int, total: int) -> None:
-    """Progress that nobody looks at."""
 
 
 def paths_of(trace: Trace) -> list[Trace]:

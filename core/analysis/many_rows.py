@@ -10,15 +10,15 @@ import pandas as pd
 
 from ..costs import Costs, Tariff
 from ..data.arrays import Ints
+from ..data.names import distinct_names
 from ..data.reading import Table
 from ..errors import InputError
 from ..estimators import PathClassifier, Setup
 from ..evaluation.held_out import held_out
 from ..evaluation.predictions import only_class, predict_rows
+from ..evaluation.progress import Progress, unwatched
 from ..lazy import Outcomes
 from ..trace import rule_text
-from .comparison import distinct_names
-from .evidence import Progress, unwatched
 
 # Rows between two reports of progress, each of which is a chance to stop.
 _BATCH = 2_000

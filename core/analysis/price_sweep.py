@@ -1,6 +1,6 @@
 """How the held-out total cost moves as the price of a mistake moves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..costs import Costs, Tariff
 from ..errors import InputError, unknown
 from ..estimators import Setup
 from ..evaluation.held_out import HeldOut, held_out
+from ..evaluation.progress import Progress, unwatched
 from .price_lists import with_mistakes
 
 FACTORS = (0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0)
@@ -51,7 +52,7 @@ def price_sweep(
     mistake: Mistake | None,
     *,
     factors: Sequence[float] = FACTORS,
-    progress: Callable[[float, float], None] | None = None,
+    progress: Progress = unwatched,
 ) -> PriceSweep:
     """Refit the method at each multiple of a mistake's price.
 
@@ -62,8 +63,7 @@ def price_sweep(
 
     def labelled(method: Setup) -> HeldOut:
         nonlocal done
-        report = progress and (lambda rows, of: progress(done + rows / of, runs))
-        held = held_out(method, X, y, progress=report)
+        held = held_out(method, X, y, progress=lambda rows, of: progress(done + rows / of, runs))
         done += 1
         return held
 

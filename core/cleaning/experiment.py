@@ -1,7 +1,7 @@
 """The strategies side by side, over seeded repeats, on rows that no tree has seen."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -12,11 +12,10 @@ from ..costs import Tariff
 from ..data.arrays import Ints
 from ..data.dataset import Dataset
 from ..errors import InputError
+from ..evaluation.progress import Progress
 from .cleaner import Budget, Cleaner, Prices
 from .dirt import Dirt, Errors, rows_of
 from .strategies import NO_CLEANING, STRATEGIES, cleaned_tree, plain_tree
-
-Progress = Callable[[int, int], None]
 
 BUDGETS = tuple(tenths / 10 for tenths in range(1, 11))
 ERROR_RATES = tuple(tenths / 10 for tenths in range(1, 7))
@@ -96,7 +95,7 @@ def run_experiment(
     sweeps: bool,
     repeats: int,
     seed: int,
-    progress: Progress | None,
+    progress: Progress,
 ) -> Experiment:
     """Without `prices`, each repeat draws its own. Within a repeat all trees share their rows and errors."""
     if not isinstance(repeats, Integral) or repeats < 2:
@@ -114,8 +113,7 @@ def run_experiment(
             errors, training, rows_of(errors.truth, held), tariff, prices or Prices(*drawn * 1.0), own_seed
         )
         for place, (sweep, budget, rate) in enumerate(points):
-            if progress:
-                progress(repeat * len(points) + place, repeats * len(points))
+            progress(repeat * len(points) + place, repeats * len(points))
             for name in (*STRATEGIES, NO_CLEANING):
                 lines.append((sweep, repeat + 1, name, budget, rate, *trial.measures(name, budget, rate)))
     runs = pd.DataFrame(lines, columns=["sweep", "repeat", "strategy", "budget", "error_rate", *MEASURES])

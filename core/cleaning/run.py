@@ -11,11 +11,12 @@ import pandas as pd
 
 from ..costs import Costs, Tariff
 from ..errors import InputError
+from ..evaluation.progress import Progress, unwatched
 from ..trees import TreeModel
 from .cleaner import Budget, Cleaner, Prices
 from .dependencies import Stated
 from .dirt import Errors
-from .experiment import Experiment, Progress, run_experiment
+from .experiment import Experiment, run_experiment
 from .inputs import read_errors, written
 from .ledger import checked_cells, ledger
 from .strategies import Strategy, cleaned_tree, plain_tree, strategy_named
@@ -141,7 +142,7 @@ class Cleaning:
         repeats: int = 20,
         sweeps: bool = True,
         random_prices: bool = False,
-        progress: Progress | None = None,
+        progress: Progress = unwatched,
     ) -> Experiment:
         """All four strategies and no cleaning, at this budget's share, scored on held-out clean rows.
 

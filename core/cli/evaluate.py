@@ -10,13 +10,14 @@ import click
 from ..costs import Costs
 from ..criteria import CRITERIA
 from ..data.export import to_csv_bytes
+from ..data.names import distinct_names
 from ..data.reading import ReadOptions
 from ..errors import InputError
 from ..estimators import METHODS, Setup
 from ..evaluation import BASELINES, METRICS, Evaluation
 from ..evaluation.folds import SCHEMES
 from ..evaluation.keel import GROUPS, load_keel
-from ..evaluation.run import DEFAULT_METHODS, distinct, plan
+from ..evaluation.run import DEFAULT_METHODS, plan
 from ..report.evaluation_text import evaluation_text
 from .folds import Runner, runner_options
 from .method import tuning_options
@@ -72,7 +73,7 @@ def evaluate(
     check_writable(output)
     methods = _methods(names, options)
     read = [each for name in data for each in _tables(name, reading)]
-    tables = dict(zip(distinct(name for name, _ in read), (table for _, table in read), strict=True))
+    tables = dict(zip(distinct_names(name for name, _ in read), (table for _, table in read), strict=True))
     planned = plan(tables, methods, folds=folds, seed=seed, costs=costs)
     for caution in planned.cautions:
         warnings.warn(caution, stacklevel=1)

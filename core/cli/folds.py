@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from ..evaluation.finished import FoldFolder
-from ..evaluation.held_out import Progress
+from ..evaluation.progress import Progress
 from ..evaluation.run import choose_workers
 from ..evaluation.workers import Workers
 from .output import progress

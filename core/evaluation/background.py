@@ -14,6 +14,7 @@ from ..errors import InputError
 from .finished import Finished
 from .fold import Task
 from .held_out import HeldOut, Progress, held_out
+from .progress import Progress
 from .results import Evaluation
 from .run import Plan
 from .workers import Finishing, numbered

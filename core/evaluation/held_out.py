@@ -15,11 +15,11 @@ from ..errors import InputError
 from ..lazy import Outcomes
 from .folds import SCHEMES
 from .predictions import only_class, predict_rows
+from .progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from ..estimators import PathClassifier, Setup
 
-Progress = Callable[[int, int], None]
 
 MOST_ROWS = 5_000
 _SCHEME = SCHEMES["10"]
@@ -93,7 +93,7 @@ def held_out(
     y: pd.Series,
     *,
     most_rows: int | None = MOST_ROWS,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> HeldOut:
     """Label rows by 10 stratified folds with seed 0, or by leave-one-out where no class has 10 rows.
 
@@ -109,16 +109,15 @@ def held_out(
     folds = _SCHEME.folds(data.y)
     samples = _samples(folds, most_rows or len(data))
     rows = np.concatenate(samples)
-    report = progress or (lambda done, total: None)
     parts, done = [], 0
-    report(0, len(rows))
+    progress(0, len(rows))
     for fold, sample in zip(folds, samples, strict=False):
         label = _labeller(model, data, fold)
         for start in range(0, len(sample), _BATCH):
             batch = sample[start : start + _BATCH]
             parts.append(label(X.iloc[data.positions[batch]]))
             done += len(batch)
-            report(done, len(rows))
+            progress(done, len(rows))
     found, order, rows = Outcomes.joined(parts), np.argsort(rows), np.sort(rows)
     columns = {name: column[order] for name, column in vars(found).items() if name != "paths"}
     fold_of = np.full(len(X), -1)

@@ -1,7 +1,7 @@
 """Cross-validate methods on tables."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -13,14 +13,15 @@ import pandas as pd
 
 from ..costs import Costs, costs_to_dict
 from ..criteria import CRITERIA
+from ..data.names import distinct_names
 from ..data.reading import Table
 from ..errors import InputError, unknown
 from .baselines import BASELINES
 from .finished import Finished, FoldFolder, task_key
 from .fold import Answers, Task
 from .folds import find_scheme
-from .held_out import Progress
 from .problem import Problem, pose
+from .progress import Progress, unwatched
 from .results import Evaluation, TableResult
 from .workers import Workers, with_dask, with_joblib
 
@@ -37,7 +38,7 @@ def evaluate(
     jobs: int = 1,
     scheduler: str | None = None,
     resume: str | Path | None = None,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Evaluation:
     """Cross-validate every method on every table, fitting everything inside the fold.
 
@@ -101,7 +102,7 @@ class Plan:
         return {key: finished[key] for key in map(task_key, self.tasks) if key in finished}
 
     def run(
-        self, workers: Workers, finished: Finished | None = None, progress: Progress | None = None
+        self, workers: Workers, finished: Finished | None = None, progress: Progress = unwatched
     ) -> Evaluation:
         answers = iter(_finish(self.tasks, workers, {} if finished is None else finished, progress))
         tables = {}
@@ -113,19 +114,16 @@ class Plan:
         return Evaluation(tables, self.settings)
 
 
-def _finish(
-    tasks: list[Task], workers: Workers, finished: Finished, progress: Progress | None
-) -> list[Answers]:
-    report = progress or (lambda done, total: None)
+def _finish(tasks: list[Task], workers: Workers, finished: Finished, progress: Progress) -> list[Answers]:
     keys = [task_key(task) for task in tasks]
     answers = {place: found for place, key in enumerate(keys) if (found := finished.get(key)) is not None}
     waiting = [place for place in range(len(tasks)) if place not in answers]
-    report(len(answers), len(tasks))
+    progress(len(answers), len(tasks))
     if waiting:
         with closing(workers([tasks[place] for place in waiting])) as finishing:
             for number, found in finishing:
                 answers[waiting[number]] = finished[keys[waiting[number]]] = found
-                report(len(answers), len(tasks))
+                progress(len(answers), len(tasks))
     return [answers[place] for place in range(len(tasks))]
 
 
@@ -156,7 +154,9 @@ def _tables(given: Any) -> dict[str, tuple[pd.DataFrame, pd.Series]]:
     if not isinstance(given, Mapping):
         single = not isinstance(given, list | tuple) or (len(given) == 2 and hasattr(given[0], "shape"))
         listed = [given] if single else given
-        given = dict(zip(distinct(getattr(each, "name", "table") for each in listed), listed, strict=True))
+        given = dict(
+            zip(distinct_names(getattr(each, "name", "table") for each in listed), listed, strict=True)
+        )
     if not given:
         raise InputError("Choose at least one table to evaluate on.")
     return {str(name): _pair(table) for name, table in given.items()}
@@ -176,7 +176,7 @@ def _methods(given: Any) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         listed = given if isinstance(given, list | tuple) else [given]
         listed = [each for place, each in enumerate(listed) if each not in listed[:place]]
-        given = dict(zip(distinct(_label(each) for each in listed), listed, strict=True))
+        given = dict(zip(distinct_names(_label(each) for each in listed), listed, strict=True))
     if not given:
         raise InputError("Choose at least one method to evaluate.")
     return {str(label): _method(method) for label, method in given.items()}
@@ -202,12 +202,3 @@ def _label(given: Any) -> str:
     changed = dict(method.options)
     name = method.method or changed.pop("criterion", "hellinger")
     return f"{name} ({', '.join(f'{key}={value}' for key, value in changed.items())})" if changed else name
-
-
-def distinct(names: Iterable[str]) -> list[str]:
-    """The names, with a number after any that is taken."""
-    found: list[str] = []
-    for name in names:
-        spellings = (name, *(f"{name} ({number})" for number in range(2, len(found) + 2)))
-        found.append(next(each for each in spellings if each not in found))
-    return found

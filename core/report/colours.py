@@ -12,7 +12,8 @@ _CLASSES = (
 # These two belong to no class, and suit either theme.
 ACCENT = "#6D62F0"
 NEUTRAL = "#8C939F"
-MOST_CLASSES = 12  # that one chart can tell apart
+PALE = "rgba(140,147,159,0.45)"  # NEUTRAL, for a bar that is not the point
+MOST_CLASSES = len(_CLASSES)  # that one chart can tell apart
 
 
 @dataclass(frozen=True)

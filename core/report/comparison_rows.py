@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..analysis.comparison import distinct_names
 from ..analysis.comparison_rows import RowsComparison
+from ..data.names import distinct_names
 from ..evaluation.held_out import HeldOut
 from .numbers import amount, counted, listed, percent, shortened
 from .prices import TEST_NOTHING

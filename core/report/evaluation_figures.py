@@ -11,7 +11,7 @@ from ..evaluation import Ranking, TableResult
 from ..evaluation.studies import Exhibit
 from .colours import ACCENT, NEUTRAL
 from .escape import plotly
-from .figures import figure
+from .figures import axis, figure
 from .numbers import shortened
 
 # None of these is a class's colour.
@@ -41,7 +41,7 @@ def _looks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
 
 
 def _axis(title: str, **more: Any) -> dict[str, Any]:
-    return {"title": {"text": plotly(title)}, "automargin": True, "zeroline": False, **more}
+    return axis(title, zeroline=False, **more)
 
 
 def _shares(curves: dict[str, pd.DataFrame], x: str, y: str, guide: dict[str, Any], **how: Any) -> go.Figure:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..analysis.evidence import Stability, paths_of, tested
 from ..analysis.many_rows import Labelled
+from ..data.profile import cell_text
 from ..estimators import Counterfactual, Sweep
 from ..trace import SIGNS, Trace, rule_text
 from .comparison import support
@@ -23,11 +24,7 @@ _STEADY = 0.8
 
 def value_text(value: Any) -> str:
     """A cell as the user would write it."""
-    if pd.isna(value):
-        return "blank"
-    if isinstance(value, float):
-        return repr(float(value)).removesuffix(".0")
-    return str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
+    return "blank" if pd.isna(value) else cell_text(value)
 
 
 def change_phrase(trace: Trace, changes: Mapping[str, Any]) -> str:

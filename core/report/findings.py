@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from ..analysis.evidence import Progress, Stability, criteria_votes, resample, unwatched
+from ..analysis.evidence import Stability, criteria_votes, resample
 from ..analysis.what_if import label_changes
 from ..data.reading import Table
 from ..estimators import Counterfactual, PathClassifier
 from ..evaluation.held_out import held_out
+from ..evaluation.progress import Progress, unwatched
 from ..trace import Trace
 from ..workspace import Case
 from .evidence import stability_sentence, votes_sentence

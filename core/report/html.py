@@ -18,7 +18,7 @@ from . import evidence, receipt_wording, step_wording, tables, verdict_wording
 from .colours import NEUTRAL, class_colours
 from .escape import terminal
 from .findings import Findings
-from .numbers import amount, count, counted, score
+from .numbers import amount, counted, score
 from .summary import summary
 from .svg import path_svg
 
@@ -58,12 +58,8 @@ class _Grid:
 
 
 def _grid(frame: pd.DataFrame, fraction: Callable[[float], str] = score) -> _Grid:
-    """Whole numbers are written as counts, and a column with any other by `fraction`."""
-    numeric, columns = [], []
-    for _, column in frame.items():
-        numeric.append(column.dtype.kind in "iuf")
-        shown: Any = str if not numeric[-1] else count if (column.dropna() % 1 == 0).all() else fraction
-        columns.append(["" if pd.isna(cell) else shown(cell) for cell in column])
+    numeric = [kind.kind in "iuf" for kind in frame.dtypes]
+    columns = [tables.written(column, fraction) for _, column in frame.items()]
     return _Grid(numeric, list(map(str, frame.columns)), [list(line) for line in zip(*columns, strict=True)])
 
 

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from ..data.attributes import date_text
 from ..trace import Candidate, Histogram, Trace
-from .colours import ACCENT, MOST_CLASSES, NEUTRAL, class_colours
+from .colours import ACCENT, MOST_CLASSES, NEUTRAL, PALE, class_colours
 from .escape import plotly
 from .figures import HATCHING, axis, blank_figure, figure, named_axis
 from .measures import measures
@@ -43,7 +43,7 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
             **more,
         }
 
-    colours = [ACCENT if each is winner else "rgba(140,147,159,0.45)" for each in drawn]
+    colours = [ACCENT if each is winner else PALE for each in drawn]
     data = [series(shown.symbol, type="bar", orientation="h", width=0.62, marker={"color": colours})]
     for name in shown.parts.values():
         if name in _MARKERS:

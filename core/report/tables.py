@@ -1,6 +1,6 @@
 """A trace's numbers as tables. They are not rounded: that is for whoever shows them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -8,10 +8,18 @@ import pandas as pd
 
 from ..trace import SIGNS, Candidate, Condition, Event, Receipt, Step, Trace
 from .measures import Measures, margin, measures, runner_up
-from .numbers import counts_text, largest, score
+from .numbers import count, counts_text, largest, score
 from .step_wording import status_text
 
 CHOSEN = "★ Chosen"
+
+
+def written(column: pd.Series, fraction: Callable[[float], str] = score) -> list[str]:
+    """Whole numbers are written as counts, a column with any other by `fraction`, and a gap as nothing."""
+    shown: Any = (
+        str if column.dtype.kind not in "iuf" else count if (column.dropna() % 1 == 0).all() else fraction
+    )
+    return ["" if pd.isna(cell) else shown(cell) for cell in column]
 
 
 def scores_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
@@ -186,8 +194,3 @@ def abandoned_table(event: Event) -> pd.DataFrame:
         for condition, step in zip(conditions, event.steps, strict=False)
     ]
     return pd.DataFrame(rows, columns=["Condition", "Rows left", "Classes"])
-
-
-def neighbors_table(trace: Trace) -> pd.DataFrame:
-    rows = [(each.row + 1, each.distance, each.label) for each in trace.neighbors]
-    return pd.DataFrame(rows, columns=["Row", "Distance", "Class"])

@@ -1,7 +1,6 @@
 """A trace for the terminal: the verdict first, then each step."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 from rich import box
@@ -13,7 +12,6 @@ from rich.text import Text
 from ..trace import Trace
 from . import receipt_wording, step_wording, tables, verdict_wording
 from .escape import terminal
-from .numbers import count, score
 
 # A step's table lists this many attributes; the JSON has them all.
 _MOST_ATTRIBUTES = 8
@@ -44,8 +42,7 @@ def grid(frame: pd.DataFrame) -> Table:
     for name, column in frame.items():
         numeric = column.dtype.kind in "iuf"
         table.add_column(line(name), justify="right" if numeric else "left", overflow="fold")
-        shown: Any = str if not numeric else count if (column.dropna() % 1 == 0).all() else score
-        columns.append([line("" if pd.isna(cell) else shown(cell)) for cell in column])
+        columns.append(list(map(line, tables.written(column))))
     for cells in zip(*columns, strict=True):
         table.add_row(
             *cells, style="bold" if any(cell.plain.startswith(tables.CHOSEN) for cell in cells) else ""

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from ..trace import Receipt, Trace
 from ..trace.steps import MOST_ROWS
-from .colours import ACCENT, MOST_CLASSES, NEUTRAL, class_colours
+from .colours import ACCENT, MOST_CLASSES, NEUTRAL, PALE, class_colours
 from .escape import plotly
 from .figures import axis, blank_figure, figure, named_axis
 from .numbers import amount, counted, largest, shortened
@@ -81,7 +81,7 @@ def receipt_figure(trace: Trace) -> go.Figure:
     colours = [NEUTRAL] * len(bought) + [ACCENT]
     if receipt.all_tests:
         names, prices = [*names, "Every test read"], [*prices, receipt.all_tests]
-        bases, colours = [*bases, 0], [*colours, "rgba(140,147,159,0.45)"]
+        bases, colours = [*bases, 0], [*colours, PALE]
     bars = {
         "type": "bar",
         "x": list(range(len(names))),

@@ -47,11 +47,11 @@ def from_plain(kind: Any, value: Any) -> Any:
     if origin in (Union, UnionType):
         return None if value is None else from_plain(next(arg for arg in args if arg is not NoneType), value)
     if origin is tuple:
-        return tuple(from_plain(args[0], item) for item in _checked(value, list))
+        return tuple(from_plain(args[0], item) for item in checked(value, list))
     if origin is Mapping:
-        return Frozen({key: from_plain(args[1], item) for key, item in _checked(value, dict).items()})
+        return Frozen({key: from_plain(args[1], item) for key, item in checked(value, dict).items()})
     if isinstance(kind, type) and is_dataclass(kind):
-        given, hints = _checked(value, dict), _hints(kind)
+        given, hints = checked(value, dict), _hints(kind)
         for field in fields(kind):
             if field.name not in given and field.default is MISSING and field.default_factory is MISSING:
                 raise TypeError(f"a {kind.__name__.lower()} has no '{field.name}'")
@@ -60,10 +60,11 @@ def from_plain(kind: Any, value: Any) -> Any:
         if isinstance(value, dict):
             return from_plain(Mapping[str, Any], value)
         return from_plain(tuple[Any, ...], value) if isinstance(value, list) else value
-    return _checked(value, (int, float) if kind is float else kind)
+    return checked(value, (int, float) if kind is float else kind)
 
 
-def _checked(value: Any, kind: type | tuple[type, ...]) -> Any:
+def checked(value: Any, kind: type | tuple[type, ...]) -> Any:
+    """The value, or TypeError if it is of another kind."""
     if not isinstance(value, kind):
         wanted = kind.__name__ if isinstance(kind, type) else "number"
         raise TypeError(f"{value!r:.40} stands where a {wanted} belongs")

@@ -9,8 +9,9 @@ from typing import Any
 from ..data.reading import ReadOptions
 from ..errors import InputError
 from ..estimators import Setup
+from ..trace.plain import checked
 from .case import Case, Instance, Source
-from .values import MISSHAPEN, checked, plain
+from .values import MISSHAPEN, plain
 
 FORMAT_VERSION = 1
 SUFFIX = ".lazypath"

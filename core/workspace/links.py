@@ -10,8 +10,9 @@ from ..data.reading import ReadOptions
 from ..errors import InputError, unknown
 from ..estimators import METHODS, Setup
 from ..samples import SAMPLES, Sample
+from ..trace.plain import checked
 from .case import Case, Instance, Source
-from .values import MISSHAPEN, checked, plain
+from .values import MISSHAPEN, plain
 
 FORMAT_VERSION = 1
 _VALUE = "is."

@@ -8,7 +8,7 @@ from typing import Any
 from ...data.reading import Table, read_table
 from ...errors import InputError
 from ..finished import Finished
-from ..held_out import Progress
+from ..progress import Progress, unwatched
 from ..results import Evaluation
 from ..run import choose_workers, plan
 from ..workers import Workers
@@ -23,7 +23,7 @@ class Bench:
     folder: Path | None = None
     workers: Workers = field(default_factory=choose_workers)
     finished: Finished | None = None
-    progress: Progress | None = None
+    progress: Progress = unwatched
     settings: dict[str, Any] = field(default_factory=dict)
 
     def files(self, names: Iterable[str]) -> dict[str, Path]:

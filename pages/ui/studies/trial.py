@@ -8,13 +8,14 @@ from typing import Any
 import streamlit as st
 
 from core.criteria import CRITERIA
+from core.data.names import distinct_names
 from core.errors import InputError
 from core.estimators import METHODS, Setup
 from core.evaluation import BASELINES
 from core.evaluation.background import run_in_background
 from core.evaluation.fold import Answers
 from core.evaluation.folds import SCHEMES
-from core.evaluation.run import DEFAULT_METHODS, Plan, distinct, plan
+from core.evaluation.run import DEFAULT_METHODS, Plan, plan
 from core.report.escape import markdown, terminal
 from core.samples import SAMPLES
 from core.workspace import Source
@@ -123,7 +124,7 @@ def _request(
             raise InputError(f"{file.name} could not be opened. {fault}") from fault
         entries.append((terminal(file.name), table, None))
         notes.append(" ".join([f"{file.name}: predicting '{table.target}'.", *table.leaks.values()]))
-    tables = dict(zip(distinct(name for name, *_ in entries), entries, strict=True))
+    tables = dict(zip(distinct_names(name for name, *_ in entries), entries, strict=True))
     sidebar = Setup(view.setup.method, view.setup.options)
     methods = {_TITLES.get(name, sidebar.title): sidebar if name == _SIDEBAR else name for name in named}
     planned = plan(
