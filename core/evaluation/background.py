@@ -13,7 +13,7 @@ import pandas as pd
 from ..errors import InputError
 from .finished import Finished
 from .fold import Task
-from .held_out import HeldOut, Progress, held_out
+from .held_out import HeldOut, held_out
 from .progress import Progress
 from .results import Evaluation
 from .run import Plan
@@ -34,9 +34,9 @@ _RUN_TURNS, _LABELLING_TURNS = threading.Semaphore(2), threading.Semaphore(1)
 
 def run_in_background(plan: Plan, finished: Finished, progress: Progress) -> Evaluation:
     """`progress` is called several times a second. If it raises, the workers end in the middle of a fold."""
-    latest = [0, 0]
+    latest = [0.0, 0.0]
 
-    def report(done: int, total: int) -> None:
+    def report(done: float, total: float) -> None:
         latest[:] = done, total
         progress(done, total)
 

@@ -37,5 +37,5 @@ def only_class(training: Ints, X: pd.DataFrame, classes: np.ndarray) -> Outcomes
         tested=np.zeros(X.shape, dtype=bool),
         spent=np.zeros(len(X)),
         voters=np.ones(len(X), dtype=np.intp),
-        paths=[()] * len(X),
+        paths=[[] for _ in range(len(X))],
     )

@@ -12,21 +12,15 @@ from ..trace import SIGNS, Trace
 from .colours import ACCENT, MOST_CLASSES, NEUTRAL, class_colours
 from .escape import plotly
 from .evidence import value_text
-from .figures import figure
+from .figures import figure, named_axis
 from .numbers import count, counted, largest, percent, shortened
 
 _MOST_BARS = 15
 
 
 def _names_axis(names: Sequence[str]) -> dict[str, Any]:
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [plotly(shortened(each, 44)) for each in names]}
-    return {
-        **ticks,
-        "range": [len(names) - 0.5, -0.5],
-        "automargin": True,
-        "showgrid": False,
-        "zeroline": False,
-    }
+    ticks = (plotly(shortened(each, 44)) for each in names)
+    return named_axis(ticks, range=[len(names) - 0.5, -0.5], zeroline=False)
 
 
 def class_bars(groups: Sequence[tuple[str, Mapping[str, float]]], classes: Sequence[str]) -> go.Figure:

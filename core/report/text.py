@@ -81,7 +81,8 @@ def _members(trace: Trace) -> Iterator[RenderableType]:
 
 def _costs(trace: Trace) -> Iterator[RenderableType]:
     if receipt_wording.has_costs(trace):
-        yield from ("", line("Costs", "bold cyan"), *map(line, receipt_wording.receipt_sentences(trace)))
+        yield from ("", line("Costs", "bold cyan"))
+        yield from map(line, receipt_wording.receipt_sentences(trace))
         if trace.receipt and trace.receipt.total:
             yield grid(tables.receipt_table(trace))
         yield grid(tables.expected_costs_table(trace))

@@ -57,8 +57,7 @@ def _root_shares(bench: Bench) -> pd.DataFrame:
     for trial in range(_TRIALS):
         X, y = noise(_TRIAL_ROWS, random)
         chosen += np.column_stack([each.fit(X, y).outcomes(X[:1]).tested[0] for each in stumps.values()])
-        if bench.progress:
-            bench.progress(trial + 1, _TRIALS)
+        bench.progress(trial + 1, _TRIALS)
     return pd.DataFrame(chosen / _TRIALS, [str(values) for values in VALUES], list(stumps))
 
 
