@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..evaluation.progress import Progress, unwatched
+from ..progress import Progress, unwatched
 from ..trace import Trace
 
 _KINDS = ("empty_subset", "backtrack_avoided", "branch_abandoned", "blank_branch")

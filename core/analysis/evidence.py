@@ -12,7 +12,7 @@ from ..data.arrays import Ints
 from ..data.names import distinct_names
 from ..data.reading import Table
 from ..estimators import LazyTreeClassifier, Setup
-from ..evaluation.progress import Progress, unwatched
+from ..progress import Progress, unwatched
 from ..trace import Trace
 
 # Each resample is a fit, so a large table gets fewer.

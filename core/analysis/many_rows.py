@@ -16,8 +16,8 @@ from ..errors import InputError
 from ..estimators import PathClassifier, Setup
 from ..evaluation.held_out import held_out
 from ..evaluation.predictions import only_class, predict_rows
-from ..evaluation.progress import Progress, unwatched
 from ..lazy import Outcomes
+from ..progress import Progress, unwatched
 from ..trace import rule_text
 
 # Rows between two reports of progress, each of which is a chance to stop.

@@ -10,7 +10,7 @@ from ..costs import Costs, Tariff
 from ..errors import InputError, unknown
 from ..estimators import Setup
 from ..evaluation.held_out import HeldOut, held_out
-from ..evaluation.progress import Progress, unwatched
+from ..progress import Progress, unwatched
 from .price_lists import with_mistakes
 
 FACTORS = (0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0)

@@ -12,7 +12,7 @@ from ..costs import Tariff
 from ..data.arrays import Ints
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..evaluation.progress import Progress
+from ..progress import Progress
 from .cleaner import Budget, Cleaner, Prices
 from .dirt import Dirt, Errors, rows_of
 from .strategies import NO_CLEANING, STRATEGIES, cleaned_tree, plain_tree

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..costs import Costs, Tariff
 from ..errors import InputError
-from ..evaluation.progress import Progress, unwatched
+from ..progress import Progress, unwatched
 from ..trees import TreeModel
 from .cleaner import Budget, Cleaner, Prices
 from .dependencies import Stated

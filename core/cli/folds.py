@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 from ..evaluation.finished import FoldFolder
-from ..evaluation.progress import Progress
 from ..evaluation.run import choose_workers
 from ..evaluation.workers import Workers
+from ..progress import Progress
 from .output import progress
 
 

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, TypeVar
 import pandas as pd
 
 from ..errors import InputError
+from ..progress import Progress
 from .finished import Finished
 from .fold import Task
 from .held_out import HeldOut, held_out
-from .progress import Progress
 from .results import Evaluation
 from .run import Plan
 from .workers import Finishing, numbered

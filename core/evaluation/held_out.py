@@ -13,9 +13,9 @@ from ..data.arrays import Flags, Floats, Ints
 from ..data.dataset import Dataset, learn_dataset
 from ..errors import InputError
 from ..lazy import Outcomes
+from ..progress import Progress, unwatched
 from .folds import SCHEMES
 from .predictions import only_class, predict_rows
-from .progress import Progress, unwatched
 
 if TYPE_CHECKING:
     from ..estimators import PathClassifier, Setup

@@ -16,12 +16,12 @@ from ..criteria import CRITERIA
 from ..data.names import distinct_names
 from ..data.reading import Table
 from ..errors import InputError, unknown
+from ..progress import Progress, unwatched
 from .baselines import BASELINES
 from .finished import Finished, FoldFolder, task_key
 from .fold import Answers, Task
 from .folds import find_scheme
 from .problem import Problem, pose
-from .progress import Progress, unwatched
 from .results import Evaluation, TableResult
 from .workers import Workers, with_dask, with_joblib
 

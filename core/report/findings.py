@@ -9,7 +9,7 @@ from ..analysis.what_if import label_changes
 from ..data.reading import Table
 from ..estimators import Counterfactual, PathClassifier
 from ..evaluation.held_out import held_out
-from ..evaluation.progress import Progress, unwatched
+from ..progress import Progress, unwatched
 from ..trace import Trace
 from ..workspace import Case
 from .evidence import stability_sentence, votes_sentence

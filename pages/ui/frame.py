@@ -5,9 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from core.errors import InputError
-from core.report.escape import markdown
 
-from . import address, sessions, state
+from . import address, markup, sessions, state
 from .data.labels import with_labels
 from .data.questions import ask_after_upload
 from .method_picker import method_picker
@@ -35,7 +34,7 @@ def frame() -> View:
     # One slot, filled or not, so that a message does not move and redraw all that follows it.
     place = st.empty()
     if message := state.take_report():
-        place.error(markdown(with_labels(message)), icon=":material/error:")
+        markup.refuse(with_labels(message), place)
     ask_after_upload(view, page.title == "Explain")
     return view
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from core.estimators import Setup
 from core.evaluation.held_out import HeldOut, held_out
+from core.progress import Progress
 
 from . import jobs
 from .view import View
@@ -16,7 +17,7 @@ def held_out_labels(view: View, setup: Setup | None = None, **how: Any) -> HeldO
     method, table = setup or view.setup, view.table
     how.setdefault("text", "Labelling rows that the method has not seen…")
 
-    def work(progress: jobs.Progress) -> HeldOut:
+    def work(progress: Progress) -> HeldOut:
         # Work that nobody asked for must not slow a click. On a small table, it ends before a process could start.
         if how.get("quiet") and table.frame.size > _SMALL_CELLS:
             from core.evaluation.background import held_out_in_background

@@ -10,14 +10,14 @@ from typing import Any, Self, TypeVar
 import streamlit as st
 
 from core.errors import InputError
+from core.progress import Progress
 from core.report.escape import markdown
 
-from . import address
+from . import address, markup
 from .cache import Cache
 from .view import View
 
 T = TypeVar("T")
-Progress = Callable[[float, float], None]
 
 THREAD_NAME = "lazypath-job"
 _PATIENCE = 0.15  # seconds for which a page waits for a new job before it shows progress
@@ -154,7 +154,7 @@ def run(
     if not job.ended.is_set():
         _watch(slot, text, quiet, on_stop)
     elif isinstance(job.fault, InputError):
-        st.error(markdown(str(job.fault)), icon=":material/error:")
+        markup.refuse(str(job.fault))
     elif job.fault:
         raise job.fault
     return job.result

@@ -1,4 +1,4 @@
-"""Small pieces of HTML, styled in style.css. They paint far sooner than a data grid, and can be read aloud."""
+"""Alerts, and small pieces of HTML that paint far sooner than a data grid. All take plain text."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.report.escape import html
+from core.report.escape import html, markdown
 from core.report.numbers import count, score
 
 # A longer table gets a data grid, which draws only the rows in sight.
@@ -20,6 +20,14 @@ def swatch(colour: str) -> str:
 def heading(title: str, text: str = "") -> None:
     """A section's title, and the sentence that answers it."""
     st.html(f'<div class="lp-step"><h3>{html(title)}</h3><p>{html(text)}</p></div>')
+
+
+def warn(text: str) -> None:
+    st.warning(markdown(text), icon=":material/warning:")
+
+
+def refuse(text: str, place: Any = st) -> None:
+    place.error(markdown(text), icon=":material/error:")
 
 
 def table(

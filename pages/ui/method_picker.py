@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.analysis.comparison_setups import alike, choice_of
 from core.criteria import CRITERIA
 from core.estimators import METHODS, Setup
 from core.estimators.options import CHOICES
@@ -36,7 +37,7 @@ _MARKS = (
 
 def method_picker(view: View) -> None:
     setup = view.setup
-    name = setup.method or setup.options.get("criterion", "hellinger")
+    name = choice_of(setup)
     more = st.session_state.get("more-methods") or name not in _PLAIN
     mirror(
         st.radio,
@@ -77,11 +78,8 @@ def _choose_plain(name: str) -> None:
 
 def _choose(name: str) -> None:
     """Between criteria the other options stay, so that only the criterion is compared."""
-    old, new = state.case().setup, Setup.named(name, state.case().setup.costs)
-    if old.method is None and new.method is None:
-        suited = Setup.named(old.options.get("criterion", "hellinger")).options
-        kept = {option: value for option, value in old.options.items() if suited.get(option) != value}
-        new = replace(new, options={**kept, **new.options})
+    old = state.case().setup
+    new = alike(Setup.named(name), old)
     state.set_setup(state.suited_to_costs(new) if old.method or new.method else new)
 
 

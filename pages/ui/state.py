@@ -7,13 +7,13 @@ Call these functions from a callback, with `widgets.mirror` or `widgets.action`,
 a page's body, inside `widgets.showing_errors()` and followed by `st.rerun()`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 
-from core.costs import Costs
+from core.costs import Costs, Tariff
 from core.data.reading import ReadOptions
 from core.data.reading.classes import USUAL_CUT
 from core.data.reading.roles import is_measured
@@ -172,7 +172,7 @@ def set_rivals(rivals: Iterable[Setup]) -> None:
 def set_costs(costs: Costs | None) -> None:
     """An uneven mistake matrix turns `min_node="sqrt"` on, since no matrix can change a pure node's label."""
     setup = case().setup
-    options, classes = dict(setup.options), len(view().trace.classes)
+    options, classes = dict(setup.options), view().trace.classes
     before, after = uneven(setup.costs, classes), uneven(costs, classes)
     if after and not before and "min_node" in setup.build().get_params():
         options.setdefault("min_node", "sqrt")
@@ -184,18 +184,14 @@ def set_costs(costs: Costs | None) -> None:
 
 def suited_to_costs(setup: Setup) -> Setup:
     """A newly chosen method, with the `min_node` that `set_costs` would have given it."""
-    if uneven(setup.costs, len(view().trace.classes)) and "min_node" in setup.settings:
+    if uneven(setup.costs, view().trace.classes) and "min_node" in setup.settings:
         return replace(setup, options={"min_node": "sqrt", **setup.options})
     return setup
 
 
-def uneven(costs: Costs | None, classes: int) -> bool:
+def uneven(costs: Costs | None, classes: Sequence[str]) -> bool:
     """Whether some mistakes cost more than others."""
-    listed = [
-        cost for (said, was), cost in (costs.mistakes if costs else {}).items() if str(said) != str(was)
-    ]
-    omitted = [1.0] if len(listed) < classes * (classes - 1) else []
-    return len({*listed, *omitted}) > 1
+    return Tariff(costs or Costs(), classes, ()).uneven
 
 
 def set_step(step: int) -> None:

@@ -90,6 +90,11 @@ class View:
         return self.model_for(self.setup)
 
     @property
+    def classes(self) -> list[str]:
+        """The whole table's, by name. A trace lacks a class whose rows were all left out."""
+        return [str(label) for label in self.model.classes_.tolist()]
+
+    @property
     def trace(self) -> Trace:
         return self.explain()
 

@@ -9,9 +9,8 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
-from core.report.escape import markdown
 
-from . import sessions, state
+from . import markup, sessions, state
 
 _UNSET = object()
 
@@ -22,7 +21,7 @@ def showing_errors() -> Iterator[None]:
     try:
         yield
     except InputError as fault:
-        st.error(markdown(str(fault)), icon=":material/error:")
+        markup.refuse(str(fault))
 
 
 def action(change: Callable[..., object], *args: Any, **kwargs: Any) -> Callable[[], None]:
@@ -108,6 +107,19 @@ def uploader(label: str, *, key: str, on_files: Callable[[dict[str, bytes]], obj
             on_files(files)
 
     st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=action(take), **kwargs)
+
+
+def download(
+    label: str, data: str | bytes | Callable[[], str | bytes], name: str, mime: str | None = None, **look: Any
+) -> None:
+    """A function makes the file when it is asked for, in a thread of its own."""
+    st.download_button(label, data, name, mime, on_click="ignore", icon=":material/download:", **look)
+
+
+def leak(column: str, warning: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        markup.warn(warning)
+        st.button("Ignore this column", key=f"leak-{column}", on_click=action(state.ignore_column, column))
 
 
 def day_columns(frame: Any) -> dict[str, Any]:

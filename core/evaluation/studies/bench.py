@@ -7,8 +7,8 @@ from typing import Any
 
 from ...data.reading import Table, read_table
 from ...errors import InputError
+from ...progress import Progress, unwatched
 from ..finished import Finished
-from ..progress import Progress, unwatched
 from ..results import Evaluation
 from ..run import choose_workers, plan
 from ..workers import Workers

@@ -14,9 +14,10 @@ from core.report.step_wording import shift_sentence
 from core.report.verdict_wording import verdict
 
 from .. import jobs
+from ..markup import warn
 from ..view import View
-from ..widgets import chart
-from .parts import download, grid, small, warn
+from ..widgets import chart, download
+from .parts import grid, small
 
 
 def draw(view: View) -> None:

@@ -15,7 +15,8 @@ from core.workspace.script import file_name
 
 from .. import jobs
 from ..view import View
-from .parts import download, small
+from ..widgets import download
+from .parts import small
 from .trial import trial
 
 

@@ -17,8 +17,8 @@ from core.workspace import Instance
 
 from .. import jobs, state
 from ..view import View
-from ..widgets import chart, showing_errors
-from .parts import download, grid, second_file, small
+from ..widgets import chart, download, showing_errors
+from .parts import grid, second_file, small
 
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _MOST_SHOWN, _MOST_IN_EXCEL, _EAGER_ROWS = 5_000, 1_048_575, 20_000

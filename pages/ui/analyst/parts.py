@@ -1,6 +1,5 @@
 """What the analyst's tabs draw alike."""
 
-from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -18,15 +17,6 @@ _EAGER_CELLS = 150_000
 
 def small(view: View) -> bool:
     return view.table.frame.size <= _EAGER_CELLS
-
-
-def warn(text: str) -> None:
-    st.warning(markdown(text), icon=":material/warning:")
-
-
-def download(label: str, make: Callable[[], str | bytes], name: str, mime: str, **look: Any) -> None:
-    """The file is made when it is asked for, in a thread of its own."""
-    st.download_button(label, make, name, mime, on_click="ignore", icon=":material/download:", **look)
 
 
 def grid(frame: pd.DataFrame, **options: Any) -> Any:

@@ -20,9 +20,9 @@ from core.trace import Frozen, Trace
 from core.workspace import Instance
 
 from .. import jobs, state
+from ..markup import warn
 from ..view import View
 from ..widgets import action, chart, mirror, showing_errors
-from .parts import warn
 from .trial import Trial, trial, value_field
 
 _FIRST_CHANGES, _FIRST_FIELDS = 3, 5

@@ -14,7 +14,7 @@ from core.report.numbers import percent
 
 from .. import jobs, markup
 from ..view import View
-from ..widgets import chart
+from ..widgets import chart, download
 from .choices import Repeats
 
 # Up to this many cells, the comparison is quick enough to start unasked.
@@ -63,9 +63,7 @@ def sweeps(view: View, cleaning: Cleaning, repeats: Repeats, key: Hashable) -> N
         "reverse; more repeats may settle it."
     )
     data = partial(to_csv_bytes, found.runs)
-    st.download_button(
-        "Every run", data, "runs.csv", "text/csv", icon=":material/download:", on_click="ignore"
-    )
+    download("Every run", data, "runs.csv", "text/csv")
 
 
 def _run(

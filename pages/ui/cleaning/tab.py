@@ -17,7 +17,7 @@ from core.workspace import Case
 
 from .. import jobs, markup, state
 from ..view import View
-from ..widgets import action, graph
+from ..widgets import action, download, graph
 from . import choices, experiments
 
 _FEW_ROWS, _LARGER = 50, "heart-disease"
@@ -78,7 +78,7 @@ def _ledger(cleaning: Cleaning, name: str) -> None:
         for part, label in files.items():
             data = partial(lambda part: to_csv_bytes(getattr(cleaning, part)), part)
             file = f"{name}-{part}.csv"
-            st.download_button(label, data, file, "text/csv", icon=":material/download:", on_click="ignore")
+            download(label, data, file, "text/csv")
     if st.toggle("List the values that were found wrong", key="cleaning-cells"):
         wrong = cleaning.cells[cleaning.cells["result"] != "right"]
         shown = wrong.head(_MOST_CELLS).astype({"was": "string", "now": "string"})
@@ -93,11 +93,6 @@ def _trees(cleaning: Cleaning, dark: bool) -> None:
         with column:
             st.markdown(f"**The tree {when} cleaning.** {markdown(report.tree_sentence(model))}")
             graph(tree_dot(model, width=6, dark=dark), alt=f"The tree {when} cleaning")
-            st.download_button(
-                f"Rules {when} cleaning",
-                partial(tree_rules, model),
-                f"rules-{when}.txt",
-                icon=":material/download:",
-                type="tertiary",
-                on_click="ignore",
+            download(
+                f"Rules {when} cleaning", partial(tree_rules, model), f"rules-{when}.txt", type="tertiary"
             )

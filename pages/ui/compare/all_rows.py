@@ -17,7 +17,7 @@ from core.workspace import Instance
 from .. import markup, state
 from ..held_out import held_out_labels
 from ..view import View
-from ..widgets import action
+from ..widgets import action, download
 from . import choices
 
 _TENTHS = "{:,.1f}".format
@@ -78,7 +78,7 @@ def _disagreements(view: View, rows: RowsComparison) -> None:
             on_select=action(_open, rows),
         )
     data = partial(to_csv_bytes, labels)
-    st.download_button("All labels (CSV)", data, "labels.csv", icon=":material/download:", on_click="ignore")
+    download("All labels (CSV)", data, "labels.csv")
 
 
 def _open(rows: RowsComparison) -> None:

@@ -31,7 +31,7 @@ def draw(view: View) -> None:
             with st.spinner(markdown(f"Fitting {name}…")):
                 traces[name] = view.explain(setup)
         except InputError as fault:
-            st.error(markdown(f"{name} is left out. {fault}"), icon=":material/error:")
+            markup.refuse(f"{name} is left out. {fault}")
     if len(traces) < 2:
         return
     comparison = compare_traces(traces, traces.values())

@@ -23,7 +23,7 @@ from core.report.tree import WIDTH, tree_dot, tree_rules
 
 from .. import jobs, markup
 from ..view import View
-from ..widgets import graph, showing_errors
+from ..widgets import download, graph, showing_errors
 from . import choices
 
 _DETAIL = {"Route only": 1, "Folded": WIDTH, "More": WIDTH + 4}
@@ -88,6 +88,6 @@ def _side_by_side(view: View, name: str, tree: RoutedTree, lazy: Setup, detail: 
         }
         with st.container(horizontal=True):
             for label, (file, data) in downloads.items():
-                st.download_button(label, data, file, icon=":material/download:", on_click="ignore")
+                download(label, data, file)
     with right:
         st.html(path_html(f"Lazy path: {setup_names([lazy])[0]}", walk, dark=view.dark))

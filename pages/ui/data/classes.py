@@ -20,7 +20,7 @@ _MOST_BARS = 12
 
 
 def colours_of(view: View) -> dict[str, str]:
-    return class_colours(map(str, view.model.classes_.tolist()))
+    return class_colours(view.classes)
 
 
 def counts_of(view: View) -> dict[str, int]:

@@ -5,13 +5,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.report.escape import html, markdown
+from core.report.escape import html
 from core.report.numbers import counted
 from core.report.profile import settings, size_sentence
 
-from .. import state
 from ..view import View
-from ..widgets import action
+from ..widgets import leak
 from .labels import LABELS, with_labels
 
 _MOST_LEAKS, _MOST_NOTES = 3, 8
@@ -29,11 +28,7 @@ def leaks(view: View) -> None:
     found = list(view.table.leaks.items())
     with st.container(key="leaks", gap="xsmall"):
         for column, warning in found[:_MOST_LEAKS]:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.warning(markdown(warning), icon=":material/warning:")
-                st.button(
-                    "Ignore this column", key=f"leak-{column}", on_click=action(state.ignore_column, column)
-                )
+            leak(column, warning)
         if more := len(found[_MOST_LEAKS:]):
             st.caption(f"The same holds for {counted(more, 'more column')}, marked in the list below.")
 

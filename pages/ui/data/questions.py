@@ -6,7 +6,7 @@ from core.report.escape import markdown, terminal
 from core.report.profile import size_sentence
 from core.workspace import Source
 
-from .. import state
+from .. import markup, state
 from ..navigation import script
 from ..view import View
 from ..widgets import mirror
@@ -32,7 +32,7 @@ def ask_after_upload(view: View, here: bool) -> None:
             st.page_link(script("data"), label="See how it was read", icon=":material/table_chart:")
             st.button("Looks right", type="primary", on_click=_answered)
         if view.table.doubt:
-            st.warning(markdown(view.table.doubt), icon=":material/warning:")
+            markup.warn(view.table.doubt)
         _controls(view)
 
 

@@ -18,7 +18,7 @@ from .. import state
 from ..explain.rows import grid, page_of
 from ..navigation import script
 from ..view import View
-from ..widgets import action
+from ..widgets import action, download
 
 _DRAFT, _TURN = "data-draft", "data-draft-turn"
 _MOST_COLUMNS = 200
@@ -47,13 +47,7 @@ def draw(view: View) -> None:
         wanted = st.toggle(
             "Edit cells", key="edit-cells", disabled=not editable, help=None if editable else limit
         )
-        st.download_button(
-            "Download as CSV",
-            lambda: to_csv_bytes(cells),
-            "table.csv",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        download("Download as CSV", lambda: to_csv_bytes(cells), "table.csv")
     with st.container(gap="xsmall"):
         (_editor if wanted and editable else _preview)(view)
 

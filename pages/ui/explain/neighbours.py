@@ -7,11 +7,11 @@ import streamlit as st
 from core.analysis.comparison import compare_traces
 from core.report import verdict_figures
 from core.report.comparison import parting_sentence
-from core.report.escape import html
 from core.report.graph import path_dot
 from core.report.neighbours import neighbors_effect, neighbors_sentence
 from core.report.numbers import counted
 
+from .. import markup
 from ..view import View
 from ..widgets import chart, graph
 from .rows import grid, listing, page_of
@@ -19,7 +19,7 @@ from .rows import grid, listing, page_of
 
 def draw(view: View) -> None:
     trace = view.trace
-    st.html(f'<div class="lp-step"><h3>The nearest rows</h3><p>{html(neighbors_sentence(trace))}</p></div>')
+    markup.heading("The nearest rows", neighbors_sentence(trace))
     chart(
         verdict_figures.neighbors_figure(trace), key="neighbours", alt="Each neighbour's distance, by class."
     )
@@ -45,7 +45,7 @@ def _against_all_rows(view: View) -> None:
     names = (f"The walk on the {counted(len(trace.neighbors), 'nearest row')}", "The walk on all rows")
     comparison = compare_traces(("the walk on the nearest rows", "the walk on all rows"), (trace, everyone))
     changed = f"{neighbors_effect(trace, everyone)} {parting_sentence(comparison)}"
-    st.html(f'<div class="lp-step"><h3>What they changed</h3><p>{html(changed)}</p></div>')
+    markup.heading("What they changed", changed)
     for column, name, each in zip(st.columns(2), names, (trace, everyone), strict=True):
         with column.container(horizontal_alignment="center"):
             st.caption(name, text_alignment="center")

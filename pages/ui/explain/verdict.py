@@ -7,14 +7,14 @@ import streamlit as st
 
 from core.report import verdict_wording
 from core.report.colours import class_colours
-from core.report.escape import html, markdown
+from core.report.escape import html
 from core.report.numbers import counted, shortened
 from core.trace import WORDS, Trace
 
-from .. import jobs, state
+from .. import jobs
 from ..markup import swatch
 from ..view import View
-from ..widgets import action
+from ..widgets import leak
 from .guess import guessing
 
 _LETTERS = 105  # about one line
@@ -39,7 +39,7 @@ def draw(view: View) -> Any:
                 place = None
     with st.container(key="leaks"):
         for column, warning in [] if view.present else list(view.table.leaks.items())[:_MOST_LEAKS]:
-            _leak(column, warning)
+            leak(column, warning)
     return place
 
 
@@ -129,9 +129,3 @@ def _answer(trace: Trace, colour: str, brief: bool) -> str:
     ]
     parts.append(f'<p class="lp-small">{html(" ".join(small))}</p>')
     return "".join(parts)
-
-
-def _leak(column: str, warning: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.warning(markdown(warning), icon=":material/warning:")
-        st.button("Ignore this column", key=f"leak-{column}", on_click=action(state.ignore_column, column))

@@ -13,7 +13,7 @@ from core.workspace import Instance
 
 from .. import state
 from ..view import View
-from ..widgets import action, mirror, showing_errors
+from ..widgets import action, download, mirror, showing_errors
 from .parts import ask, link
 
 _SHEETS = {"Worksheet": False, "Answer key": True}
@@ -71,9 +71,7 @@ def draw(view: View) -> None:
             for name, page in pages.items():
                 file = f"{name.lower().replace(' ', '-')}.html"
                 label = f"Download the {name.lower()}"
-                st.download_button(
-                    label, page, file, "text/html", icon=":material/download:", on_click="ignore"
-                )
+                download(label, page, file, "text/html")
             link(replace(view.case, setup=setup, step=0))
         shown = st.segmented_control(
             "Preview",

@@ -12,11 +12,10 @@ from core.analysis import price_lists
 from core.costs import Costs, costs_to_toml
 from core.data.export import to_csv_bytes
 from core.errors import InputError
-from core.report.escape import markdown
 
 from .. import markup, state
 from ..view import View
-from ..widgets import action, mirror, uploader
+from ..widgets import action, download, mirror, uploader
 
 _FAULT = "prices-fault"
 _MOST_LINES = 14
@@ -34,7 +33,7 @@ _HELP = {
 def draw(view: View, *, cleaning: bool = False) -> None:
     """For `cleaning`, its prices are shown from the start, and the walk's option is left out."""
     costs = view.costs or Costs()
-    classes = [str(label) for label in view.model.classes_.tolist()]
+    classes = view.classes
     attributes = [str(name) for name in view.table.X.columns]
     matrix, prices = price_lists.matrix_frame(costs, classes), price_lists.prices_frame(costs, attributes)
 
@@ -46,7 +45,7 @@ def draw(view: View, *, cleaning: bool = False) -> None:
     _grid(view, "matrix", matrix, lambda old, edits: price_lists.matrix_edited(old, classes, edits), numbers)
     with st.container():
         if not cleaning:
-            _min_node(view, len(classes))
+            _min_node(view)
 
     st.markdown("**Tests.** The price of learning each value, in the same unit as the mistakes.")
     in_use = cleaning or costs != Costs(mistakes=costs.mistakes, tests=costs.tests)
@@ -130,9 +129,9 @@ def _grid(
     _fault(name)
 
 
-def _min_node(view: View, classes: int) -> None:
+def _min_node(view: View) -> None:
     settings = view.setup.settings
-    if "min_node" not in settings or not state.uneven(view.costs, classes):
+    if "min_node" not in settings or not state.uneven(view.costs, view.classes):
         return
     mirror(
         st.toggle,
@@ -169,7 +168,7 @@ def _files(costs: Costs, matrix: pd.DataFrame, prices: pd.DataFrame) -> None:
     }
     with st.container(horizontal=True):
         for label, (name, data) in downloads.items():
-            st.download_button(label, data, name, icon=":material/download:", on_click="ignore")
+            download(label, data, name)
 
 
 def _change(place: str, changed: Callable[[Costs, Any], Costs | None], given: Any) -> bool:
@@ -188,4 +187,4 @@ def _fault(place: str) -> None:
     where, setup, message = st.session_state.get(_FAULT, (None, None, ""))
     slot = st.empty()
     if where == place and setup is state.case().setup:
-        slot.error(markdown(message), icon=":material/error:")
+        markup.refuse(message, slot)

@@ -7,6 +7,7 @@ import streamlit as st
 from core.analysis.price_sweep import Mistake, PriceSweep, dearest_mistakes, price_sweep
 from core.costs import Costs
 from core.estimators import LazyTreeClassifier
+from core.progress import Progress
 from core.report import prices
 from core.report.escape import markdown
 from core.report.numbers import amount
@@ -23,7 +24,7 @@ _UNASKED_CELLS = 25_000
 def draw(view: View) -> None:
     markup.heading("What if a mistake cost more, or less?")
     costs, table = view.costs or Costs(), view.table
-    classes = [str(label) for label in view.model.classes_.tolist()]
+    classes = view.classes
     mistakes: list[Mistake | None] = [*dearest_mistakes(costs, classes, view.trace.label_name)]
     if any(costs.tests.values()):
         mistakes.append(None)
@@ -51,7 +52,7 @@ def draw(view: View) -> None:
         _results(view, sweep, traces)
 
 
-def _answers(view: View, sweep: PriceSweep, progress: jobs.Progress) -> list[Trace]:
+def _answers(view: View, sweep: PriceSweep, progress: Progress) -> list[Trace]:
     table, traces = view.table, list[Trace]()
     for point in sweep.points:
         progress(len(traces), len(sweep.points))

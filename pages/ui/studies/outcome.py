@@ -10,6 +10,7 @@ from core.report.evaluation_figures import confusion_figure
 from core.report.evaluation_files import CHARTS, evaluation_zip
 
 from .. import markup
+from ..widgets import download
 from .parts import chart, ranks
 
 _READING = {
@@ -53,7 +54,7 @@ def _downloads(evaluation: Evaluation, metric: str) -> None:
         "Everything (ZIP)": (lambda: evaluation_zip(evaluation, metric), "evaluation.zip", "application/zip"),
     }
     for label, file in files.items():
-        st.download_button(label, *file, icon=":material/download:", on_click="ignore")
+        download(label, *file)
 
 
 def _table(table: TableResult, metric: str, key: str) -> None:

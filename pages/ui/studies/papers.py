@@ -12,6 +12,7 @@ from core.report.evaluation_figures import exhibit_figure
 from core.report.evaluation_studies import exhibit_table, measured_on, summary, verdict
 
 from .. import markup
+from ..widgets import download
 from .parts import chart, ranks
 
 
@@ -55,9 +56,7 @@ def _detail(exhibit: Exhibit, key: str) -> None:
             ranks(exhibit.ranking, key)
         markup.table(exhibit_table(exhibit), label=exhibit.title)
         table = to_csv_bytes(exhibit.frame.reset_index())
-        st.download_button(
-            "This table (CSV)", table, f"{key}.csv", "text/csv", key=f"{key}-csv", on_click="ignore"
-        )
+        download("This table (CSV)", table, f"{key}.csv", "text/csv", key=f"{key}-csv")
 
 
 def _rerun(result: StudyResult) -> None:
@@ -68,11 +67,9 @@ def _rerun(result: StudyResult) -> None:
             files = ", ".join(f"{name}.csv" for name in study.files)
             st.caption(markdown(f"FOLDER holds these UCI tables, each with its class last: {files}."))
         st.caption(markdown(f"The figures shown here were measured on {measured_on(result)}."))
-        st.download_button(
+        download(
             "Results and settings (JSON)",
             lambda: json.dumps(result.to_dict(), indent=2),
             f"{study.name}.json",
             "application/json",
-            icon=":material/download:",
-            on_click="ignore",
         )

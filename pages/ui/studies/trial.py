@@ -20,7 +20,7 @@ from core.report.escape import markdown, terminal
 from core.samples import SAMPLES
 from core.workspace import Source
 
-from .. import jobs
+from .. import jobs, markup
 from ..cache import Store
 from ..view import View
 from ..widgets import showing_errors
@@ -60,7 +60,7 @@ def draw(view: View) -> None:
     if request is None:
         return
     for caution in request.plan.cautions:
-        st.warning(markdown(caution), icon=":material/warning:")
+        markup.warn(caution)
     for note in request.notes:
         st.caption(markdown(note))
     evaluation = jobs.run(
