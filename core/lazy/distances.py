@@ -115,15 +115,18 @@ class Weighted(Hamming):
 
     def sums(self, cells: Floats) -> Floats:
         coded = self.root.coded
-        total = np.zeros((cells.shape[1], len(coded.data)))
+        total, each = np.zeros((2, cells.shape[1], len(coded.data)))
         for place, (scale, own, weight) in enumerate(zip(coded.scales, cells, self._weights, strict=True)):
-            codes = scale.code(own)[:, None]
             if place in self._ranks:
-                apart = np.fmax(np.abs(self._ranks[place] - self._ranks[place][codes]), 0)
+                ranks = self._ranks[place]
+                np.subtract(ranks.take(coded.codes[place]), ranks[scale.code(own)][:, None], out=each)
+                np.abs(each, out=each)
+                if coded.gappy[place] or np.isnan(own).any():
+                    np.fmax(each, 0, out=each)
+                each *= weight
             else:
-                others = np.arange(scale.gap + 1)
-                apart = (others != codes) & (others != scale.gap) & (codes != scale.gap)
-            total += (apart * weight).take(coded.codes[place], axis=1)
+                np.multiply(self._differs(place, own), weight, out=each)
+            total += each
         return total
 
 

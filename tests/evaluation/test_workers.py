@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -86,7 +87,12 @@ def test_finished_folds_serve_only_the_same_question(tables, tmp_path):
 
 
 def pool_processes():
-    return {each for each in psutil.Process().children() if "LokyProcess" in " ".join(each.cmdline())}
+    found = set()
+    for each in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):  # one that has just been killed
+            if "LokyProcess" in " ".join(each.cmdline()):
+                found.add(each)
+    return found
 
 
 def test_a_background_run_gives_way_stops_and_goes_on(tables, assert_as_usual):
@@ -111,7 +117,8 @@ def test_a_background_worker_that_is_killed_gives_a_message(tables):
     def progress(done, total):
         if done == 1:
             for each in pool_processes() - others:
-                each.kill()
+                with suppress(psutil.NoSuchProcess):
+                    each.kill()
 
     with pytest.raises(InputError, match="A worker ended"):
         run_in_background(plan(tables, METHODS), {}, progress)
