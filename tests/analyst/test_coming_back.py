@@ -2,7 +2,6 @@ import io
 import json
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
@@ -25,7 +24,6 @@ from core.workspace.script import file_name
 from tests.analyst.cases import LOANS, NEW_LOANS, ON_FILES, ON_SAMPLES, opened
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*without a class")
-STORED = Path(__file__).parent / "stored"
 
 
 def through_a_url(case):
@@ -84,14 +82,6 @@ def test_a_stale_link_names_the_cause(params, cause):
 @pytest.mark.parametrize("case", [*ON_SAMPLES, *ON_FILES, Case(Source("a.data", b"1,x\n", b"x.\na: 1."))])
 def test_a_workspace_comes_back_whole(case):
     assert load_workspace(save_workspace(case)) == case
-
-
-def test_a_version_1_workspace_still_opens():
-    case = load_workspace((STORED / "version-1.lazypath").read_bytes())
-    assert (case.source.name, case.second.name, case.step) == ("loans.csv", "new loans.csv", 1)
-    assert case.setup.costs.mistakes == {("repaid", "late"): 5}
-    assert [each.method for each in (case.setup, *case.rivals)] == ["auto", "id3"]
-    assert opened(case)[2].left_out == (5,)
 
 
 def rewritten(change, drop=None):

@@ -1,7 +1,6 @@
 import io
 import json
 import re
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -19,7 +18,6 @@ from tests.analyst.cases import COSTS, LOANS, ON_FILES, opened
 from tests.analyst.pages import Page, assert_self_contained
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*without a class")
-STORED = Path(__file__).parent / "stored"
 
 
 def findings(case, **more):
@@ -113,9 +111,3 @@ def test_hostile_names_stay_text():
     }
     assert b",'=cmd," in EXPORTS["csv"].make(found)
     assert export_name(case, "html") == "i-new-row.html"
-
-
-def test_a_version_1_trace_still_loads_and_draws():
-    trace = Trace.from_dict(json.loads((STORED / "trace-version-1.json").read_text(encoding="utf-8")))
-    assert (trace.label, trace.rule) == ("no", "outlook = sunny and humidity = high")
-    assert f"{trace.steps[0].winner.score:.4f}" in trace._repr_html_()

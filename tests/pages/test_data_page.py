@@ -116,6 +116,12 @@ def test_a_refused_file_opens_with_a_limit_raised(app):
     assert table(app).y.nunique() == 201
 
 
+def test_an_upload_says_why_its_last_column_is_not_predicted(open_app):
+    app = open_app("explain").upload("one.csv", b"x,kind,play\n1,a,yes\n2,b,yes\n3,a,yes\n4,b,yes\n")
+    assert any("has only one class" in each.value for each in app.warning)
+    assert table(app).target == "kind"
+
+
 def test_a_refused_file_opens_with_another_target(app):
     app.upload("one.csv", b"kind,x,label\na,1,same\nb,2,same\na,3,same\nb,4,same\n")
     control(app, "selectbox", "Column to predict").set_value("kind")
