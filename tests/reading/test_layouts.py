@@ -107,6 +107,11 @@ def test_one_accent_far_down_decides_the_encoding(encoding):
     assert read_table(text.encode(encoding)).frame["place"].iloc[-1] == "Besançon"
 
 
+def test_plain_ascii_needs_no_note_on_its_encoding():
+    table = read_table(b"place,label\nLeeds,a\nYork,b\n", target="label")
+    assert (table.options.encoding, table.notes) == ("utf-8", [])
+
+
 def test_another_script_far_down_is_never_misread_in_silence():
     data = ("place,label\n" + "Leeds,a\nYork,b\n" * 30_000 + "北京,a\n").encode("gbk")
     assert "If letters look wrong, set the option encoding" in read_table(data).notes[0]

@@ -11,7 +11,7 @@ from .options import option
 
 # Left to choose among all that it knows, chardet takes short cp1252 files for cp1250.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "gb18030", "cp1251", "cp932", "cp949", "big5"),
 )
 
@@ -40,8 +40,9 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         raise InputError(
             f"Line {line:,} is not {encoding} text. Name the file's encoding with {option('encoding')}."
         ) from None
-    encoding = encoding.removesuffix("-sig")
-    return (data if encoding == "utf-8" else text.encode(errors="replace")).removeprefix(BOM_UTF8), encoding
+    if encoding in ("ascii", "utf-8", "utf-8-sig"):
+        return data.removeprefix(BOM_UTF8), "utf-8"
+    return text.removeprefix("\ufeff").encode(errors="replace"), encoding
 
 
 def lines(text: bytes) -> Iterator[str]:
