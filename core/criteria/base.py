@@ -1,7 +1,7 @@
 """What every criterion is given, and what it gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -32,12 +32,14 @@ class Scores:
     parts: Mapping[str, Floats] = field(default_factory=dict)
     focus: Ints | None = None
 
-    def repeated(self, times: int) -> "Scores":
-        if times == 1:
-            return self
-        parts = {name: np.tile(part, times) for name, part in self.parts.items()}
+    @staticmethod
+    def joined(pieces: Sequence["Scores"]) -> "Scores":
+        if len(pieces) == 1:
+            return pieces[0]
+        parts = {name: np.concatenate([each.parts[name] for each in pieces]) for name in pieces[0].parts}
+        focus = [each.focus for each in pieces if each.focus is not None]
         return Scores(
-            np.tile(self.value, times), parts, None if self.focus is None else np.tile(self.focus, times)
+            np.concatenate([each.value for each in pieces]), parts, np.concatenate(focus) if focus else None
         )
 
 

@@ -1,6 +1,6 @@
 """The class counts of many tests at once. Every array is `[class, test]`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Protocol
@@ -8,6 +8,8 @@ from typing import Protocol
 import numpy as np
 
 from ..data.arrays import Floats, Ints
+
+_PIECE = 1 << 15
 
 # (a branch's counts, its node's counts) -> an amount for each test, which is 0 for an empty branch.
 Term = Callable[[Floats, Floats], Floats]
@@ -48,6 +50,13 @@ class FixedCounts:
 
     def largest(self) -> Floats:
         return reduce(np.maximum, self.branches)
+
+    def pieces(self) -> Iterator["FixedCounts"]:
+        """A few tests at a time, so that a criterion's many temporary arrays stay in the processor's cache."""
+        classes, tests = self.own.shape
+        step = _PIECE // classes + 1
+        for start in range(0, tests, step):
+            yield FixedCounts([np.ascontiguousarray(each[:, start : start + step]) for each in self.branches])
 
 
 @dataclass(frozen=True, eq=False)

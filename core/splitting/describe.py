@@ -49,7 +49,7 @@ class Describer:
         return self.coded.code(self.instance)[0]
 
     def named(self, counts: Floats) -> Frozen[str, float]:
-        values = (int(n) if n.is_integer() else n for n in counts.tolist())
+        values = [int(n) if n.is_integer() else n for n in counts.tolist()]
         return Frozen(zip(self.coded.data.class_names, values, strict=True))
 
     def condition(self, attribute: int, cuts: Floats) -> Condition:

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..criteria import Context
+from ..criteria import Context, Scores
 from ..criteria.counts import FixedCounts
 from ..data.arrays import Flags, Floats, Ints, midpoint
 from .scoring import Scoring, Standing
@@ -38,7 +38,7 @@ class ThresholdTests:
         alike = not (scoring.criterion.reads_instance or scoring.min_support or self._joins)
         scored = sides[:1] if alike else sides
         counts = FixedCounts([np.concatenate(each, axis=1) for each in zip(*scored, strict=True)])
-        scores = scoring.criterion.score(counts, context)
+        scores = Scores.joined([scoring.criterion.score(piece, context) for piece in counts.pieces()])
         self._possible = self._possible_tests(len(scored))
         usable = self._possible & scoring.allows(counts)
         if scoring.cut_at is not None:
@@ -46,7 +46,7 @@ class ThresholdTests:
         unit = max(scoring.criterion.tolerance(context), scores.value.max() / 2 ** (_BITS - 1), 1e-300)
         ranks = np.where(usable, np.rint(scores.value / unit).astype(np.int64) + 2, 0)
         copies = len(sides) // len(scored)
-        self.scores = scores.repeated(copies)
+        self.scores = Scores.joined([scores] * copies)
         self._ranks = np.tile(ranks, copies).reshape(len(sides), -1)
         best = self._best_for(standing) if standing else self._best_of_group(_UNDER).reshape(tally.nodes, -1)
         self.best = np.where(self._ranks.take(best) > 0, best, -1)
