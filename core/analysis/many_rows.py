@@ -129,6 +129,9 @@ def _answers(model: PathClassifier, answer: Outcomes, attributes: tuple[str, ...
         "paths": answer.voters,
         "test_cost": answer.spent,
     }
+    if getattr(model, "neighbors", None):
+        # Without this, a reader would apply the rule to the whole table and find other counts.
+        columns["counted_among"] = "the nearest rows"
     if (model.costs or Costs()).mistakes:
         names = tuple(map(str, model.classes_.tolist()))
         mistakes = Tariff(model.costs or Costs(), names, attributes).mistakes[answer.given]

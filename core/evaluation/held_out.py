@@ -86,6 +86,10 @@ class HeldOut(Outcomes):
         given = np.array([name == str(label) for name in self.class_names])[self.given]
         return int(self.right[given].sum()), int(given.sum())
 
+    def base_rate(self, label: Any) -> float:
+        """The share of these rows that are recorded as this label: the record of giving it blindly."""
+        return float(np.mean(self.actual == self.class_names.index(str(label))))
+
 
 def held_out(
     setup: "Setup",

@@ -28,11 +28,13 @@ def accuracy_sentence(rows: RowsComparison) -> str:
     """Who leads, in rows: a lead of a few is easily chance."""
     right = [int(each.right.sum()) for each in rows.held]
     most, behind = _best(rows, right), [each for each in right if each < max(right)]
+    recorded = pd.Series(rows.held[0].recorded).value_counts()
+    blind = f"Always answering '{recorded.index[0]}' would match {recorded.iloc[0]:,}."
     if not behind:
-        return f"Each matches the recorded class on {counted(max(right))}."
+        return f"Each matches the recorded class on {counted(max(right))}. {blind}"
     return (
         f"{listed(most)} {'matches' if len(most) == 1 else 'match'} the recorded class most often: "
-        f"on {counted(max(right))}, {max(right) - max(behind):,} more than the next."
+        f"on {counted(max(right))}, {max(right) - max(behind):,} more than the next. {blind}"
     )
 
 

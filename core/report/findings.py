@@ -18,15 +18,15 @@ from .verdict_wording import record_sentence
 
 @dataclass(frozen=True, eq=False)
 class Checks:
-    """`record` is the method's held-out record for the label: (right, given, how the rows were held out)."""
+    """`record` is the method's held-out record for the label: (right, given, base rate, how it was made)."""
 
-    record: tuple[int, int, str]
+    record: tuple[int, int, float, str]
     stability: Stability
     votes: Mapping[str, Trace]
 
     def sentences(self, trace: Trace) -> list[str]:
         return [
-            record_sentence(trace.label_name, *self.record[:2]),
+            record_sentence(trace.label_name, *self.record[:3]),
             stability_sentence(trace, self.stability),
             votes_sentence(trace, self.votes),
         ]
@@ -54,7 +54,7 @@ class Findings:
             return lambda done, total: progress(part * total + done, 3 * total)
 
         held = held_out(setup, table.X, table.y, progress=third(0))
-        record = (*held.record(trace.label), held.description)
+        record = (*held.record(trace.label), held.base_rate(trace.label), held.description)
         stability = resample(setup, table, trace, third(1))
         return replace(self, checks=Checks(record, stability, criteria_votes(setup, table, trace, third(2))))
 
@@ -68,7 +68,9 @@ class Findings:
             ]
         if checks := self.checks:
             plain["evidence"] = {
-                "held_out": dict(zip(("right", "given", "description"), checks.record, strict=True)),
+                "held_out": dict(
+                    zip(("right", "given", "base_rate", "description"), checks.record, strict=True)
+                ),
                 "resampling": vars(checks.stability),
                 "criteria": {each.criterion: each.label_name for each in checks.votes.values()},
             }

@@ -74,7 +74,7 @@ def _settings(found: Findings) -> Iterator[tuple[str, str]]:
         yield "Source", sample.credit
     yield "Training", verdict_wording.verdict(trace).training
     if found.checks:
-        yield "Held-out rows", f"Rows labelled by a model that had not seen them: {found.checks.record[2]}."
+        yield "Held-out rows", f"Rows labelled by a model that had not seen them: {found.checks.record[-1]}."
     yield "Read with", _pairs(table.options.given())
     if table.set_aside:
         yield "Not used", "; ".join(f"{name}, because {why}" for name, why in table.set_aside.items())

@@ -102,7 +102,8 @@ def shift_sentence(trace: Trace, i: int) -> str:
     knowing = f"Knowing that {before.chosen.phrase(WORDS)}"
     if abs(new - old) < 1e-9:
         return f"{knowing} left the share of '{label}' at {percent(new)} ({was} rows, then {now})."
-    points = round(100 * abs(new - old))
+    # Of the percentages as they are shown, so that the sentence adds up.
+    points = abs(round(100 * new) - round(100 * old))
     return (
         f"{knowing} {'raised' if new > old else 'lowered'} the share of '{label}' from {was} rows "
         f"({percent(old)}) to {now} ({percent(new)}): {'up' if new > old else 'down'} "

@@ -160,14 +160,15 @@ def _recorded(trace: Trace) -> str:
     return f"{text} The prediction differs; the path explains the prediction, not what was recorded."
 
 
-def record_sentence(label: object, right: int, given: int, description: str = "") -> str:
+def record_sentence(label: object, right: int, given: int, base_rate: float, description: str = "") -> str:
     """A method's held-out record for one label: it was `given` so often, and `right` so often."""
     where = f"On held-out rows of this table{f' ({description})' if description else ''}"
     if not given:
         return f"{where}, this method never predicted '{label}', so it has no record for that label."
     return (
         f"{where}, this method predicted '{label}' {counted(given, 'time')}, "
-        f"and that was the recorded class {counted(right, 'time')} ({percent(right / given)})."
+        f"and that was the recorded class {counted(right, 'time')} ({percent(right / given)}, "
+        f"against {percent(base_rate)} by chance)."
     )
 
 

@@ -8,7 +8,7 @@ from core.errors import InputError
 
 from . import address, markup, sessions, state
 from .data.labels import with_labels
-from .data.questions import ask_after_upload
+from .data.questions import ask_after_upload, unanswered
 from .method_picker import method_picker
 from .navigation import navigation
 from .table_picker import open_at_launch, table_picker
@@ -22,20 +22,21 @@ def frame() -> View:
     st.set_page_config(page_title=f"{page.title} · Lazypath", page_icon=_HERE / "icon.svg", layout="wide")
     _follow_address()
     view = state.view()
+    asking = page.title == "Explain" and unanswered(view)
     st.html(_HERE / "style.css")
     if view.present:
         st.html(_HERE / "present.css")
     else:
         st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg", size="large")
         with st.sidebar:
-            table_picker(view)
+            table_picker(view, with_target=not asking and page.title != "Data")
             method_picker(view)
     address.write(with_tab=page.title in ("Explain", "Compare"))
     # One slot, filled or not, so that a message does not move and redraw all that follows it.
     place = st.empty()
     if message := state.take_report():
         markup.refuse(with_labels(message), place)
-    ask_after_upload(view, page.title == "Explain")
+    ask_after_upload(view, asking)
     return view
 
 

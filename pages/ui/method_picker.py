@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.analysis.comparison_setups import alike, choice_of
 from core.criteria import CRITERIA
+from core.data.reading import kind_of
 from core.estimators import METHODS, Setup
 from core.estimators.options import CHOICES
 
@@ -64,7 +65,11 @@ def method_picker(view: View) -> None:
     settings = setup.settings
     if setup.method is None:
         del settings["criterion"]
-    _option("numeric", settings.pop("numeric"))
+    numeric = settings.pop("numeric")
+    if view.cached(
+        "has-numbers", lambda: any(kind_of(column) != "nominal" for _, column in view.table.X.items())
+    ):
+        _option("numeric", numeric)
     if view.costs or (view.sample and view.sample.costs_path):
         mirror(st.toggle, "Use costs", key="use-costs", value=bool(view.costs), on_change=_use_costs)
     _options(view, name, settings)

@@ -23,7 +23,8 @@ from .widgets import action, mirror, uploader
 _LAUNCHED = Cache(1)  # so that all visitors hold the same bytes
 
 
-def table_picker(view: View) -> None:
+def table_picker(view: View, with_target: bool) -> None:
+    """Without the column to predict where the page asks for it."""
     own, table = state.own_cases(), view.table
     titles = {key: terminal(case.source.name) for key, case in own.items()}
     # A lesson's table is listed only while it is open, and leaves the visitor's own in its place.
@@ -52,15 +53,18 @@ def table_picker(view: View) -> None:
         st.page_link(
             script("data"), label=f"Read {markdown(refused.name)} another way", icon=":material/build:"
         )
-    mirror(
-        st.selectbox,
-        "Column to predict",
-        [name for name in table.all_columns if name != table.id_column],
-        format_func=terminal,
-        key="target",
-        value=table.target,
-        on_change=state.set_target,
-    )
+    if with_target:
+        mirror(
+            st.selectbox,
+            "Column to predict",
+            [name for name in table.all_columns if name != table.id_column],
+            format_func=terminal,
+            key="target",
+            value=table.target,
+            on_change=state.set_target,
+        )
+    else:
+        st.empty()  # so that what follows keeps its place
     rows, columns = table.frame.shape
     classes = view.trace.classes
     st.caption(

@@ -86,3 +86,9 @@ def test_many_guesses_are_told_in_one_paragraph(lazypath):
     ):
         assert guess in note
     assert "lazypath inspect" in note and "the option" not in note
+
+
+def test_a_rule_that_holds_only_among_the_nearest_rows_says_so(lazypath):
+    line = "predict loans.csv new.csv --format csv --method"
+    near, whole = (pd.read_csv(io.StringIO(lazypath(f"{line} {name}").stdout)) for name in ("auto", "c45"))
+    assert set(near["counted_among"]) == {"the nearest rows"} and "counted_among" not in whole

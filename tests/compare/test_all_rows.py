@@ -75,3 +75,8 @@ def test_costs_stand_beside_accuracy_and_beside_refusing_everyone():
     )
     dear = RowsComparison(("a", "b"), (rows.held[0], nothing))
     assert words.cost_sentence(dear, nothing).startswith("None costs less than testing nothing")
+
+
+def test_accuracy_stands_beside_always_giving_the_commonest_class(rows):
+    commonest, size = next(iter(TABLE.y.value_counts().items()))
+    assert words.accuracy_sentence(rows).endswith(f"Always answering '{commonest}' would match {size}.")

@@ -218,3 +218,8 @@ def test_presenting_drops_all_but_the_answer_and_the_step(open_app):
     assert not app.sidebar.children and not app.tabs
     assert "Step 1: test outlook" in said(app)
     assert app.press("Leave").tabs
+
+
+def test_the_held_out_record_stands_beside_chance(open_app):
+    # 5 of the 14 days are 'no'.
+    assert "3 times (75%, against 36% by chance)" in open_app().settle().words

@@ -96,3 +96,8 @@ def test_long_class_names_stay_apart_when_they_are_cut():
 def test_markup_in_a_name_is_drawn_as_text():
     trace = explain({"<b>&": ['"x"]'] * 2 + ["y"] * 2}, "aabb", {"<b>&": '"x"]'})
     assert '<b>& = "x"]' in nodes(path_dot(trace))["n1"]
+
+
+def test_the_points_of_a_shift_are_the_difference_of_its_percentages():
+    trace = explain({"x": [0] * 46 + [1] * 40}, "a" * 43 + "bbb" + "a" * 40, {"x": 0})
+    assert step_wording.shift_sentence(trace, 0).endswith("(97%) to 43 of 46 (93%): down 4 points.")

@@ -28,6 +28,7 @@ _HELP = {
     "estimate": "The label's estimated share. A path ends in few rows, so it runs too sure.",
     "support": "The training rows at the path's end, those that count through a blank included.",
     "agreeing": "Those of them that have the label.",
+    "counted_among": "The rule and its support hold among the training rows nearest this one.",
     "paths": "How many paths were combined.",
     "test_cost": "The price of the tests on the path.",
     "expected_mistake_cost": "What the label's mistakes cost per row, on the rows that decided.",

@@ -17,7 +17,7 @@ from core.report.escape import html, markdown
 from core.report.verdict_wording import verdict
 
 from .. import state
-from ..explain.row_bar import row_bar
+from ..explain.row_bar import row_bar, row_number
 from ..explain.verdict import subject_line
 from ..option_labels import changed_options
 from ..view import View
@@ -35,9 +35,9 @@ def heading(view: View) -> None:
         '<div class="lp-title"><h1>What would another criterion do?</h1> '
         f"<span>{html(view.source.title)}</span></div>"
     )
-    if not view.present and st.session_state.get(state.TAB) != "all":
+    if st.session_state.get(state.TAB) != "all":
         with st.container():
-            row_bar(view)
+            (row_number if view.present else row_bar)(view)
     else:
         st.empty()
 

@@ -94,7 +94,7 @@ def _spread(column: ColumnProfile, rows: int, colours: Mapping[str, str]) -> str
     """Stacked bars in plain HTML: two dozen Plotly charts would take seconds to paint."""
     if not column.extent and column.distinct > max(rows / 2, 2 * len(column.spread)):
         examples = ", ".join(shortened(group.label, 30) for group in column.spread[:2])
-        return f'<p class="lp-small lp-column">Few values repeat: {html(examples)}, …</p>'
+        return f'<p class="lp-small lp-column">Mostly distinct, such as {html(examples)}</p>'
     blank = [column.blank] if column.blank else []
     groups = [*column.spread, *blank]
     tallest = max(sum(group.counts.values()) for group in groups)

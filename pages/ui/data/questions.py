@@ -21,9 +21,13 @@ def open_upload(source: Source) -> None:
     st.session_state[_UNANSWERED] = source.name
 
 
-def ask_after_upload(view: View, here: bool) -> None:
+def unanswered(view: View) -> bool:
+    return not (view.present or view.sample) and st.session_state.get(_UNANSWERED) == view.source.name
+
+
+def ask_after_upload(view: View, asking: bool) -> None:
     """Over the first explanation of a new file, until the visitor agrees or opens the Data page."""
-    if not here or view.present or view.sample or st.session_state.get(_UNANSWERED) != view.source.name:
+    if not asking:
         st.empty()  # so that what follows keeps its place
         return
     with st.container(border=True, gap="xsmall"):

@@ -19,18 +19,8 @@ _SEEKING = "seeking-backtrack"
 
 def row_bar(view: View) -> None:
     instance, table = view.instance, view.table
-    rows = len(view.second if instance.second and view.second is not None else table.frame)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="row-bar"):
-        mirror(
-            st.number_input,
-            "Row",
-            step=1,
-            key="row",
-            value=None if instance.row is None else instance.row + 1,
-            on_change=_open_number,
-            placeholder=f"1 to {rows:,}",
-            width=220,
-        )
+        row_number(view)
         if table.id_column:
             st.text_input(
                 f"Find a row by {markdown(table.id_column)}",
@@ -58,12 +48,30 @@ def row_bar(view: View) -> None:
         )
     if st.session_state.get(_SEEKING) == view.key((view.setup, instance)):
         with st.container():
-            _seek(view, rows)
+            _seek(view)
     elif panel:
         with st.container(border=True):
             (browse if panel == "browse" else enter_values)(view)
     else:
         st.empty()
+
+
+def row_number(view: View) -> None:
+    """All of the bar that a presentation has room for."""
+    mirror(
+        st.number_input,
+        "Row",
+        step=1,
+        key="row",
+        value=None if view.instance.row is None else view.instance.row + 1,
+        on_change=_open_number,
+        placeholder=f"1 to {_rows(view):,}",
+        width=220,
+    )
+
+
+def _rows(view: View) -> int:
+    return len(view.second if view.instance.second and view.second is not None else view.table.frame)
 
 
 def _open_number(number: int | None) -> None:
@@ -77,7 +85,7 @@ def _open_id() -> None:
         state.set_instance(Instance(state.view().table.rows_with_id(text)[0]))
 
 
-def _seek(view: View, rows: int) -> None:
+def _seek(view: View) -> None:
     instance, model, table, second = view.instance, view.model, view.table, view.second
     found = jobs.run(
         view,
@@ -85,7 +93,7 @@ def _seek(view: View, rows: int) -> None:
         (view.setup, instance.row, instance.second),
         lambda progress: next_backtrack(
             lambda row: Instance(row, second=instance.second).explain(model, table, second),
-            rows,
+            _rows(view),
             instance.row,
             progress,
         ),

@@ -15,6 +15,7 @@ from .. import address, markup, state
 from ..view import View
 from ..widgets import graph, mirror
 from . import guess, step_detail
+from .row_bar import row_number
 from .vote import chosen_path
 
 _PACE = 2.5  # seconds a step, under Play
@@ -87,6 +88,8 @@ def _controls(view: View, i: int, last: int, next_look: Literal["primary", "seco
             )
         else:
             st.space("stretch")
+        if view.present:
+            row_number(view)
         guess.switch()
         st.button(
             "Leave" if view.present else "Present",
@@ -149,9 +152,9 @@ def _story(trace: Trace, i: int) -> str:
             "alarm" * (each.kind in _ALARMS),
         )
         for each in events
-        if not each.steps and not (each in blanks and len(blanks) > 2)
+        if not each.steps and not (each in blanks and len(blanks) > 1)
     ]
-    if len(blanks) > 2:
+    if len(blanks) > 1:
         notes.insert(0, markup.note("Blank values.", step_wording.blanks_sentence(blanks)))
     shift = step_wording.shift_sentence(trace, i) or verdict_wording.estimate_sentence(trace)
     sentence = html(step_wording.step_sentence(trace, i))

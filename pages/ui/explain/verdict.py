@@ -63,7 +63,9 @@ def fill_in_record(view: View, place: Any) -> None:
 
 def _record(place: Any, trace: Trace, held: Any) -> None:
     right, given = held.record(trace.label)
-    sentence = verdict_wording.record_sentence(trace.label_name, right, given, held.description)
+    sentence = verdict_wording.record_sentence(
+        trace.label_name, right, given, held.base_rate(trace.label), held.description
+    )
     place.html(f'<p class="lp-small">{html(sentence)}</p>')
 
 

@@ -12,12 +12,7 @@ from ..widgets import chart
 
 
 def draw(trace: Trace) -> None:
-    unset = (
-        ()
-        if receipt_wording.has_costs(trace)
-        else ("Every test on this path is free, and every mistake costs 1.",)
-    )
-    markup.heading("The receipt", " ".join([*unset, *receipt_wording.receipt_sentences(trace)]))
+    markup.heading("The receipt", " ".join(receipt_wording.receipt_sentences(trace)))
     for event in (each for each in trace.events if each.kind == "cost_override"):
         st.html(
             f'<div class="lp-step">{markup.note(f"{step_wording.event_title(event)}.", event.text)}</div>'
