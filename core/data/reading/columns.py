@@ -161,6 +161,7 @@ class ColumnReader:
             return None
         if pa.types.is_floating(rows.type) and (count := pc.is_inf(rows).true_count):
             self._note(f"{self.name} has {counted(count, 'infinite value')}, read as missing.")
+            rows = pc.if_else(pc.is_inf(rows), None, rows)
         return numbers.as_series(rows)
 
     def _dates(self) -> pd.Series | None:

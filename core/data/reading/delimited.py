@@ -144,7 +144,9 @@ def _split_regular(
     arguments = (
         pa.BufferReader(pa.py_buffer(text)[offset:]),
         arrow_csv.ReadOptions(column_names=names, block_size=max(1 << 20, width << 13)),
-        arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=quotes),
+        arrow_csv.ParseOptions(
+            delimiter=separator, quote_char='"' if quotes else False, newlines_in_values=quotes
+        ),
         arrow_csv.ConvertOptions(
             column_types=dict(zip(names, types, strict=True)),
             null_values=[""],

@@ -68,7 +68,7 @@ def typed_column(column: Column, wanted: str | None, style: Style) -> pd.Series:
             if timed:
                 return held.to_pandas()
             if not pa.types.is_floating(held.type) or not pc.any(pc.is_inf(held)).as_py():
-                return numbers.as_series(held.combine_chunks())
+                return numbers.as_series(held)
         if timed:
             held = pc.replace_substring_regex(held.cast(pa.string()), r"( 00:00:00)?\.0+$", "")
     text = held.cast(pa.string() if held.nbytes < 2**30 else pa.large_string())

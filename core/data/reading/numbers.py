@@ -100,25 +100,24 @@ def _zero_padded(cells: pa.Array) -> np.ndarray:
     return (np.frombuffer(text, np.uint8).take(starts[:-1], mode="clip") == ord("0")) & (np.diff(starts) > 1)
 
 
-def as_series(numbers: pa.Array) -> pd.Series:
-    """Whole numbers become integers, with or without gaps; the rest floats."""
+def as_series(numbers: pa.Array | pa.ChunkedArray) -> pd.Series:
+    """Whole numbers become integers, with or without gaps; the rest floats. None may be infinite."""
     if pa.types.is_floating(numbers.type):
-        values = numbers.to_numpy(zero_copy_only=False, writable=True)
-        values[np.isinf(values)] = np.nan
-        gaps = np.isnan(values)
-        if gaps.all() or not _whole(values[:50][~gaps[:50]]) or not _whole(values[~gaps]):
+        values = np.require(numbers.to_numpy(zero_copy_only=False), requirements="W")
+        if not _whole(values[:50]) or not _whole(values) or (gaps := np.isnan(values)).all():
             return pd.Series(values, copy=False)
         numbers = pa.array(values, mask=gaps).cast(pa.int64())
     wide = np.uint64 if numbers.type == pa.uint64() else np.int64
     if not numbers.null_count:
-        return pd.Series(numbers.to_numpy().astype(wide), copy=False)
+        return pd.Series(np.require(numbers.to_numpy(), wide, "W"), copy=False)
     return pd.Series(
         pd.arrays.IntegerArray(numbers.fill_null(0).to_numpy().astype(wide), flags(numbers.is_null()))
     )
 
 
 def _whole(values: np.ndarray) -> bool:
-    return bool(((values == np.floor(values)) & (np.abs(values) < EXACT)).all())
+    """Gaps pass, since every comparison with them is false."""
+    return not ((values > np.floor(values)) | (np.abs(values) >= EXACT)).any()
 
 
 @dataclass(frozen=True)

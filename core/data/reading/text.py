@@ -9,30 +9,30 @@ import chardet
 from ...errors import InputError
 from .options import option
 
+_UTF8 = ("ascii", "utf-8", "utf-8-sig")
 # Left to choose among all that it knows, chardet takes short cp1252 files for cp1250.
 _ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *_UTF8,
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "gb18030", "cp1251", "cp932", "cp949", "big5"),
 )
 
 
 def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8 without a byte-order mark, and the encoding that it had."""
-    encoding = (
-        encoding
-        or chardet.detect(
-            data,
-            # One accent in the last line counts. Where there is none, the top tells as much as the whole.
-            max_bytes=10_000 if data.isascii() else len(data),
-            include_encodings=_ENCODINGS,
-            compat_names=False,
-        )["encoding"]
-    )
+    plain = data.isascii()
+    # One accent in the last line counts. Where there is none, the top tells as much as the whole.
+    most = 10_000 if plain else len(data)
+    if encoding is None:
+        found = chardet.detect(data, max_bytes=most, include_encodings=_ENCODINGS, compat_names=False)
+        encoding = found["encoding"]
     if encoding is None:
         raise InputError(
             "The file is neither text, Excel nor Parquet. Save the table as CSV or .xlsx; "
             f"if it is text, name its encoding with {option('encoding')}."
         )
+    if plain and encoding in _UTF8:
+        return data, "utf-8"
     try:
         text = data.decode(encoding)
     except UnicodeError as fault:
@@ -40,7 +40,7 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         raise InputError(
             f"Line {line:,} is not {encoding} text. Name the file's encoding with {option('encoding')}."
         ) from None
-    if encoding in ("ascii", "utf-8", "utf-8-sig"):
+    if encoding in _UTF8:
         return data.removeprefix(BOM_UTF8), "utf-8"
     return text.removeprefix("\ufeff").encode(errors="replace"), encoding
 
