@@ -1,6 +1,6 @@
 """Answers that many paths vote on."""
 
-from .cost_ensemble import CostEnsemble, grow_ensemble
-from .forest import LazyForest, sow
+from .cost_ensemble import grow_ensemble
+from .forest import sow
 
-__all__ = ["CostEnsemble", "LazyForest", "grow_ensemble", "sow"]
+__all__ = ["grow_ensemble", "sow"]

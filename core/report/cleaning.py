@@ -122,8 +122,8 @@ def strategies_table(experiment: Experiment) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["Strategy", MEASURES["total_cost"], "Accuracy", "What it does"])
 
 
-def curves_table(experiment: Experiment, sweep: str, measure: str = "total_cost") -> pd.DataFrame:
-    means = experiment.curves(sweep, measure)["mean"].unstack("strategy")[[*STRATEGIES, NO_CLEANING]]
+def curves_table(experiment: Experiment, sweep: str) -> pd.DataFrame:
+    means = experiment.curves(sweep, "total_cost")["mean"].unstack("strategy")[[*STRATEGIES, NO_CLEANING]]
     return means.rename(index=percent).rename_axis(sweep.replace("_", " ").capitalize()).reset_index()
 
 

@@ -22,13 +22,16 @@ def written(column: pd.Series, fraction: Callable[[float], str] = score) -> list
     return ["" if pd.isna(cell) else shown(cell) for cell in column]
 
 
-def scores_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
-    """Every attribute at step `i`, best first. `hellinger` shows D_H, W_H-v and Split_H under any criterion."""
-    return pd.DataFrame(_score_columns(trace, i, measures(trace, hellinger, i)))
+def scores_table(trace: Trace, i: int) -> pd.DataFrame:
+    """Every attribute at step `i`, best first."""
+    return pd.DataFrame(_score_columns(trace, i, measures(trace, i=i)))
 
 
 def tests_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
-    """`scores_table` for a narrow place: each attribute as this row's condition, and the score first."""
+    """`scores_table` for a narrow place: each attribute as this row's condition, and the score first.
+
+    `hellinger` shows D_H, W_H-v and Split_H under any criterion.
+    """
     shown = measures(trace, hellinger, i)
     columns = _score_columns(trace, i, shown)
     tests = [

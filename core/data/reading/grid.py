@@ -11,18 +11,17 @@ from .source import load
 from .text import lines
 
 
-def read_grid(source: Any, *, name: str | None = None, **options: Any) -> list[list[str]]:
+def read_grid(source: Any) -> list[list[str]]:
     """A CSV file's or a sheet's cells as trimmed text, in rows of one width. Nothing is typed or named.
 
     Row n of the file is item n - 1, so blank rows stay; blank columns and blank rows at the end do not.
-    The options `separator`, `encoding`, `sheet` and the limits apply, and the file may have 10 MB.
     """
-    given = ReadOptions(max_megabytes=10, max_cells=5_000_000).replace(**options)
-    file = load(source, name, None, given)
+    given = ReadOptions(max_megabytes=10, max_cells=5_000_000)
+    file = load(source, None, None, given)
     if is_workbook(file.data):
         rows = [[cell_text(cell) for cell in row] for row in open_sheet(file.data, given)[0]]
     else:
-        text, separator = settle_separator(text_of(file, given)[0], given.separator)
+        text, separator = settle_separator(text_of(file, given)[0], None)
         rows = list(split(lines(text), separator))
     rows = [[cell.strip() for cell in row] for row in rows]
     while rows and not any(rows[-1]):

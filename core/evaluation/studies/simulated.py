@@ -6,9 +6,9 @@ import pandas as pd
 VALUES = (2, 4, 8, 16, 32)
 
 
-def learnable(rows: int, *, nominal: bool, seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:
+def learnable(rows: int, *, nominal: bool) -> tuple[pd.DataFrame, pd.Series]:
     """Ten attributes, of which three and some noise decide the class. Nominal ones have four values."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     cells = random.random((rows, 10))
     y = pd.Series(cells[:, :3].sum(axis=1) + random.normal(0, 0.2, rows) > 1.5)
     X = pd.DataFrame(cells).add_prefix("x")
