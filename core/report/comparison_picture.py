@@ -19,6 +19,7 @@ from .picture import Card, Detour, Picture, picture
 
 _MOST_MEMBERS = 4
 _MOST_LETTERS = 120
+_MOST_SHARED = 4
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,11 @@ def comparison_html(comparison: Comparison, *, dark: bool = False) -> str:
         (trace.label_name, colours.get(trace.label_name, NEUTRAL), support(trace))
         for trace in comparison.traces
     ]
+    lines = [_line(comparison, pictures, at) for at in range(comparison.length)]
     return _template().render(
         names=comparison.names,
-        lines=[_line(comparison, pictures, at) for at in range(comparison.length)],
+        lines=lines,
+        folded=_folded(lines[: comparison.parting or 0]),
         parting=comparison.parting,
         verdicts=verdicts,
         picture=pictures[0],
@@ -77,6 +80,16 @@ def _line(comparison: Comparison, pictures: list[Picture], at: int) -> list[_Cel
     if shared and cells[0] and comparison.same_rows(at) and len(set(map(repr, cells))) == 1:
         return [replace(cells[0], span=len(cells))]
     return cells
+
+
+def _folded(before_parting: list[list[_Cell | None]]) -> list[str]:
+    """The moves of a long common start, which take one line so that the parting stays in sight."""
+    moves = []
+    for cell, *others in before_parting:
+        if others or cell is None or cell.detours:
+            break
+        moves.append(cell.move)
+    return moves if len(moves) > _MOST_SHARED else []
 
 
 def _cell(comparison: Comparison, place: int, drawn: Picture, at: int) -> _Cell:

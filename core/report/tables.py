@@ -1,5 +1,6 @@
 """A trace's numbers as tables. They are not rounded: that is for whoever shows them."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from ..trace import SIGNS, Candidate, Condition, Event, Receipt, Step, Trace
 from .measures import Measures, margin, measures, runner_up
-from .numbers import count, counts_text, largest, score
+from .numbers import count, counts_text, largest, listed, score
 from .step_wording import status_text
 
 CHOSEN = "★ Chosen"
@@ -43,6 +44,14 @@ def tests_table(trace: Trace, i: int, hellinger: bool = False) -> pd.DataFrame:
     for name in ("Attribute", "This row's branch", "Rows on it", *repeated):
         del columns[name]
     return pd.DataFrame({"Test": _texts(tests), shown.symbol: columns[shown.symbol]} | columns)
+
+
+def grouped_refusals(scores: pd.DataFrame, most: int = 3) -> tuple[pd.DataFrame, list[str]]:
+    """A `tests_table` in which a reason that more than `most` lines repeat has become one sentence."""
+    times = Counter(each for each in scores["Result"] if each.startswith("No candidate"))
+    common = [reason for reason, lines in times.items() if lines > most]
+    sentences = [f"{why} ({listed(scores['Test'][scores['Result'] == why].tolist(), 60)})." for why in common]
+    return scores[~scores["Result"].isin(common)] if common else scores, sentences
 
 
 def _score_columns(trace: Trace, i: int, shown: Measures) -> dict[str, Any]:
@@ -135,6 +144,8 @@ def receipt_table(trace: Trace) -> pd.DataFrame:
     for each in (trace.receipt or Receipt()).purchases:
         notes = [f"discounted in group {each.group}"] if each.group else []
         notes += ["ended in a backtrack"] if each.backtracked else []
+        if not (each.backtracked or trace.members) and each.step == len(trace.steps) - 1:
+            notes.append("not in the rule: the path ended at this test")
         rows.append((each.step + 1, each.attribute, each.price, each.total, "; ".join(notes)))
     return pd.DataFrame(rows, columns=["Step", "Test", "Price", "Running total", "Note"])
 

@@ -162,12 +162,12 @@ def _recorded(trace: Trace) -> str:
 
 def record_sentence(label: object, right: int, given: int, base_rate: float, description: str = "") -> str:
     """A method's held-out record for one label: it was `given` so often, and `right` so often."""
-    where = f"On held-out rows of this table{f' ({description})' if description else ''}"
+    where = f"On held-out rows{f' ({description})' if description else ''}"
     if not given:
         return f"{where}, this method never predicted '{label}', so it has no record for that label."
     return (
         f"{where}, this method predicted '{label}' {counted(given, 'time')}, "
-        f"and that was the recorded class {counted(right, 'time')} ({percent(right / given)}, "
+        f"and the file agreed {counted(right, 'time')} ({percent(right / given)}, "
         f"against {percent(base_rate)} by chance)."
     )
 

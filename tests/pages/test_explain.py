@@ -43,7 +43,7 @@ def test_it_opens_on_the_textbook_numbers(open_app):
     w_hv = (3 / 5) ** 0.5 - (2 / 9) ** 0.5
     assert f"outlook = sunny|{(d_h * w_hv) ** 0.5:.4f}|{d_h:.4f}|{w_hv:.4f}|★ Chosen" in text
     assert "raised the share of 'no' from 5 of 14 rows (36%) to 3 of 5 (60%)" in text
-    assert "On held-out rows of this table (leave-one-out" in text
+    assert "On held-out rows (leave-one-out" in text
 
 
 def test_another_criterion_leads_with_its_own_score(open_app):

@@ -70,7 +70,7 @@ def test_every_choice_explains_an_odd_table(open_app, table, no_held_out_record)
 @pytest.mark.parametrize("table", ODD)
 def test_an_odd_table_gets_its_held_out_record_and_its_neighbours(open_app, table):
     app = open_app(tab="neighbours").upload("odd.csv", ODD[table][0]).settle()
-    assert "On held-out rows of this table" in app.words and "What they changed" in app.words
+    assert "On held-out rows" in app.words and "What they changed" in app.words
 
 
 def test_two_rows_can_be_opened_with_every_choice(open_app, no_held_out_record):

@@ -7,11 +7,14 @@ import pandas as pd
 import pytest
 
 from core import Costs, LazyTreeClassifier
+from core.analysis.comparison import compare_traces
 from core.criteria import CRITERIA
 from core.estimators import METHODS, Setup
 from core.report import step_figures, step_wording, tables, verdict_wording
+from core.report.comparison_picture import comparison_html
 from core.report.graph import path_dot
 from core.report.numbers import counted
+from tests.analyst.pages import Page
 from tests.tables import random_costs, random_table
 
 
@@ -101,3 +104,25 @@ def test_markup_in_a_name_is_drawn_as_text():
 def test_the_points_of_a_shift_are_the_difference_of_its_percentages():
     trace = explain({"x": [0] * 46 + [1] * 40}, "a" * 43 + "bbb" + "a" * 40, {"x": 0})
     assert step_wording.shift_sentence(trace, 0).endswith("(97%) to 43 of 46 (93%): down 4 points.")
+
+
+def test_a_long_common_start_folds_and_the_parting_does_not():
+    model = LazyTreeClassifier(criterion="info-gain").fit(pd.DataFrame({"x": range(12)}), list("ab" * 6))
+    both = compare_traces(["old", "new"], [model.explain({"x": x}) for x in (10, 11)])
+    lines = Page(comparison_html(both)).tables[""][0][2:]
+    assert [each[0] for each in lines] == ["Steps 1 to 10", "Step 11", "Step 12"]
+    assert all(f"x > {cut}.5" in lines[0][1] for cut in range(10))
+
+
+def test_a_reason_that_many_attributes_share_is_given_once():
+    blank = dict.fromkeys("pqrs", (1, 2, 3, 4))
+    trace = explain({"x": [1, 2, 3, 4], "same": [0] * 4, **blank}, "aabb", {"x": 1, "same": 0})
+    scores, sentences = tables.grouped_refusals(tables.tests_table(trace, 0))
+    assert list(scores["Test"]) == ["x ≤ 2.5", "same"]
+    assert sentences == ["No candidate: this row's value is blank (p, q, r and s)."]
+
+
+def test_a_test_that_was_paid_for_but_not_followed_says_so():
+    trace = explain({"x": [1, 2, 3, 4]}, "abbb", {"x": 1}, min_node=2, costs=Costs(tests={"x": 5}))
+    assert not trace.path
+    assert tables.receipt_table(trace)["Note"].tolist() == ["not in the rule: the path ended at this test"]

@@ -67,12 +67,14 @@ def _scores(view: View, trace: Trace, i: int, hellinger: bool) -> None:
         chart(step_figures.scores_figure(trace, i, hellinger, large=view.present), key="scores", alt=alt)
     if view.present and step.ranked:
         return
-    scores = tables.tests_table(trace, i, hellinger)
+    scores, refusals = tables.grouped_refusals(tables.tests_table(trace, i, hellinger))
     number = count if shown.criterion == "benefit" else score
     if shown.criterion == "benefit" and step.ranked:
         st.markdown(markdown(prices.node_cost_sentence(step)))
     chosen = scores["Result"].str.startswith(tables.CHOSEN).to_numpy().nonzero()[0]
     markup.table(scores, label="Every attribute's scores", marked=chosen.tolist(), number=number)
+    for sentence in refusals:
+        st.caption(markdown(sentence))
     st.caption(step_wording.glossary(shown))
 
 
