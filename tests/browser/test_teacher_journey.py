@@ -46,3 +46,12 @@ def test_a_lesson_can_be_projected(visitor):
     visitor.press("Open in Explain: Information gain")
     expect(page).to_have_url(re.compile("sample=parcels.*present=1"))
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+
+
+def test_another_row_is_chosen_without_leaving_the_presentation(visitor):
+    for path in ("", "compare"):
+        page = visitor.open(path, sample="weather", row=1, present=1).page
+        page.get_by_role("spinbutton", name="Row").fill("7")
+        page.keyboard.press("Enter")
+        expect(page.locator(".lp-who")).to_have_text("Row 7")
+        expect(page).to_have_url(re.compile("row=7.*present=1"))
