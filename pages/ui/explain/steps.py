@@ -81,9 +81,10 @@ def _controls(view: View, i: int, last: int, next_look: Literal["primary", "seco
                 1,
                 last + 1,
                 format=f"Step %d of {last + 1}",
-                key="step",
+                # A lagging browser's timer sends the old position, which must not pass for a drag.
+                key=f"step-{i}" if playing else "step",
                 value=i + 1,
-                on_change=lambda step: _go(step - 1),
+                on_change=lambda step: None if playing and step == i + 1 else _go(step - 1),
                 label_visibility="collapsed",
             )
         else:
