@@ -123,7 +123,7 @@ def test_the_rows_listed_as_wrong_are_those_that_the_record_counts(open_app):
     field(app, "Rows to list").set_value("wrong").run().settle()
     wrong = app.dataframe[0].value
     assert (wrong["species"] != wrong["Predicted"]).all()
-    given, right = re.search(r"'virginica' (\d+) times, .* class (\d+) times", said(app)).groups()
+    given, right = re.search(r"'virginica' (\d+) times, .* agreed (\d+) times", said(app)).groups()
     assert (wrong["Predicted"] == "virginica").sum() == int(given) - int(right) > 0
 
 

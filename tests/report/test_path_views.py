@@ -109,9 +109,9 @@ def test_the_points_of_a_shift_are_the_difference_of_its_percentages():
 def test_a_long_common_start_folds_and_the_parting_does_not():
     model = LazyTreeClassifier(criterion="info-gain").fit(pd.DataFrame({"x": range(12)}), list("ab" * 6))
     both = compare_traces(["old", "new"], [model.explain({"x": x}) for x in (10, 11)])
-    lines = Page(comparison_html(both)).tables[""][0][2:]
-    assert [each[0] for each in lines] == ["Steps 1 to 10", "Step 11", "Step 12"]
-    assert all(f"x > {cut}.5" in lines[0][1] for cut in range(10))
+    page = Page(comparison_html(both))
+    assert [each[0] for each in page.tables[""][0][2:]] == ["Steps 1 to 10", "Step 11", "Step 12"]
+    assert all(f"x > {cut}.5" in page.text[""] for cut in range(10))
 
 
 def test_a_reason_that_many_attributes_share_is_given_once():
