@@ -6,7 +6,18 @@ from importlib import import_module
 from . import table
 from .tables import NoData
 
-RUNS = ("speed", "scaling", "adult", "drawing", "reading", "browser", "classroom", "accuracy", "keel", "costs")
+RUNS = (
+    "speed",
+    "scaling",
+    "adult",
+    "drawing",
+    "reading",
+    "browser",
+    "classroom",
+    "accuracy",
+    "keel",
+    "costs",
+)
 
 
 def main() -> None:
