@@ -14,6 +14,8 @@ HELD = "words => window.held.some(([, event]) => new TextDecoder().decode(event.
 def test_a_job_that_ends_before_the_address_has_changed_undoes_nothing(visitor):
     page = visitor.page
     page.add_init_script(HOLD)
+    # On a cold server, the first page's timer does not outlast the click.
+    visitor.open()
     visitor.open("compare", sample="german-credit", row=3, method="lazy-forest", paths=400, tab="all")
     expect(page.get_by_text("with Lazy forest")).to_be_visible()
     page.evaluate("window.held = []")
