@@ -63,7 +63,7 @@ def test_more_classes_are_scored_each_against_the_rest():
         "f1": "f1_macro",
         "auc": "roc_auc_ovr",
     }
-    y = table.y.astype(str)
+    y = table.y.astype(str).factorize(sort=True)[0]
     expected = cross_validate(make_method("c45"), table.X, y, cv=TEN, scoring=scoring)
     found = only_table((table.X, y), "c45")
     for name in scoring:
