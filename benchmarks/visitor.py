@@ -32,7 +32,8 @@ class Visitor:
         self._address, self._socket = address, socket
         self._session = self._page = self._query = ""
         self._shown: dict[tuple[int, ...], Shown] = {}
-        self._timers: set[str] = set()
+        self._timers: dict[str, float] = {}  # a fragment's seconds between its runs
+        self._looked = 0.0
         self.errors: list[str] = []
         self.received = bytearray()
 
@@ -82,11 +83,15 @@ class Visitor:
         return {"name": name, "size": len(data), "file_id": urls.file_id, "file_urls": urls}
 
     async def rest(self, seconds: float) -> None:
-        """Do nothing, except to ask after a job twice a second, as a browser does."""
+        """Do nothing, except to ask after a job as often as the page says, as a browser does."""
         end = perf_counter() + seconds
-        while self._timers and perf_counter() + 0.5 < end:
-            await asyncio.sleep(0.5)
-            await self._rerun(fragment_id=min(self._timers), is_auto_rerun=True)
+        while self._timers:
+            fragment, interval = min(self._timers.items())
+            if self._looked + interval >= end:
+                break
+            await asyncio.sleep(self._looked + interval - perf_counter())
+            self._looked = perf_counter()
+            await self._rerun(fragment_id=fragment, is_auto_rerun=True)
         await asyncio.sleep(end - perf_counter())
 
     def _put(self, path: str, name: str, data: bytes) -> None:
@@ -122,15 +127,16 @@ class Visitor:
         match message.WhichOneof("type"):
             case "new_session" if not message.metadata.run.fragment_ids:
                 self._session = message.new_session.initialize.session_id
-                self._shown, self._timers = {}, set()
+                self._shown, self._timers = {}, {}
             case "navigation":
                 self._page = message.navigation.page_script_hash
             case "page_info_changed":
                 self._query = message.page_info_changed.query_string
             case "auto_rerun":
-                self._timers.add(message.auto_rerun.fragment_id)
+                self._timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval
             case "stop_auto_rerun":
-                self._timers -= set(message.stop_auto_rerun.fragment_ids)
+                for fragment in message.stop_auto_rerun.fragment_ids:
+                    self._timers.pop(fragment, None)
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                 proto = getattr(message.delta.new_element, kind)
                 self._shown[tuple(message.metadata.delta_path)] = Shown(

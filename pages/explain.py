@@ -2,16 +2,28 @@
 
 import streamlit as st
 
+from pages.ui import address, state
 from pages.ui.explain import tabs, verdict
+from pages.ui.explain.next_row import prepare_next_row
 from pages.ui.explain.row_bar import row_bar
 from pages.ui.explain.suggestions import suggestions
 from pages.ui.frame import frame
 
-view = frame()
-if not view.present:
-    with st.container(gap="xsmall"):
-        suggestions(view)
-        row_bar(view)
-record = verdict.draw(view)
-tabs.draw(view)
-verdict.fill_in_record(view, record)
+
+@st.fragment(key="explanation")
+def explanation() -> None:
+    """Another row or tab redraws this, and leaves the menu and the sidebar alone."""
+    view = state.view()
+    address.write()
+    if not view.present:
+        with st.container(gap="xsmall"):
+            suggestions(view)
+            row_bar(view)
+    record = verdict.draw(view)
+    tabs.draw(view)
+    verdict.fill_in_record(view, record)
+    prepare_next_row(view)
+
+
+frame(row_fragment="explanation")
+explanation()

@@ -80,6 +80,7 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
         ),
         yaxis=named_axis(ticks, automargin=large, ticklabelstandoff=6, **span),
         checked=False,
+        template={"layout": {}},  # the usual one is most of the figure's size, and styles nothing here
         showlegend=legend,
         margin={**margin, "autoexpand": large},
     )

@@ -17,7 +17,8 @@ from .view import View
 _HERE = Path(__file__).resolve().parent
 
 
-def frame() -> View:
+def frame(row_fragment: str | None = None) -> View:
+    """`row_fragment` is the key of a fragment that holds all that depends on the instance."""
     page = navigation()
     st.set_page_config(page_title=f"{page.title} · Lazypath", page_icon=_HERE / "icon.svg", layout="wide")
     _follow_address()
@@ -36,6 +37,8 @@ def frame() -> View:
     place = st.empty()
     if message := state.take_report():
         markup.refuse(with_labels(message), place)
+    # A message goes only when the whole page is drawn again.
+    state.set_row_scope(row_fragment if row_fragment and not message else "app")
     ask_after_upload(view, asking)
     return view
 

@@ -12,17 +12,19 @@ from .view import View
 _SMALL_CELLS = 30_000
 
 
-def held_out_labels(view: View, setup: Setup | None = None, **how: Any) -> HeldOut | None:
+def held_out_labels(
+    view: View, setup: Setup | None = None, *, unasked: bool = False, **how: Any
+) -> HeldOut | None:
     """None until they are there. `how` goes to `jobs.run`; give each of several setups its own `slot`."""
     method, table = setup or view.setup, view.table
     how.setdefault("text", "Labelling rows that the method has not seen…")
 
     def work(progress: Progress) -> HeldOut:
         # Work that nobody asked for must not slow a click. On a small table, it ends before a process could start.
-        if how.get("quiet") and table.frame.size > _SMALL_CELLS:
+        if unasked and table.frame.size > _SMALL_CELLS:
             from core.evaluation.background import held_out_in_background
 
             return held_out_in_background(method, table.X, table.y, progress)
         return held_out(method, table.X, table.y, progress=progress)
 
-    return jobs.run(view, "held-out", method, work, **how)
+    return jobs.run(view, "held-out", method, work, unasked=unasked, **how)

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 THREAD_NAME = "lazypath-job"
 _PATIENCE = 0.15  # seconds for which a page waits for a new job before it shows progress
-_POLL = 0.5
+_POLL, _UNASKED_POLL = 0.5, 2.0  # each look costs the server and the browser much of a click
 _SLICE = 0.25  # seconds of processor time
 _IDLE = 2.0  # seconds in which a slice was not used up
 _REST = 4  # times what the pages used during a slice
@@ -127,6 +127,7 @@ def run(
     button: str | None = None,
     slot: str | None = None,
     quiet: bool = False,
+    unasked: bool = False,
     on_stop: Callable[[], object] | None = None,
 ) -> T | None:
     """The result of `work(progress)`, or None while there is none; the page reruns when it is there.
@@ -136,6 +137,7 @@ def run(
     depends on. With `button`, work starts only when that is pressed. A visitor has one job to a `slot` (by
     default the name): a new one stops the old. `quiet` shows `text` alone, without a bar or Stop. An
     InputError is shown. After Stop a button offers to start again, unless `on_stop` is there to be called.
+    Nobody waits for an `unasked` job, so it is looked at less often.
     """
     slot, full_key = f"job-{slot or name}", view.key((name, key))
     if (result := finished(view, name, key)) is not None:
@@ -152,7 +154,7 @@ def run(
         job = st.session_state[slot] = _Job(view.store.jobs, full_key, work)
         job.ended.wait(_PATIENCE)
     if not job.ended.is_set():
-        _watch(slot, text, quiet, on_stop)
+        st.fragment(_watch, run_every=_UNASKED_POLL if unasked else _POLL)(slot, text, quiet, on_stop)
     elif isinstance(job.fault, InputError):
         markup.refuse(str(job.fault))
     elif job.fault:
@@ -160,7 +162,6 @@ def run(
     return job.result
 
 
-@st.fragment(run_every=_POLL)
 def _watch(slot: str, text: str, quiet: bool, on_stop: Callable[[], object] | None) -> None:
     job = st.session_state[slot]
     if job.stopped and on_stop:

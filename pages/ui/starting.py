@@ -1,5 +1,6 @@
 """A server's first page, which waits seconds for pandas and scikit-learn."""
 
+import gc
 from importlib import import_module
 from threading import Event
 
@@ -21,5 +22,7 @@ def load() -> None:
         import_module("pandas")
         st.plotly_chart(_BLANK, height=10, config={"staticPlot": True})
     import_module(".frame", __package__)
+    # A full collection would search the libraries' objects too, and hold up every visitor meanwhile.
+    gc.freeze()
     _loaded.set()
     place.empty()

@@ -40,6 +40,7 @@ class _Visit:
     refused: Source | None = None
     message: str | None = None
     present: bool = False
+    row_scope: str = "app"
 
 
 def _visit() -> _Visit:
@@ -200,6 +201,15 @@ def set_step(step: int) -> None:
 
 def set_present(present: bool) -> None:
     _visit().present = present
+
+
+def row_scope() -> str:
+    """What `st.rerun` must draw again when only the instance has changed."""
+    return _visit().row_scope
+
+
+def set_row_scope(scope: str) -> None:
+    _visit().row_scope = scope
 
 
 def report(message: str) -> None:

@@ -66,7 +66,7 @@ def table_picker(view: View, with_target: bool) -> None:
     else:
         st.empty()  # so that what follows keeps its place
     rows, columns = table.frame.shape
-    classes = view.trace.classes
+    classes = view.model.classes_
     st.caption(
         f"{counted(rows)} · {counted(columns - 1, 'attribute')} · {counted(len(classes), 'class', 'classes')}"
     )

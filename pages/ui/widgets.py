@@ -27,8 +27,8 @@ def showing_errors() -> Iterator[None]:
 def action(change: Callable[..., object], *args: Any, **kwargs: Any) -> Callable[[], None]:
     """A callback: `st.button("Open", on_click=action(state.set_instance, Instance(6)))`.
 
-    An InputError is shown at the top of the page. If the case changed, the whole page is drawn again,
-    also from inside a fragment.
+    An InputError is shown at the top of the page. If the case changed, all that depends on it is drawn
+    again, also from inside a fragment.
     """
 
     def callback() -> None:
@@ -39,11 +39,10 @@ def action(change: Callable[..., object], *args: Any, **kwargs: Any) -> Callable
             state.report(str(fault))
             st.rerun()
         now = state.case()
-        if any(
-            getattr(now, part) is not getattr(before, part)
-            for part in ("source", "setup", "instance", "second")
-        ):
+        if any(getattr(now, part) is not getattr(before, part) for part in ("source", "setup", "second")):
             st.rerun()
+        if now.instance is not before.instance:
+            st.rerun(state.row_scope())
 
     return callback
 

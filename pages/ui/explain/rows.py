@@ -32,21 +32,21 @@ def listing(
     second: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Each row's number and ID, its class, the `extra` columns, then the attributes with `first` in front."""
-    cells = (table.all_columns if second is None else second).iloc[list(positions)].reset_index(drop=True)
-    if second is None:
-        cells[table.target] = table.y.iloc[list(positions)].array
-    front = [name for name in (table.id_column, table.target) if name in cells]
-    names = dict.fromkeys(name for name in (*first, *table.frame) if name in cells and name not in front)
-    shown = cells[[*front, *list(names)[:_MOST_COLUMNS]]]
-    # A category column would take all its values along to the browser.
-    shown = shown.astype(
-        {name: "string" for name, kind in shown.dtypes.items() if kind in ("category", "bool")}
-    )
-    shown = shown.copy()  # pandas warns of inserting into a wide table that is held column by column
-    for place, (name, column) in enumerate((extra or {}).items(), len(front)):
-        shown.insert(place, unused(name, shown.columns), column)
-    shown.insert(0, unused("Row", shown.columns), np.asarray(positions, dtype=int) + 1)
-    return shown
+    at = np.asarray(positions, dtype=int)
+    source = table.all_columns if second is None else second
+    front = [name for name in (table.id_column, table.target) if name in source]
+    names = dict.fromkeys(name for name in (*first, *table.frame) if name in source and name not in front)
+
+    def cells(name: str) -> Any:
+        column = (table.y if second is None and name == table.target else source[name]).array.take(at)
+        # A category column would take all its values along to the browser.
+        return pd.array(np.asarray(column), "string") if column.dtype.name in ("category", "bool") else column
+
+    attributes = {name: cells(name) for name in list(names)[:_MOST_COLUMNS]}
+    shown = {name: cells(name) for name in front}
+    for name, column in (extra or {}).items():
+        shown[unused(name, [*shown, *attributes])] = column
+    return pd.DataFrame({unused("Row", [*shown, *attributes]): at + 1, **shown, **attributes}, copy=False)
 
 
 def grid(

@@ -54,6 +54,7 @@ def fill_in_record(view: View, place: Any) -> None:
             view,
             slot="record",
             quiet=not view.large,
+            unasked=not view.large,
             text="Checking this method on rows that it has not seen…",
             button="Check this method on rows that it has not seen" if view.large else None,
         )
