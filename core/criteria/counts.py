@@ -84,9 +84,8 @@ class RaggedCounts:
         sums = np.array([np.bincount(self.group_of_cell, row, groups) for row in np.atleast_2d(terms)], float)
         total = sums.reshape(*terms.shape[:-1], groups).take(self.group, axis=-1)
         if len(grown := self._grown):
-            node = self.node[:, grown]
-            others = total[..., grown] - term(self.known[:, grown], node)
-            total[..., grown] = others + term(self.own[:, grown], node)
+            node, known, own = (each.take(grown, axis=1) for each in (self.node, self.known, self.own))
+            total[..., grown] = total.take(grown, axis=-1) - term(known, node) + term(own, node)
         return total
 
     def largest(self) -> Floats:

@@ -32,6 +32,13 @@ def runs(values: np.ndarray, starts: Ints, sizes: Ints) -> np.ndarray:
     )
 
 
+def distinct(rows: Ints) -> tuple[Ints, Ints]:
+    """The place of each different row of a table, and for every row which of those it equals."""
+    narrow = np.ascontiguousarray(rows, dtype=np.min_scalar_type(rows.max()))
+    whole = narrow.view(f"V{narrow[0].nbytes}").ravel()
+    return np.unique(whole, return_index=True, return_inverse=True)[1:]
+
+
 def midpoint(low: ArrayLike, high: ArrayLike) -> Floats:
     """A cut with `low` at or under it and `high` above it, even for huge or adjacent floats."""
     middle = np.divide(low, 2) + np.divide(high, 2)

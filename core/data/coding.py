@@ -18,6 +18,8 @@ AUTO_CUTS = 255
 # Codes × classes in one block, which bounds the arrays of a wide or many-class table.
 _BLOCK_CELLS = 1 << 21
 _GRID = 1 << 14
+# Columns are turned into rows in pieces that stay in the processor's cache.
+_TURNED_ROWS = 1 << 13
 # Long columns are coded side by side. Each thread holds a few copies of its column, so there are few.
 _THREADED_ROWS, _THREADS = 50_000, 2
 
@@ -55,12 +57,15 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Attributes that are tested alike and counted together. `slots[row, column]` is offset + code."""
+    """Attributes that are tested alike and counted together.
+
+    A slot is a column's offset plus a code, and `keys[row, column]` is slot · classes + the row's class.
+    """
 
     attributes: Ints
     ordered: bool
     offsets: Ints
-    slots: Ints
+    keys: Ints
     column_of_slot: Ints
     lowest_of_slot: Floats
     highest_of_slot: Floats
@@ -144,7 +149,7 @@ def code_dataset(
     with ThreadPoolExecutor(_THREADS) as pool:
         coded = list((pool.map if threaded else map)(code, data.attributes, data.cells))
     scales, columns = [scale for scale, _ in coded], [codes for _, codes in coded]
-    blocks = [_block(group, scales, columns) for group in _groups(scales, len(data.classes))]
+    blocks = [_block(group, scales, columns, data) for group in _groups(scales, len(data.classes))]
     return Coded(data, tuple(scales), tuple(blocks), np.stack(columns))
 
 
@@ -206,16 +211,22 @@ def _groups(scales: list[Scale], classes: int) -> Iterator[list[int]]:
             yield group
 
 
-def _block(group: list[int], scales: list[Scale], columns: list[Ints]) -> Block:
+def _block(group: list[int], scales: list[Scale], columns: list[Ints], data: Dataset) -> Block:
     widths = [scales[place].gap + 1 for place in group]
     offsets = np.concatenate([[0], np.cumsum(widths)])
-    dtype = np.min_scalar_type(offsets[-1])
-    slots = np.ascontiguousarray(np.stack([columns[place] for place in group]).T, dtype=dtype)
-    slots += offsets[:-1].astype(dtype)
+    classes = len(data.classes)
+    keys = np.empty((len(data), len(group)), dtype=np.min_scalar_type(offsets[-1] * classes))
+    for start in range(0, len(data), _TURNED_ROWS):
+        rows = slice(start, start + _TURNED_ROWS)
+        piece = np.stack([columns[place][rows] for place in group]).astype(keys.dtype, copy=False)
+        piece += offsets[:-1, None].astype(keys.dtype)
+        piece *= classes
+        piece += data.y[rows].astype(keys.dtype)
+        keys[rows] = piece.T
     lowest, highest = np.full(offsets[-1], np.inf), np.full(offsets[-1], -np.inf)
     for offset, place in zip(offsets, group, strict=False):
         scale = scales[place]
         lowest[offset : offset + len(scale.lowest)] = scale.lowest
         highest[offset : offset + len(scale.highest)] = scale.highest
     column_of_slot = np.repeat(np.arange(len(group)), widths)
-    return Block(np.array(group), scales[group[0]].ordered, offsets, slots, column_of_slot, lowest, highest)
+    return Block(np.array(group), scales[group[0]].ordered, offsets, keys, column_of_slot, lowest, highest)

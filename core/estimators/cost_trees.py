@@ -146,7 +146,7 @@ def _cheapest_min_rows(root: Nodes, growth: Growth, seed: int) -> int:
     sizes = sorted({1, math.ceil(r / 2), r, 2 * r})
     costs = np.zeros(len(sizes))
     for each in np.unique(fold):
-        start, held = Start.at(root.keep(fold != each)), np.flatnonzero(fold == each)
+        start, held = Start.at(root.without(fold == each)), np.flatnonzero(fold == each)
         for place, size in enumerate(sizes):
             answers = TreeModel.grown(start, _guarded(growth, True, size)).outcomes(data.pick(held))
             costs[place] += tariff.mistakes[answers.given, data.y[held]].sum() + answers.spent.sum()

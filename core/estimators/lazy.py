@@ -93,7 +93,7 @@ class LazyTreeClassifier(PathClassifier):
             model.neighborhood and model.neighborhood.distance.depends_on(gone)
         ):
             return None
-        return self._on(model.root.keep(kept))
+        return self._on(model.root.without(~kept))
 
 
 class NearTieClassifier(PathClassifier):

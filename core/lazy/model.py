@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..data.arrays import Ints
+from ..data.arrays import Ints, distinct
 from ..data.dataset import Rows
 from ..splitting import Nodes, Standing
 from ..trace import Neighbor, Trace
@@ -35,9 +35,14 @@ class LazyModel:
     estimate: Estimate = field(default_factory=Laplace)
 
     def outcomes(self, instances: Rows, with_paths: bool = False) -> Outcomes:
-        return outcomes_of(
-            self.levels(instances)[1], self.root, instances, self.rules, self.estimate, with_paths
-        )
+        coded, twin = self.root.coded, None
+        if not (with_paths or self.neighborhood or coded.ordered.any()):
+            # Only their codes steer such walks, so one instance stands for all that have the same.
+            first, twin = distinct(coded.code(instances))
+            instances = instances.pick(first)
+        levels = self.levels(instances)[1]
+        found = outcomes_of(levels, self.root, instances, self.rules, self.estimate, with_paths)
+        return found if twin is None else found.pick(twin)
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:
         scoring, forced = self.rules.scoring, replace(self, rules=replace(self.rules, force=force))

@@ -34,6 +34,10 @@ class Outcomes:
         for instance, path in zip(who, later.paths, strict=False):
             self.paths[instance].extend(path)
 
+    def pick(self, which: Ints) -> "Outcomes":
+        """Without the paths."""
+        return Outcomes(*(getattr(self, field.name).take(which, axis=0) for field in fields(self)[:-1]))
+
     @classmethod
     def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
         names = [field.name for field in fields(cls) if field.name != "paths"]

@@ -74,9 +74,7 @@ class Children:
         kept = (codes >= above.spread(low)) & (codes <= above.spread(high))
         if self.joins and coded.gappy[tests.attribute].any():
             kept |= codes == above.spread(gap)
-        nodes = above.keep(kept)
-        vars(nodes)["counts"] = tests.own
-        return nodes
+        return above.keep(kept, tests.own)
 
 
 @dataclass(frozen=True, eq=False)

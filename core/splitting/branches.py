@@ -45,9 +45,8 @@ class BranchTests:
 
     def _locate(self, standing: Standing) -> Ints:
         tally, block = self.tally, self.tally.block
-        keys = standing.codes.take(block.attributes, axis=1) + block.offsets[:-1]
-        keys += (standing.node * block.width)[:, None]
-        if tally.nodes * block.width <= 8 * keys.size:
+        keys = standing.keys(block)
+        if tally.worth_a_table(keys):
             tests = (np.arange(tally.nodes)[:, None] * len(block.attributes) + block.column_of_slot).ravel()
             tests[tally.keys] = np.arange(len(tally.keys)) + tally.groups
             return tests.take(keys)

@@ -52,9 +52,10 @@ class Nodes:
 
     @cached_property
     def tallies(self) -> tuple[Tally, ...]:
-        data = self.coded.data
-        y, node, shape = data.y.take(self.rows), self.node, (len(data.classes), len(self))
-        return tuple(tally(block, self.rows, y, node, shape, self.weights) for block in self.coded.blocks)
+        classes = len(self.coded.data.classes)
+        return tuple(
+            tally(block, classes, self.rows, self.sizes, self.weights) for block in self.coded.blocks
+        )
 
     def pick(self, nodes: Ints) -> "Nodes":
         if np.array_equal(nodes, np.arange(len(self))):
@@ -63,17 +64,19 @@ class Nodes:
         weights = None if self.weights is None else runs(self.weights, starts, sizes)
         return Nodes(self.coded, runs(self.rows, starts, sizes), sizes, weights)
 
-    def keep(self, kept: Flags) -> "Nodes":
-        """The same nodes with only the marked rows."""
-        rows, weights = self.rows.compress(kept), None if self.weights is None else self.weights[kept]
-        if len(self) > 1:
-            return Nodes(self.coded, rows, np.add.reduceat(kept, self.starts, dtype=np.intp), weights)
-        child = Nodes.one(self.coded, rows, weights)
-        if weights is None and max(_SUBTRACT_ROWS, len(kept) / 2) < len(rows) < len(kept):
+    def keep(self, kept: Flags, counts: Floats) -> "Nodes":
+        """The same nodes with only the marked rows, which have these `counts`. Rows must have no weights."""
+        rows = self.rows.compress(kept)
+        child = Nodes(self.coded, rows, counts.sum(axis=0).astype(np.intp))
+        vars(child)["counts"] = counts
+        if len(self) == 1 and max(_SUBTRACT_ROWS, len(kept) / 2) < len(rows) < len(kept):
             lost = Nodes.one(self.coded, self.rows.compress(~kept))
-            tallies = tuple(mine.less(other) for mine, other in zip(self.tallies, lost.tallies, strict=True))
-            vars(child).update(tallies=tallies, counts=self.counts - lost.counts)
+            vars(child)["tallies"] = tuple(map(Tally.less, self.tallies, lost.tallies))
         return child
+
+    def without(self, lost: Flags) -> "Nodes":
+        """A single node, less the marked rows."""
+        return self.keep(~lost, self.counts - Nodes.one(self.coded, self.rows.compress(lost)).counts)
 
     def codes(self, attributes: Ints) -> Ints:
         """Each row's code under its own node's attribute."""

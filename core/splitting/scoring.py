@@ -9,6 +9,7 @@ from ..costs import Tariff
 from ..criteria import Criterion
 from ..criteria.counts import Counts
 from ..data.arrays import Flags, Floats, Ints
+from ..data.coding import Block
 
 # Fractional rows add up with rounding errors.
 _SLACK = 1e-6
@@ -50,6 +51,17 @@ class Standing:
 
     def pick(self, which: Ints, node: Ints) -> "Standing":
         return Standing(node, self.cells.take(which, axis=0), self.codes.take(which, axis=0))
+
+    def keys(self, block: Block) -> Ints:
+        """Where each instance stands among a tally's keys, `[instance, column]`."""
+        keys = (
+            self.codes
+            if len(block.attributes) == self.codes.shape[1]
+            else self.codes.take(block.attributes, axis=1)
+        )
+        keys = keys + block.offsets[:-1]
+        keys += (self.node * block.width)[:, None]
+        return keys
 
     def groups(self, columns: int) -> Ints:
         return self.node[:, None] * columns + np.arange(columns)

@@ -1,7 +1,7 @@
 """The class counts of every value at every node, from one pass over the rows."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -66,12 +66,15 @@ class Tally:
         gaps[:, self.group[self.blank]] = self.cells[:, self.blank]
         return gaps
 
+    def worth_a_table(self, keys: Ints) -> bool:
+        """Whether a table of every (node, slot) looks these keys up sooner than a search would."""
+        return self.nodes * self.block.width <= 8 * keys.size
+
     def find(self, keys: Ints) -> Ints:
         """How many cells come before each key."""
-        space = self.nodes * self.block.width
-        if space > 8 * keys.size:
+        if not self.worth_a_table(keys):
             return np.searchsorted(self.keys, keys)
-        marks = np.zeros(space + 1, dtype=np.int32)
+        marks = np.zeros(self.nodes * self.block.width + 1, dtype=np.int32)
         marks[self.keys + 1] = 1
         return marks.cumsum(dtype=np.int32).take(keys)
 
@@ -83,54 +86,52 @@ class Tally:
         return Tally(self.block, self.nodes, self.keys[filled], cells.take(filled, axis=1))
 
 
-def tally(
-    block: Block, rows: Ints, y: Ints, node: Ints, shape: tuple[int, int], weights: Floats | None
-) -> Tally:
-    """`y` and `node` belong to `rows`; `shape` is (classes, nodes)."""
-    classes, nodes = shape
-    dense = classes * nodes * block.width <= _DENSE * len(rows) * len(block.attributes) + 4096
+def tally(block: Block, classes: int, rows: Ints, sizes: Ints, weights: Floats | None) -> Tally:
+    """`rows` holds those of each node end to end, as many as `sizes` says."""
+    dense = classes * len(sizes) * block.width <= _DENSE * len(rows) * len(block.attributes) + 4096
     count = _by_table if dense else _by_sorting
-    return Tally(block, nodes, *count(block, rows, y, node, shape, weights))
+    return Tally(block, len(sizes), *count(block, classes, rows, sizes, weights))
 
 
 def _by_table(
-    block: Block, rows: Ints, y: Ints, node: Ints, shape: tuple[int, int], weights: Floats | None
+    block: Block, classes: int, rows: Ints, sizes: Ints, weights: Floats | None
 ) -> tuple[Ints, Floats]:
-    (classes, nodes), columns = shape, len(block.attributes)
-    table = np.zeros((classes, nodes * block.width))
-    step = max(_PIECE, classes * block.width) // columns + 1
+    columns, span, ends = len(block.attributes), block.width * classes, sizes.cumsum()
+    table = np.zeros(len(sizes) * span)
+    step = max(_PIECE, span) // columns + 1
     for start in range(0, len(rows), step):
-        piece = slice(start, start + step)
-        first, reach = node[start], node[piece][-1] - node[start] + 1
-        offsets = (y[piece] * reach + node[piece] - first) * block.width
-        # Flat and narrow: adding along the short rows of a table is several times slower.
-        keys = offsets.astype(np.min_scalar_type(classes * reach * block.width)).repeat(columns)
-        keys += block.slots.take(rows[piece], axis=0).ravel()
-        each = None if weights is None else weights[piece].repeat(columns)
-        found = np.bincount(keys, each, classes * reach * block.width)
-        table[:, first * block.width : (first + reach) * block.width] += found.reshape(classes, -1)
-    filled = np.flatnonzero(table.sum(axis=0) > 0)
-    return filled, table.take(filled, axis=1)
+        end = min(start + step, len(rows))
+        first, last = ends.searchsorted([start, end - 1], side="right").tolist()
+        reached = table[first * span : (last + 1) * span]
+        keys = block.keys.take(rows[start:end], axis=0).ravel()
+        if last > first:
+            held = np.diff(np.minimum(ends[first : last + 1], end), prepend=start)
+            # Flat and narrow: adding along the short rows of a table is several times slower.
+            offsets = np.arange(0, len(reached), span).astype(np.min_scalar_type(len(reached)))
+            keys = offsets.repeat(held * columns) + keys
+        each = None if weights is None else weights[start:end].repeat(columns)
+        reached += np.bincount(keys, each, len(reached))
+    cells = table.reshape(-1, classes)
+    filled = np.flatnonzero(reduce(np.add, cells.T) > 0)
+    return filled, np.ascontiguousarray(cells.take(filled, axis=0).T)
 
 
 def _by_sorting(
-    block: Block, rows: Ints, y: Ints, node: Ints, shape: tuple[int, int], weights: Floats | None
+    block: Block, classes: int, rows: Ints, sizes: Ints, weights: Floats | None
 ) -> tuple[Ints, Floats]:
-    classes, nodes = shape
-    bits = (classes - 1).bit_length()
-    dtype: type[np.signedinteger] = np.int32 if (nodes * block.width) << bits < 2**31 else np.int64
-    keys = block.slots.take(rows, axis=0).astype(dtype) << bits
-    keys += (((node * block.width) << bits) + y).astype(dtype)[:, None]
-    keys = keys.ravel()
+    columns, span = len(block.attributes), block.width * classes
+    dtype: type[np.signedinteger] = np.int32 if len(sizes) * span < 2**31 else np.int64
+    keys = (np.arange(len(sizes)) * span).astype(dtype).repeat(sizes * columns)
+    keys += block.keys.take(rows, axis=0).ravel().astype(dtype)
     if weights is None:
         keys.sort()
     else:
         order = keys.argsort()
-        keys, weights = keys[order], weights[order // len(block.attributes)]
-    places = keys >> bits
+        keys, weights = keys[order], weights[order // columns]
+    places = keys // classes
     new = np.concatenate([[True], places[1:] != places[:-1]])
     cell = new.cumsum() - 1
     filled = int(cell[-1]) + 1
-    cell += (keys & ((1 << bits) - 1)) * np.intp(filled)
+    cell += (keys - places * classes) * np.intp(filled)
     cells = np.bincount(cell, weights, classes * filled).reshape(classes, filled)
     return places[new].astype(np.intp), cells.astype(float, copy=False)

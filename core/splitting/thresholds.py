@@ -119,9 +119,7 @@ class ThresholdTests:
     def _best_for(self, standing: Standing) -> Ints:
         tally, block = self.tally, self.tally.block
         groups, values = standing.groups(len(block.attributes)), standing.cells.take(block.attributes, axis=1)
-        keys = standing.codes.take(block.attributes, axis=1) + block.offsets[:-1]
-        keys += (standing.node * block.width)[:, None]
-        place = tally.find(keys) + (self._first - tally.starts[:-1]).take(groups)
+        place = tally.find(standing.keys(block)) + (self._first - tally.starts[:-1]).take(groups)
         cuts = self._cuts(self._under, self._over)
         first_under = place + (values > cuts.take(place))
         last_over = first_under - 1
