@@ -89,6 +89,11 @@ class Coded:
     codes: Ints
 
     @cached_property
+    def every_row(self) -> Ints:
+        """A node that holds this very array need not look its rows up."""
+        return np.arange(len(self.data))
+
+    @cached_property
     def gaps(self) -> Ints:
         """Each attribute's code for a gap."""
         return np.array([scale.gap for scale in self.scales])

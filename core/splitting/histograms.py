@@ -1,5 +1,7 @@
 """The classes along each numeric attribute at one node."""
 
+from math import isnan
+
 import numpy as np
 
 from ..data.arrays import Floats, Ints
@@ -18,13 +20,17 @@ def histograms(
         return {}
     attributes, classes = np.array(list(marks)), len(data.classes)
     sample = rows[:: -(-len(rows) // _MOST_ROWS)]
-    values = data.cells.take(attributes[:, None] * len(data) + sample)
     # Halved, so that the range of huge numbers stays finite.
-    halves = values / 2
-    low, high = np.fmin.reduce(halves, axis=1), np.fmax.reduce(halves, axis=1)
-    share = (halves - low[:, None]) / np.maximum(high - low, np.finfo(float).tiny)[:, None]
-    bar = np.where(np.isnan(share), _BARS, np.minimum(share * _BARS, _BARS - 1)).astype(np.intp)
-    keys = (np.arange(len(attributes))[:, None] * classes + data.y[sample]) * (_BARS + 1) + bar
+    bar = data.cells.take(attributes[:, None] * len(data) + sample)
+    bar *= 0.5
+    low, high = np.fmin.reduce(bar, axis=1), np.fmax.reduce(bar, axis=1)
+    bar -= low[:, None]
+    bar /= np.maximum(high - low, np.finfo(float).tiny)[:, None]
+    bar *= _BARS
+    # A gap goes to one more bar, which is not shown.
+    keys = np.fmin(np.minimum(bar, _BARS - 1, out=bar), _BARS, out=bar).astype(np.intp)
+    keys += data.y.take(sample) * (_BARS + 1)
+    keys += np.arange(len(attributes))[:, None] * (classes * (_BARS + 1))
     counts = np.bincount(keys.ravel(), minlength=len(attributes) * classes * (_BARS + 1))
     bars = counts.reshape(len(attributes), classes, -1)[..., :_BARS].tolist()
     return {
@@ -33,7 +39,7 @@ def histograms(
             high=2 * most,
             counts=Frozen(zip(data.class_names, map(tuple, each), strict=True)),
             marks=marks[attribute],
-            instance=None if np.isnan(cells[attribute]) else float(cells[attribute]),
+            instance=None if isnan(cells[attribute]) else float(cells[attribute]),
             sampled=len(sample) < len(rows),
             date=data.attributes[attribute].kind == "date",
         )

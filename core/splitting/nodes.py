@@ -26,7 +26,7 @@ class Nodes:
 
     @classmethod
     def one(cls, coded: Coded, rows: Ints | None = None, weights: Floats | None = None) -> "Nodes":
-        rows = np.arange(len(coded.data)) if rows is None else rows
+        rows = coded.every_row if rows is None else rows
         return cls(coded, rows, np.array([len(rows)]), weights)
 
     def __len__(self) -> int:
@@ -66,23 +66,27 @@ class Nodes:
 
     def keep(self, kept: Flags, counts: Floats) -> "Nodes":
         """The same nodes with only the marked rows, which have these `counts`. Rows must have no weights."""
-        rows = self.rows.compress(kept)
+        rows = self._marked(kept)
         child = Nodes(self.coded, rows, counts.sum(axis=0).astype(np.intp))
         vars(child)["counts"] = counts
         if len(self) == 1 and max(_SUBTRACT_ROWS, len(kept) / 2) < len(rows) < len(kept):
-            lost = Nodes.one(self.coded, self.rows.compress(~kept))
+            lost = Nodes.one(self.coded, self._marked(~kept))
             vars(child)["tallies"] = tuple(map(Tally.less, self.tallies, lost.tallies))
         return child
 
     def without(self, lost: Flags) -> "Nodes":
         """A single node, less the marked rows."""
-        return self.keep(~lost, self.counts - Nodes.one(self.coded, self.rows.compress(lost)).counts)
+        return self.keep(~lost, self.counts - Nodes.one(self.coded, self._marked(lost)).counts)
+
+    def _marked(self, marks: Flags) -> Ints:
+        return np.flatnonzero(marks) if self.rows is self.coded.every_row else self.rows.compress(marks)
 
     def codes(self, attributes: Ints) -> Ints:
         """Each row's code under its own node's attribute."""
         codes = self.coded.codes
         if len(self) == 1:
-            return codes[attributes[0]].take(self.rows)
+            column = codes[attributes[0]]
+            return column if self.rows is self.coded.every_row else column.take(self.rows)
         return codes.ravel().take((attributes * codes.shape[1]).repeat(self.sizes) + self.rows)
 
     def spread(self, values: np.ndarray) -> np.ndarray:
