@@ -10,11 +10,12 @@ Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 _LONG_RUN = 64
+_TINY = np.finfo(float).tiny
 
 
 def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
     """`top / bottom` for amounts where the top is 0 wherever the bottom is; 0 there."""
-    return np.divide(top, np.maximum(bottom, np.finfo(float).tiny))
+    return np.divide(top, np.maximum(bottom, _TINY))
 
 
 def spans(starts: Ints, sizes: Ints) -> Ints:

@@ -91,7 +91,7 @@ class Nodes:
 
     def spread(self, values: np.ndarray) -> np.ndarray:
         """A value for each node, as one for each of its rows."""
-        return values[0] if len(self) == 1 else values.repeat(self.sizes)
+        return values.item() if len(self) == 1 else values.repeat(self.sizes)
 
 
 def shares(counts: Floats, sizes: Ints, wanted: Flags, attributes: int) -> list[Ints]:

@@ -9,7 +9,7 @@ from ..data.arrays import Flags, Floats, Ints
 from ..data.coding import Block
 
 # Keys are made in pieces that stay in the processor's cache.
-_PIECE = 1 << 17
+_PIECE = 1 << 16
 # A table of all (class, node, slot) beats sorting the keys while it is at most this much longer than they are.
 _DENSE = 3
 
@@ -98,7 +98,7 @@ def _by_table(
 ) -> tuple[Ints, Floats]:
     columns, span, ends = len(block.attributes), block.width * classes, sizes.cumsum()
     table = np.zeros(len(sizes) * span)
-    step = max(_PIECE, span) // columns + 1
+    step = _PIECE // columns + 1
     for start in range(0, len(rows), step):
         end = min(start + step, len(rows))
         first, last = ends.searchsorted([start, end - 1], side="right").tolist()
@@ -109,8 +109,7 @@ def _by_table(
             # Flat and narrow: adding along the short rows of a table is several times slower.
             offsets = np.arange(0, len(reached), span).astype(np.min_scalar_type(len(reached)))
             keys = offsets.repeat(held * columns) + keys
-        each = None if weights is None else weights[start:end].repeat(columns)
-        reached += np.bincount(keys, each, len(reached))
+        np.add.at(reached, keys, 1.0 if weights is None else weights[start:end].repeat(columns))
     cells = table.reshape(-1, classes)
     filled = np.flatnonzero(reduce(np.add, cells.T) > 0)
     return filled, np.ascontiguousarray(cells.take(filled, axis=0).T)

@@ -6,6 +6,7 @@ under it and one for those over it. So an instance's best is the better of two r
 scored again for each instance.
 """
 
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -120,8 +121,7 @@ class ThresholdTests:
         tally, block = self.tally, self.tally.block
         groups, values = standing.groups(len(block.attributes)), standing.cells.take(block.attributes, axis=1)
         place = tally.find(standing.keys(block)) + (self._first - tally.starts[:-1]).take(groups)
-        cuts = self._cuts(self._under, self._over)
-        first_under = place + (values > cuts.take(place))
+        first_under = place + (values > self._cut.take(place))
         last_over = first_under - 1
         if self._joins:
             # Rows with a gap take the instance's value, which then has a cut on either side.
@@ -139,6 +139,11 @@ class ThresholdTests:
         if self._blank_side:
             best = np.where(np.isnan(values), self._best_of_group(_BLANK).take(groups), best)
         return best
+
+    @cached_property
+    def _cut(self) -> Floats:
+        """Each boundary's, where no gaps have joined an instance."""
+        return self._cuts(self._under, self._over)
 
     @staticmethod
     def _cuts(under: Floats, over: Floats) -> Floats:
@@ -179,17 +184,18 @@ class ThresholdTests:
         usable = self._ranks.take(side * self._size + places) > 0
         places, side = places[usable], side[usable]
         columns = self._group[places] - group
-        cuts = self._between(side, places, np.full(len(places), chooser), columns)[1]
+        choosers = np.full(len(places), chooser)
+        cuts = self._between(side, places, choosers, columns)[1] if self._joins else self._cut.take(places)
         scores = self.scores.value[side * self._size + places]
         ends = np.searchsorted(columns, np.arange(len(attributes) + 1)).tolist()
         return [(cuts[start:end], scores[start:end]) for start, end in pairwise(ends)]
 
     def _open_to(self, values: Floats, places: Ints) -> tuple[Ints, Ints]:
         """The side that each value takes of its boundary. One that gaps have joined may take both."""
-        under, over = self._under[places], self._over[places]
-        side = np.where(np.isnan(values) & self._blank_side, _BLANK, values > self._cuts(under, over))
+        side = np.where(np.isnan(values) & self._blank_side, _BLANK, values > self._cut.take(places))
         if not self._joins:
             return places, side
+        under, over = self._under[places], self._over[places]
         joined = self.tally.gaps.any(axis=0).take(self._group[places])
         side = np.where(joined, under < values, side)
         both = np.flatnonzero(joined & (under < values) & (values < over))
