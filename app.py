@@ -2,7 +2,9 @@
 
 from pages.ui.navigation import navigation
 from pages.ui.starting import load
+from pages.ui.turns import turn
 
 page = navigation()
 load()
-page.run()
+with turn():
+    page.run()

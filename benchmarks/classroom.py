@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import median, quantiles
 
 import psutil
@@ -22,10 +23,12 @@ from .tables import synthetic
 from .visitor import Visitor, visiting
 
 _VISITORS, _UPLOAD_EVERY = 60, 5
-_SAMPLE, _SAMPLE_ROWS, _UPLOAD_ROWS = "german-credit", 1_000, 5_000
+_SAMPLE, _UPLOAD_ROWS = "german-credit", 5_000
+_ROWS_EACH = 15  # of the sample's 1,000
 _PAUSE = (2.0, 6.0)  # seconds between one visitor's clicks
 _ARRIVAL, _SPELL = 30, 40  # seconds in which all arrive, and of each measured spell
-_LONE_CLICKS = 60
+_LONE_CLICKS, _LONE_JUMPS = 40, range(970, 1_000, 4)
+_LONE_PAUSE = 0.8  # long enough for the server to come to rest
 _TTL = 10
 _OWNER = re.compile(rb"pupil(\d+)x")
 
@@ -36,12 +39,17 @@ Clicks = list[tuple[str, float]]
 class _Pupil:
     number: int
     visitor: Visitor
+    row: int = -1
     rows_seen: int = 0
     mistakes: list[str] = field(default_factory=list)
 
     @property
     def uploads(self) -> bool:
         return self.number % _UPLOAD_EVERY == 0
+
+    @property
+    def _table(self) -> str:
+        return "upload" if self.uploads else "sample"
 
     async def arrive(self, after: float = 0) -> None:
         await asyncio.sleep(after)
@@ -51,15 +59,18 @@ class _Pupil:
 
     async def click(self) -> tuple[str, float]:
         """The next step, or after the last one the next row."""
-        table = "upload" if self.uploads else "sample"
         if self.rows_seen and not self.visitor.widget("Next").proto.disabled:
-            return f"step, {table}", await self.visitor.press("Next")
-        row = (self.number * (_SAMPLE_ROWS // (_VISITORS + 2)) + self.rows_seen) % _SAMPLE_ROWS + 1
+            return f"step, {self._table}", await self.visitor.press("Next")
         self.rows_seen += 1
+        return await self.show(self.number * _ROWS_EACH + self.rows_seen)
+
+    async def show(self, row: int) -> tuple[str, float]:
+        """The app prepares the row that follows, so a jump to any other is a click of another kind."""
+        kind, self.row = "next row" if row == self.row + 1 else "jump", row
         time = await self.visitor.set("row", double_value=row)
         if f">Row {row:,}<" not in self.visitor.text:
             self.mistakes.append(f"row {row} was not shown")
-        return f"row, {table}", time
+        return f"{kind}, {self._table}", time
 
     async def work(self, seconds: float) -> Clicks:
         clock, clicks = asyncio.get_running_loop().time, []
@@ -144,10 +155,11 @@ async def _lone(address: str) -> dict[str, float]:
             await pupil.arrive()
             while visitor.waiting:
                 await visitor.rest(1)
-            for _ in range(_LONE_CLICKS):
-                kind, time = await pupil.click()
+            jumps = (partial(pupil.show, row) for row in _LONE_JUMPS)
+            for click in (*jumps, *[pupil.click] * _LONE_CLICKS):
+                await visitor.rest(_LONE_PAUSE)
+                kind, time = await click()
                 times[kind].append(time)
-                await visitor.rest(0.1)
     return {kind: median(each) for kind, each in times.items()}
 
 

@@ -8,9 +8,11 @@ from pages.ui.explain.next_row import prepare_next_row
 from pages.ui.explain.row_bar import row_bar
 from pages.ui.explain.suggestions import suggestions
 from pages.ui.frame import frame
+from pages.ui.turns import turn
 
 
 @st.fragment(key="explanation")
+@turn()
 def explanation() -> None:
     """Another row or tab redraws this, and leaves the menu and the sidebar alone."""
     view = state.view()

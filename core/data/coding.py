@@ -1,4 +1,4 @@
-"""Cells as small integers, so that one `bincount` counts a whole node."""
+"""Cells as small integers, so that one pass counts a whole node."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -178,11 +178,13 @@ def _numeric_scale(
 
 
 def _place(values: Floats, edges: Floats) -> Ints:
-    """How many edges lie under each value. A binary search is slow, as its branches cannot be predicted."""
+    """How many edges lie under each value. A binary search is slow unless the values come in order."""
     if len(edges) <= 16:
         return (values > edges[:, None]).sum(axis=0, dtype=np.uint8).astype(np.intp)
     if len(values) < _GRID:
-        return np.searchsorted(edges, values)
+        order, codes = values.argsort(), np.empty(len(values), dtype=np.intp)
+        codes[order] = np.searchsorted(edges, values[order])
+        return codes
     # An even grid places most values at once; only those that share a cell with an edge are searched.
     low, high = edges[0] / 2, edges[-1] / 2
 

@@ -182,6 +182,10 @@ class PathClassifier(ClassifierMixin, BaseEstimator):
     def _tariff(self, data: Dataset) -> Tariff:
         return Tariff(self.costs or Costs(), data.class_names, data.names)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the last refit, which is as large as the model."""
+        return {name: {} if name == "_last" else each for name, each in super().__getstate__().items()}
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True

@@ -1,17 +1,17 @@
 """Folds for the app: in processes of their own, at low priority, so that other visitors do not wait."""
 
-import os
 import threading
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
+from joblib import cpu_count
 
 from ..errors import InputError
+from ..processes import low_priority_pool
 from ..progress import Progress
 from .finished import Finished
 from .fold import Task
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _LOOK_SECONDS = 0.2
-# A worker whose server was killed ends after this long without work.
 _IDLE_SECONDS = 30
 _MOST_PROCESSES = 4
 # Each process holds a copy of its table, so any further work waits for its turn.
@@ -75,12 +74,8 @@ def _own_processes(
 def _in_new_pool(
     calls: Iterable[Callable[[], T]], pulse: Callable[[], None], most: int
 ) -> Generator[T, None, None]:
-    # joblib's Parallel shares one pool among threads, so stopping one visitor's run would end another's.
-    from joblib import cpu_count
-    from joblib.externals.loky import ProcessPoolExecutor
-
     size = max(1, min(most, cpu_count() // 2))
-    pool = ProcessPoolExecutor(size, timeout=_IDLE_SECONDS, initializer=_give_way)
+    pool: Any = low_priority_pool(size, _IDLE_SECONDS)
     waiting, running = iter(calls), set[Future]()
     try:
         # Handed over a few at a time: Python does not exit until all that the pool holds is done.
@@ -90,12 +85,3 @@ def _in_new_pool(
             pulse()
     finally:
         pool.shutdown(kill_workers=True)
-
-
-def _give_way() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)
-    # However nice, a process may finish its time slice first, and a page's threads wake many times in a click.
-    if hasattr(os, "SCHED_IDLE"):
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))

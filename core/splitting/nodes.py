@@ -29,6 +29,10 @@ class Nodes:
         rows = coded.every_row if rows is None else rows
         return cls(coded, rows, np.array([len(rows)]), weights)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Tallies can be many times the size of the rows, and are soon counted again."""
+        return {name: each for name, each in vars(self).items() if name != "tallies"}
+
     def __len__(self) -> int:
         return len(self.sizes)
 

@@ -28,6 +28,12 @@ class Cache:
                 self._values.move_to_end(key)
             return self._values.get(key)
 
+    def put(self, key: Hashable, value: Any) -> None:
+        with self._lock:
+            self._values[key] = value
+            if len(self._values) > self._size:
+                self._values.popitem(last=False)
+
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
         with self._lock:
             turn = self._computing.setdefault(key, threading.Lock())
@@ -38,10 +44,7 @@ class Cache:
                         self._values.move_to_end(key)
                         return self._values[key]
                 value = compute()
-                with self._lock:
-                    self._values[key] = value
-                    if len(self._values) > self._size:
-                        self._values.popitem(last=False)
+                self.put(key, value)
                 return value
         finally:
             with self._lock:
@@ -56,14 +59,14 @@ class Store:
         self.results, self.jobs = Cache(results), Cache(jobs)
 
 
-SHARED = Store(tables=24, models=48, results=512, jobs=128)
+SHARED = Store(tables=24, models=48, results=256, jobs=128)
 # The store of the server's own file, under its fingerprint.
 HANDOUT = Cache(1)
 
 
 def hand_out(fingerprint: str) -> None:
     """Have all visitors share one table's work. It may be large, so few models are kept."""
-    HANDOUT.get(fingerprint, lambda: Store(tables=1, models=8, results=512, jobs=32))
+    HANDOUT.get(fingerprint, lambda: Store(tables=1, models=8, results=256, jobs=32))
 
 
 def private_store() -> Store:

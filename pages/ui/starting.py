@@ -22,7 +22,8 @@ def load() -> None:
         import_module("pandas")
         st.plotly_chart(_BLANK, height=10, config={"staticPlot": True})
     import_module(".frame", __package__)
-    # A full collection would search the libraries' objects too, and hold up every visitor meanwhile.
+    # A full collection holds up every visitor while it searches the libraries' objects and all cached traces.
     gc.freeze()
+    gc.set_threshold(10_000, 10, 50)
     _loaded.set()
     place.empty()

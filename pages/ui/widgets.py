@@ -11,6 +11,7 @@ import streamlit as st
 from core.errors import InputError
 
 from . import markup, sessions, state
+from .turns import turn
 
 _UNSET = object()
 
@@ -31,6 +32,7 @@ def action(change: Callable[..., object], *args: Any, **kwargs: Any) -> Callable
     again, also from inside a fragment.
     """
 
+    @turn()
     def callback() -> None:
         before = state.case()
         try:
@@ -94,18 +96,20 @@ def open_tab(titles: dict[str, str], *, key: str) -> tuple[str, Any]:
 
 def uploader(label: str, *, key: str, on_files: Callable[[dict[str, bytes]], object], **kwargs: Any) -> None:
     """Hands {name: bytes} to `on_files` as an `action`, then empties itself: the state keeps the file."""
-    turn = st.session_state.get(f"{key}-turn", 0)
+    taken = st.session_state.get(f"{key}-taken", 0)
 
     def take() -> None:
-        chosen = st.session_state[f"{key}-{turn}"]
+        chosen = st.session_state[f"{key}-{taken}"]
         files = {file.name: file.getvalue() for file in chosen}
         for file in chosen:
             sessions.forget_upload(file.file_id)
-        st.session_state[f"{key}-turn"] = turn + 1
+        st.session_state[f"{key}-taken"] = taken + 1
         if files:
             on_files(files)
 
-    st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=action(take), **kwargs)
+    st.file_uploader(
+        label, accept_multiple_files=True, key=f"{key}-{taken}", on_change=action(take), **kwargs
+    )
 
 
 def download(

@@ -45,6 +45,21 @@ def test_a_click_in_the_list_opens_that_row(visitor):
     expect(page.get_by_text("Row 3 was left out of training")).to_be_visible()
 
 
+def test_another_row_clears_a_refusal_and_keeps_the_address_true(visitor):
+    page = visitor.open(sample="iris", row=1).page
+    number = page.get_by_role("spinbutton", name="Row")
+    for row, refusals in ((2, 0), (999, 1), (3, 0), (4, 0)):
+        number.fill(str(row))
+        number.press("Enter")
+        expect(page.get_by_text("There is no row 999")).to_have_count(refusals)
+        visitor.idle()
+    expect(page.locator(".lp-who")).to_have_text("Row 4")
+    visitor.press("Costs", role="tab")
+    assert "row=4" in page.url and "tab=costs" in page.url
+    page.go_back()
+    expect(page.get_by_role("tab", name="Steps")).to_have_attribute("aria-selected", "true")
+
+
 def test_a_value_that_the_table_lacks_can_be_typed(visitor):
     page = visitor.open(sample="weather", criterion="info-gain").press("Enter values", role="radio").page
     visitor.choose("outlook", "foggy").press("Explain these values")

@@ -1,27 +1,48 @@
-"""Explaining the next row while the visitor reads this one. Leaving a row out means a refit, which can be slow."""
+"""Explaining the next row while the visitor reads this one, since leaving a row out means a refit.
 
-import threading
-from contextlib import suppress
+One process does it for all visitors, so that the server's interpreter is left to their clicks. If it is late
+or fails, the row is explained when it is asked for, as any other is.
+"""
 
-from core.errors import InputError
+from concurrent.futures import BrokenExecutor, Executor, Future
+from functools import cache
+
+import streamlit as st
+
+from core.processes import low_priority_pool
+from core.trace import Trace
 from core.workspace import Instance
 
 from ..view import View
 
-_DELAY = 0.3  # seconds, in which this row's page is sent and painted
-_TURN = threading.Lock()  # so that a whole class's rows take no more of the interpreter than one click does
+_PREPARING = "next-row"
+_IDLE_SECONDS = 120
+
+
+@cache
+def _worker() -> Executor:
+    return low_priority_pool(1, _IDLE_SECONDS)
 
 
 def prepare_next_row(view: View) -> None:
-    if view.instance.row is None or view.large:
+    row = view.instance.row
+    if row is None or view.instance.second or view.large or row + 1 == len(view.table.frame):
         return
-    following = Instance(view.instance.row + 1, second=view.instance.second)
-    timer = threading.Timer(_DELAY, _explain, (view, following))
-    timer.daemon = True
-    timer.start()
+    following = Instance(row + 1)
+    key, results = view.trace_key(view.setup, following), view.store.results
+    before, pending = st.session_state.get(_PREPARING, (None, Future()))
+    if key == before or results.peek(key):
+        return
+    pending.cancel()
 
+    def keep(done: Future[Trace]) -> None:
+        if not done.cancelled() and not done.exception():
+            results.put(key, done.result())
 
-def _explain(view: View, instance: Instance) -> None:
-    # If there is no such row, or it cannot be left out, the visitor is told on asking for it.
-    with _TURN, suppress(InputError):
-        view.explain(instance=instance)
+    try:
+        pending = _worker().submit(following.explain, view.model, view.table)
+    except BrokenExecutor:
+        _worker.cache_clear()
+        return
+    pending.add_done_callback(keep)
+    st.session_state[_PREPARING] = (key, pending)

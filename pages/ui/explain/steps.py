@@ -12,6 +12,7 @@ from core.report.tables import abandoned_table
 from core.trace import Step, Trace
 
 from .. import address, markup, state
+from ..turns import turn
 from ..view import View
 from ..widgets import graph, mirror
 from . import guess, step_detail
@@ -28,6 +29,7 @@ def draw(view: View) -> None:
 
 
 @st.fragment
+@turn()
 def _steps(trace: Trace) -> None:
     view, last = state.view(), len(trace.steps) - 1
     i = min(view.case.step, last)
