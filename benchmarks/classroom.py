@@ -12,7 +12,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from functools import partial
 from statistics import median, quantiles
 
 import psutil
@@ -136,7 +135,7 @@ async def _lesson(server: Server) -> list[Figure]:
             not errors,
         ),
         Figure("Visitors who were sent another's data", str(mixed), "", "", "none", not mixed),
-        _slowdown("95% of clicks, just after the uploads", opening, lone),
+        _slowdown("95% of clicks, when all jump to a row within 4 s", opening, lone),
         _slowdown("95% of clicks, later", usual, lone),
         _slowdown("95% of clicks, beside a long evaluation", beside, lone),
         within(
@@ -155,10 +154,9 @@ async def _lone(address: str) -> dict[str, float]:
             await pupil.arrive()
             while visitor.waiting:
                 await visitor.rest(1)
-            jumps = (partial(pupil.show, row) for row in _LONE_JUMPS)
-            for click in (*jumps, *[pupil.click] * _LONE_CLICKS):
+            for row in (*_LONE_JUMPS, *[None] * _LONE_CLICKS):
                 await visitor.rest(_LONE_PAUSE)
-                kind, time = await click()
+                kind, time = await (pupil.show(row) if row else pupil.click())
                 times[kind].append(time)
     return {kind: median(each) for kind, each in times.items()}
 

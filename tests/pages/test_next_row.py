@@ -40,7 +40,7 @@ def test_a_killed_worker_is_replaced(open_app, next_row):
     app = open_app().upload("sizes.csv", sizes("aababbabaaabbbbabbbbbbab"))
     next_row(app)
     for worker in multiprocessing.active_children():
-        worker.kill()
+        worker.terminate()
         worker.join()
     for row in (5, 9, 13):
         assert f"Row {row} was left out" in go_to(app, row).words

@@ -34,7 +34,7 @@ def listing(
     """Each row's number and ID, its class, the `extra` columns, then the attributes with `first` in front."""
     at = np.asarray(positions, dtype=int)
     source = table.all_columns if second is None else second
-    front = [name for name in (table.id_column, table.target) if name in source]
+    front = [name for name in (table.id_column, table.target) if name is not None and name in source]
     names = dict.fromkeys(name for name in (*first, *table.frame) if name in source and name not in front)
 
     def cells(name: str) -> Any:
