@@ -37,8 +37,9 @@ def frame(row_fragment: str | None = None) -> View:
     place = st.empty()
     if message := state.take_report():
         markup.refuse(with_labels(message), place)
-    # A message goes only when the whole page is drawn again.
-    state.set_row_scope(row_fragment if row_fragment and not message else "app")
+    # Another row also clears these two, which lie outside the fragment.
+    lingering = message or state.refused()
+    state.set_row_scope(row_fragment if row_fragment and not lingering else "app")
     ask_after_upload(view, asking)
     return view
 

@@ -41,7 +41,7 @@ def prepare_next_row(view: View) -> None:
 
     try:
         pending = _worker().submit(following.explain, view.model, view.table)
-    except BrokenExecutor:
+    except (BrokenExecutor, OSError):  # it was killed, or cannot start
         _worker.cache_clear()
         return
     pending.add_done_callback(keep)
