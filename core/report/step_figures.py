@@ -80,7 +80,8 @@ def scores_figure(trace: Trace, i: int, hellinger: bool = False, large: bool = F
         ),
         yaxis=named_axis(ticks, automargin=large, ticklabelstandoff=6, **span),
         checked=False,
-        template={"layout": {}},  # the usual one is most of the figure's size, and styles nothing here
+        # The usual template is most of the figure's size. Streamlit puts its theme into this one's layout.
+        template={"layout": {"hovermode": "closest"}},
         showlegend=legend,
         margin={**margin, "autoexpand": large},
     )

@@ -1,12 +1,12 @@
 """The row after the one on the screen is explained in advance, by another process."""
 
-import multiprocessing
 import pickle
 
 import pytest
 
 from core import make_method, read_table
 from core.estimators import PathClassifier
+from pages.ui.explain.next_row import _worker
 
 pytestmark = pytest.mark.usefixtures("no_held_out_record")
 
@@ -39,7 +39,7 @@ def test_a_next_row_that_cannot_be_explained_is_refused_only_when_asked_for(open
 def test_a_killed_worker_is_replaced(open_app, next_row):
     app = open_app().upload("sizes.csv", sizes("aababbabaaabbbbabbbbbbab"))
     next_row(app)
-    for worker in multiprocessing.active_children():
+    for worker in list(_worker()._processes.values()):
         worker.terminate()
         worker.join()
     for row in (5, 9, 13):
