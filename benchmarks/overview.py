@@ -13,10 +13,10 @@ from sklearn.tree import DecisionTreeClassifier
 from lazypath.core import read_table
 from lazypath.core.data.arrays import Flags
 from lazypath.core.estimators import Setup
-from lazypath.core.overview import make_overview
-from lazypath.core.overview.covering import table_tests
-from lazypath.core.overview.segments import find_segments
-from lazypath.core.overview.statistics import Measure
+from lazypath.core.inspection.overview import make_overview
+from lazypath.core.inspection.overview.covering import table_tests
+from lazypath.core.inspection.overview.segments import find_segments
+from lazypath.core.inspection.overview.statistics import Measure
 
 from .figures import Figure, megabytes, seconds, within
 from .tables import as_numbers, synthetic, uci

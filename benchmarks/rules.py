@@ -7,8 +7,8 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from lazypath import make_method
-from lazypath.core.analysis.unseen_rows import check_rules
 from lazypath.core.estimators import METHODS, Setup
+from lazypath.core.inspection.unseen_rows import check_rules
 from lazypath.core.trace.selection import matches
 
 from .figures import Figure

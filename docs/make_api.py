@@ -10,9 +10,9 @@ from typing import Any
 
 import lazypath
 from lazypath.core import criteria, trace
+from lazypath.core.algorithms.lazy import Outcomes
 from lazypath.core.criteria.counts import Counts
 from lazypath.core.estimators import METHODS
-from lazypath.core.lazy import Outcomes
 
 PAGE = Path(__file__).with_name("api.md")
 INTRODUCTION = """\

@@ -5,7 +5,8 @@ import pandas as pd
 
 from lazypath.core import Costs
 from lazypath.core.data.reading import ReadOptions, read_instances
-from lazypath.core.estimators import Setup, fit_method
+from lazypath.core.estimators import Setup
+from lazypath.core.estimators.methods import fit_method
 from lazypath.core.samples import SAMPLES
 from lazypath.core.workspace import Case, Instance, Source
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lazypath.core.base.inputs import as_frame, as_labels
 from lazypath.core.data.arrays import Floats
 from lazypath.core.data.dataset import Dataset, learn_dataset
 from lazypath.core.data.groups import row_groups
 from lazypath.core.data.reading import Table, read_instances, read_table
 from lazypath.core.data.times import clock_column
 from lazypath.core.errors import InputError, Option
-from lazypath.core.estimators.inputs import as_frame, as_labels
 
 from .dependencies import Stated, read_dependencies
 from .errors import Errors, differs, repaired_by

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lazypath.core.algorithms.trees import TreeModel
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.errors import InputError, Option
 from lazypath.core.progress import Progress, unwatched
-from lazypath.core.trees import TreeModel
 
 from .cleaner import Budget, Cleaner, Prices
 from .dependencies import Stated

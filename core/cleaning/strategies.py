@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lazypath.core.algorithms.splitting import Nodes, Scoring
+from lazypath.core.algorithms.trees import Growth, NodeSplits, TreeModel, TreeRoot, score_splits
 from lazypath.core.costs import CostModel
 from lazypath.core.criteria import CRITERIA, Context
 from lazypath.core.criteria.base import TOLERANCE
@@ -14,8 +16,6 @@ from lazypath.core.data.arrays import Flags, Floats, Ints
 from lazypath.core.data.binned import BinnedData, bin_dataset
 from lazypath.core.data.dataset import Dataset
 from lazypath.core.errors import unknown
-from lazypath.core.splitting import Nodes, Scoring
-from lazypath.core.trees import Growth, NodeSplits, TreeModel, TreeRoot, score_splits
 
 from .cleaner import Cleaner
 

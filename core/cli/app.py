@@ -33,7 +33,7 @@ _ROOT = Path(__file__).resolve().parents[2]
 def app(file: Path | None, port: int | None, address: str, browser: bool, model: str | None) -> None:
     """Open the app, on FILE if one is given: a table or a workspace."""
     if model:
-        from lazypath.core.estimators import load_model
+        from lazypath.core.explainer import load_model
 
         if not file:
             raise InputError(

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from lazypath.core.analysis.comparison import compare_traces
-from lazypath.core.analysis.comparison_setups import MOST_PATHS, setup_names, usual_rival
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.errors import InputError
 from lazypath.core.estimators import Setup
+from lazypath.core.inspection.comparison import compare_traces
+from lazypath.core.inspection.comparison_setups import MOST_PATHS, setup_names, usual_rival
 from lazypath.core.report.comparison.text import comparison_text
 from lazypath.core.report.comparison.wording import parting_sentence
 from lazypath.core.workspace import Instance

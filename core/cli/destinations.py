@@ -62,7 +62,7 @@ def _is_read(parameter: click.Parameter) -> bool:
 
 def _files_behind(word: str) -> list[Path]:
     """A sample's files, a folder's tables, or a file and the other half of its C4.5 pair."""
-    from lazypath.core.data.reading.source import file_pair, tables_in
+    from lazypath.core.data.reading.formats.source import file_pair, tables_in
     from lazypath.core.samples import SAMPLES
 
     path = Path(os.path.expanduser(word))  # noqa: PTH111  Path's own raises for an unknown user.

@@ -12,7 +12,7 @@ from lazypath.core.criteria import CRITERIA
 from lazypath.core.data.export import to_csv_bytes
 from lazypath.core.data.names import distinct_names
 from lazypath.core.data.reading import ReadOptions
-from lazypath.core.data.reading.source import TABLE_ENDINGS, tables_in, visible_in
+from lazypath.core.data.reading.formats.source import TABLE_ENDINGS, tables_in, visible_in
 from lazypath.core.errors import InputError, Option
 from lazypath.core.estimators import METHODS, Setup
 from lazypath.core.evaluation import BASELINES, METRICS, Evaluation

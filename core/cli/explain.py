@@ -7,9 +7,12 @@ from pathlib import Path
 import click
 import pandas as pd
 
+from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
 from lazypath.core.errors import InputError
-from lazypath.core.estimators import ChangeLimits, NamedModel, Setup, fit_explained
+from lazypath.core.estimators import Setup
+from lazypath.core.estimators.methods import fit_explained
+from lazypath.core.explainer import NamedModel
 from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.export.formats import EXPORTS
 from lazypath.core.report.export.text import findings_text

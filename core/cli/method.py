@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from lazypath.core.analysis.comparison_setups import setup_names
 from lazypath.core.costs import Costs, read_costs
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.data.binning import NUMERIC
 from lazypath.core.errors import InputError
 from lazypath.core.estimators import METHODS, Setup
+from lazypath.core.inspection.comparison_setups import setup_names
 from lazypath.core.samples import SAMPLES
 
 from .reading import assignments, is_sample

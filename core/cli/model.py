@@ -7,7 +7,8 @@ import click
 
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError
-from lazypath.core.estimators import Setup, load_model
+from lazypath.core.estimators import Setup
+from lazypath.core.explainer import load_model
 
 from .destinations import check_not_imported
 

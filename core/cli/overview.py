@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from lazypath.core.data.reading import ReadOptions
-from lazypath.core.estimators import NamedModel, Setup
-from lazypath.core.overview import Overview, make_overview
+from lazypath.core.estimators import Setup
+from lazypath.core.explainer import NamedModel
+from lazypath.core.inspection.overview import Overview, make_overview
 from lazypath.core.report.overview.files import overview_to_dict, overview_workbook
 from lazypath.core.report.overview.html import overview_html
 from lazypath.core.report.overview.text import overview_text

@@ -9,18 +9,20 @@ from typing import Any
 import click
 import pandas as pd
 
-from lazypath.core.analysis.many_rows import (
+from lazypath.core.data.export import to_csv_bytes, to_excel_bytes
+from lazypath.core.data.reading import ReadOptions, Table, read_instances
+from lazypath.core.data.reading.instances import read_own_columns
+from lazypath.core.errors import InputError
+from lazypath.core.estimators import Setup
+from lazypath.core.estimators.methods import fit_explained
+from lazypath.core.explainer import Explainer, NamedModel
+from lazypath.core.inspection.many_rows import (
     Labelled,
     label_held_out,
     label_own_rows,
     label_rows,
     label_unlabelled,
 )
-from lazypath.core.data.export import to_csv_bytes, to_excel_bytes
-from lazypath.core.data.reading import ReadOptions, Table, read_instances
-from lazypath.core.data.reading.instances import read_own_columns
-from lazypath.core.errors import InputError
-from lazypath.core.estimators import Explainer, NamedModel, Setup, fit_explained
 from lazypath.core.report.common.escape import terminal
 from lazypath.core.report.common.numbers import amount, count, score
 from lazypath.core.report.evidence.wording import labelled_sentences, value_text

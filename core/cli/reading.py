@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lazypath.core.data.reading import ReadOptions, Table, read_table
-from lazypath.core.data.reading.classes import parse_cut
 from lazypath.core.data.reading.options import by_column
+from lazypath.core.data.reading.roles.classes import parse_cut
 from lazypath.core.errors import InputError
 from lazypath.core.report.common.escape import terminal
 from lazypath.core.samples import SAMPLES
@@ -19,7 +19,7 @@ from lazypath.core.samples import SAMPLES
 from .flags import with_flags
 
 if TYPE_CHECKING:
-    from lazypath.core.estimators import NamedModel
+    from lazypath.core.explainer import NamedModel
 
 _DEFAULTS = ReadOptions()
 _FEW_NOTES = 3
@@ -142,7 +142,7 @@ def open_table(data: str, reading: ReadOptions, model: "NamedModel | None" = Non
     if model is None:
         table = find_table(data, reading)
     else:
-        from lazypath.core.estimators import read_for_model
+        from lazypath.core.explainer import read_for_model
 
         table = read_for_model(
             lambda **options: find_table(data, ReadOptions(**options)), model.model, **reading.given()

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from lazypath.core.analysis.typed import standard_text
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError
+from lazypath.core.inspection.typed import standard_text
 from lazypath.core.workspace import Instance
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from lazypath.core.data.reading import read_grid
-from lazypath.core.data.reading.numbers import is_unit, strip_formatting
+from lazypath.core.data.reading.types.numbers import is_unit, strip_formatting
 from lazypath.core.errors import InputError, unknown
 
 from .costs import LARGEST_COST, TOO_LARGE, Costs

@@ -9,10 +9,10 @@ from lazypath.core.errors import InputError
 
 from .profile import cell_text
 from .reading import kind_of
-from .reading.missing import ALWAYS
-from .reading.numbers import EXACT
 from .reading.options import DATE, DURATION, NOMINAL, TIME
 from .reading.spellings import find
+from .reading.types.missing import ALWAYS
+from .reading.types.numbers import EXACT
 from .times import clock_column, column_seconds
 
 MOST_ROWS, MOST_COLUMNS = 1_000, 100

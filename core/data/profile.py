@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from .reading import ReadOptions, Table, kind_of
-from .reading.classes import USUAL_CUT, cut_edges, shape_classes
 from .reading.options import DATE, DURATION, NOMINAL, NUMERIC, TIME
+from .reading.roles.classes import USUAL_CUT, cut_edges, shape_classes
 from .times import CLOCK_UNITS, DAY, clock_seconds, column_seconds, date_text, time_text
 
 _MOST_VALUES, _RANGES = 8, 16

@@ -1,20 +1,36 @@
-"""What all classifiers share: labels, probabilities and costs."""
+"""What all estimators share, and what the classifiers add: labels, probabilities and costs."""
 
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
+from lazypath.core.algorithms.lazy import Model
+from lazypath.core.base import PathModel
+from lazypath.core.base.options import COSTS, Constraint
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.binned import BinnedData, bin_dataset
 from lazypath.core.data.dataset import Dataset, Rows, learn_dataset
 from lazypath.core.errors import InputError, Option
-from lazypath.core.lazy import Model
 
-from .options import COSTS, Constraint
-from .path_estimator import PathEstimator
+
+class PathEstimator(BaseEstimator, PathModel):
+    """A `PathModel` that follows scikit-learn's conventions."""
+
+    def _options(self) -> dict[str, Any]:
+        return self.get_params(deep=False)
+
+    def _check_fitted(self) -> None:
+        check_is_fitted(self)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+        return tags
 
 
 class PathClassifier(ClassifierMixin, PathEstimator):

@@ -6,20 +6,20 @@ from typing import ClassVar
 
 import numpy as np
 
+from lazypath.core.algorithms.ensembles import grow_ensemble
+from lazypath.core.algorithms.lazy import Model
+from lazypath.core.algorithms.splitting import Nodes, Scoring
+from lazypath.core.algorithms.trees import CostPruning, EarlyStop, Growth, TreeModel, TreeRoot
+from lazypath.core.algorithms.trees.selection import BenefitByGain
+from lazypath.core.base.options import BINNING, FLAG, Constraint, number, whole
 from lazypath.core.costs import Costs
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.criteria.multi_cost import MultiCost
 from lazypath.core.data.arrays import Ints
 from lazypath.core.data.dataset import Dataset
 from lazypath.core.data.groups import assign_groups
-from lazypath.core.ensembles import grow_ensemble
-from lazypath.core.lazy import Model
-from lazypath.core.splitting import Nodes, Scoring
-from lazypath.core.trees import CostPruning, EarlyStop, Growth, TreeModel, TreeRoot
-from lazypath.core.trees.selection import BenefitByGain
 
 from .base import PathClassifier
-from .options import BINNING, FLAG, Constraint, number, whole
 from .trees import WholeTreeClassifier
 
 _INNER_FOLDS = 3

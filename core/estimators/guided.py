@@ -4,14 +4,14 @@ from typing import ClassVar
 
 import numpy as np
 
+from lazypath.core.algorithms.guided import GuidedModel, fit_guided
+from lazypath.core.algorithms.lazy import Model
+from lazypath.core.base.options import Constraint, whole
 from lazypath.core.costs import Costs
 from lazypath.core.data.arrays import Flags
 from lazypath.core.data.dataset import Dataset
-from lazypath.core.guided import GuidedModel, fit_guided
-from lazypath.core.lazy import Model
 
 from .base import PathClassifier
-from .options import Constraint, whole
 
 
 class GuidedClassifier(PathClassifier):

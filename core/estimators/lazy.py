@@ -6,13 +6,8 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from lazypath.core.costs import Costs
-from lazypath.core.criteria import Criterion, checked_criterion
-from lazypath.core.data.arrays import Flags
-from lazypath.core.data.dataset import Dataset
-from lazypath.core.ensembles import build_forest
-from lazypath.core.errors import InputError, Option
-from lazypath.core.lazy import (
+from lazypath.core.algorithms.ensembles import build_forest
+from lazypath.core.algorithms.lazy import (
     DISTANCES,
     Laplace,
     LazyModel,
@@ -23,10 +18,15 @@ from lazypath.core.lazy import (
     WalkOptions,
     tune_shrinkage,
 )
-from lazypath.core.splitting import Nodes, Scoring
+from lazypath.core.algorithms.splitting import Nodes, Scoring
+from lazypath.core.base.options import BINNING, FLAG, Constraint, choice, criterion_or_name, number, whole
+from lazypath.core.costs import Costs
+from lazypath.core.criteria import Criterion, checked_criterion
+from lazypath.core.data.arrays import Flags
+from lazypath.core.data.dataset import Dataset
+from lazypath.core.errors import InputError, Option
 
 from .base import PathClassifier
-from .options import BINNING, FLAG, Constraint, choice, criterion_or_name, number, whole
 
 # From this size, leaving a row out keeps the cuts that did not look at the classes.
 REUSE_ROWS = 50_000

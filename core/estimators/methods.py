@@ -4,18 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from lazypath.core.base import PathModel
+from lazypath.core.base.options import check_ceilings
+from lazypath.core.base.path_model import plain_settings
 from lazypath.core.costs import Costs, costs_from_dict, costs_to_dict
 from lazypath.core.criteria import CRITERIA, as_criterion
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError, unknown
+from lazypath.core.explainer import table_explainer
 from lazypath.core.trace import Frozen
 
 from .base import PathClassifier
 from .cost_trees import CostEnsembleClassifier, CostTreeClassifier, MultiCostTreeClassifier
 from .guided import GuidedClassifier
 from .lazy import LazyForestClassifier, LazyTreeClassifier, NearTieClassifier
-from .options import check_ceilings
-from .path_estimator import plain_settings
 from .regressor import LazyTreeRegressor
 from .trees import C45Classifier, TreeClassifier
 
@@ -265,3 +267,13 @@ class Setup:
         return cls(
             None, {"criterion": name, **({} if numeric == "threshold" else {"numeric": numeric})}, costs
         )
+
+
+def fit_explained(setup: Setup, table: Table) -> PathModel:
+    """The explainer of the user's model if the table has one, and otherwise the method."""
+    return table_explainer(table) if table.explains_model else fit_method(setup, table)
+
+
+def fit_method(setup: Setup, table: Table) -> PathModel:
+    """Our own answer for a table: by the method for classes, and by the regressor for an amount."""
+    return setup.regressor(table).fit(table.X, table.y, table.groups) if table.amount else setup.fit(table)

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from sklearn.base import RegressorMixin
 
+from lazypath.core.algorithms.guided import GuidedModel, fit_guided
+from lazypath.core.algorithms.guided.amounts import AmountModel, with_unit
+from lazypath.core.algorithms.lazy import Model
+from lazypath.core.base.options import Constraint, text, whole
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Flags, Floats, Ints
 from lazypath.core.data.dataset import Dataset, Rows, learn_dataset
-from lazypath.core.guided import GuidedModel, fit_guided
-from lazypath.core.guided.amounts import AmountModel, with_unit
-from lazypath.core.lazy import Model
 from lazypath.core.trace import Trace
 
-from .options import Constraint, text, whole
-from .path_estimator import PathEstimator
+from .base import PathEstimator
 
 
 class LazyTreeRegressor(RegressorMixin, PathEstimator):

@@ -5,16 +5,16 @@ from typing import ClassVar
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from lazypath.core.algorithms.splitting import Nodes, Scoring
+from lazypath.core.algorithms.trees import ErrorPruning, Growth, TreeModel, TreeRoot
+from lazypath.core.algorithms.trees.selection import AboveAverageGain
+from lazypath.core.base.options import BINNING, Constraint, criterion_or_name, number, whole
 from lazypath.core.costs import Costs
 from lazypath.core.criteria import Criterion, checked_criterion
 from lazypath.core.data.dataset import Dataset
 from lazypath.core.errors import InputError, Option
-from lazypath.core.splitting import Nodes, Scoring
-from lazypath.core.trees import ErrorPruning, Growth, TreeModel, TreeRoot
-from lazypath.core.trees.selection import AboveAverageGain
 
 from .base import PathClassifier
-from .options import BINNING, Constraint, criterion_or_name, number, whole
 
 
 class WholeTreeClassifier(PathClassifier):

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import pandas as pd
 
+from lazypath.core.algorithms.lazy import Outcomes
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Flags, Floats, Ints
 from lazypath.core.data.dataset import Dataset, learn_dataset
 from lazypath.core.errors import InputError
-from lazypath.core.lazy import Outcomes
 from lazypath.core.progress import Progress, unwatched
 
 from .folds import SCHEMES, copies_in, count_groups, fold_of, groups_among

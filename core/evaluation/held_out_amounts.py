@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lazypath.core.algorithms.lazy import Outcomes
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError
-from lazypath.core.lazy import Outcomes
 from lazypath.core.progress import Progress, unwatched
 
 from .folds import SCHEMES, groups_among

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from lazypath.core.algorithms.lazy import Outcomes
 from lazypath.core.data.arrays import Ints
-from lazypath.core.lazy import Outcomes
 
 if TYPE_CHECKING:
     from lazypath.core.estimators import PathClassifier

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from lazypath.core.algorithms.trees import TreeModel
+from lazypath.core.algorithms.trees.tree import Leaf
 from lazypath.core.estimators import Setup
 from lazypath.core.estimators.trees import TreeClassifier
 from lazypath.core.trace import Trace
-from lazypath.core.trees import TreeModel
-from lazypath.core.trees.tree import Leaf
 from lazypath.core.workspace import Instance, Source
 
 from .walks import Walk, fitted, table_of, walk

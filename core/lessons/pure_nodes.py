@@ -5,8 +5,8 @@ from functools import cache
 
 import pandas as pd
 
-from lazypath.core.analysis.unseen_rows import check_rules
 from lazypath.core.estimators import Setup
+from lazypath.core.inspection.unseen_rows import check_rules
 from lazypath.core.workspace import Case, Instance, Source
 
 from .walks import table_of

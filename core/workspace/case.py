@@ -9,11 +9,14 @@ from typing import Any
 
 import pandas as pd
 
+from lazypath.core.algorithms.counterfactuals import ChangeLimits
+from lazypath.core.base import PathModel
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions, Table, kind_of, read_table
 from lazypath.core.errors import InputError, unknown
-from lazypath.core.estimators import ChangeLimits, NamedModel, PathEstimator, Setup, read_for_model
-from lazypath.core.estimators.table_model import PREDICTION
+from lazypath.core.estimators import Setup
+from lazypath.core.explainer import NamedModel, read_for_model
+from lazypath.core.explainer.table_model import PREDICTION
 from lazypath.core.samples import SAMPLES, Sample, Suggestion
 from lazypath.core.trace import Frozen, Trace
 
@@ -141,7 +144,7 @@ class Instance:
 
     def explain(
         self,
-        model: PathEstimator,
+        model: PathModel,
         table: Table,
         second: pd.DataFrame | None = None,
         force: Mapping[int, str] | None = None,

@@ -7,11 +7,13 @@ import zlib
 from dataclasses import replace
 from typing import Any
 
+from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.data.reading import ReadOptions
-from lazypath.core.data.reading.json_records import parsed_size
+from lazypath.core.data.reading.formats.json_records import parsed_size
 from lazypath.core.data.reading.limits import limit
 from lazypath.core.errors import InputError
-from lazypath.core.estimators import ChangeLimits, NamedModel, Setup
+from lazypath.core.estimators import Setup
+from lazypath.core.explainer import NamedModel
 from lazypath.core.trace.serialization import checked
 
 from .case import Case, Instance, Source

@@ -6,8 +6,8 @@ from typing import Any
 
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions, Table
-from lazypath.core.data.reading.classes import USUAL_CUT, class_name
-from lazypath.core.data.reading.roles import is_measured
+from lazypath.core.data.reading.roles.classes import USUAL_CUT, class_name
+from lazypath.core.data.reading.roles.guessing import is_measured
 from lazypath.core.data.reading.spellings import find
 
 from .case import Case, Source, costs_for

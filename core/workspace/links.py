@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.costs import Costs, costs_from_dict, costs_to_dict
 from lazypath.core.data.reading import ReadOptions
 from lazypath.core.errors import InputError, unknown
-from lazypath.core.estimators import METHODS, ChangeLimits, Setup
+from lazypath.core.estimators import METHODS, Setup
 from lazypath.core.samples import SAMPLES, Sample
 from lazypath.core.trace.serialization import checked
 

@@ -50,7 +50,7 @@ def _own_model_lines(case: Case, table: Table) -> list[str]:
     imports += ["from lazypath.core import read_table"] * (source.sample is None)
     imports += ["from lazypath.core.data.reading import read_instances"] * case.instance.second
     loading = "load_model, read_for_model, " * bool(source.model)
-    imports.append(f"from lazypath.core.estimators import {loading}table_explainer")
+    imports.append(f"from lazypath.core.explainer import {loading}table_explainer")
     imports += ["from lazypath.core.samples import SAMPLES"] * bool(source.sample)
     sample, file = f"SAMPLES[{source.name!r}].read", file_name(source)
     if source.model:

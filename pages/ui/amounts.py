@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from lazypath.core.data.reading.amounts import OFFER, has_many_numbers
-from lazypath.core.data.reading.classes import USUAL_CUT
+from lazypath.core.data.reading.roles.amounts import OFFER, has_many_numbers
+from lazypath.core.data.reading.roles.classes import USUAL_CUT
 from lazypath.core.report.common.escape import markdown
 
 from .data import choices

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from lazypath.core.analysis.comparison_setups import alike, choice_of
-from lazypath.core.analysis.early_stop import uneven
+from lazypath.core.base.options import CHOICES
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.data.reading import kind_of
 from lazypath.core.estimators import METHODS, Setup
-from lazypath.core.estimators.options import CHOICES
+from lazypath.core.inspection.comparison_setups import alike, choice_of
+from lazypath.core.inspection.prices.early_stop import uneven
 
 from . import state
 from .option_labels import OPTIONS, VALUES, changed_options

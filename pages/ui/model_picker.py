@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lazypath.core.data.reading.predictions import OFFER, likely_predictions
+from lazypath.core.data.reading.roles.predictions import OFFER, likely_predictions
 from lazypath.core.report.common.escape import markdown, terminal
 
 from . import state

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from lazypath.core.analysis.comparison_setups import choice_of
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.errors import InputError, worded
 from lazypath.core.estimators import Setup
+from lazypath.core.inspection.comparison_setups import choice_of
 
 from .data.labels import LABELS
 

@@ -15,11 +15,12 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from lazypath.core.analysis import early_stop
+from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.errors import OUT_OF_MEMORY, InputError
-from lazypath.core.estimators import ChangeLimits, Setup
+from lazypath.core.estimators import Setup
+from lazypath.core.inspection.prices import early_stop
 from lazypath.core.lessons import MADE_UP
 from lazypath.core.samples import SAMPLES, Suggestion
 from lazypath.core.workspace import Case, Instance, LetterWording, Source

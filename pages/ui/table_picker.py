@@ -10,7 +10,7 @@ from pathlib import Path
 import streamlit as st
 
 from lazypath.core.errors import InputError
-from lazypath.core.estimators import NamedModel, load_model
+from lazypath.core.explainer import NamedModel, load_model
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.common.numbers import counted, listed
 from lazypath.core.samples import SAMPLES

@@ -7,10 +7,13 @@ from typing import TypeVar
 
 import pandas as pd
 
+from lazypath.core.base import PathModel
 from lazypath.core.costs import Costs
 from lazypath.core.data import reading
 from lazypath.core.data.reading import Table
-from lazypath.core.estimators import PathClassifier, PathEstimator, Setup, fit_method, table_explainer
+from lazypath.core.estimators import PathClassifier, Setup
+from lazypath.core.estimators.methods import fit_method
+from lazypath.core.explainer import Explainer, table_explainer
 from lazypath.core.samples import Sample
 from lazypath.core.trace import Frozen, Trace
 from lazypath.core.workspace import Case, Instance, Source
@@ -87,7 +90,7 @@ class View:
         )
 
     @property
-    def model(self) -> PathEstimator:
+    def model(self) -> PathModel:
         """What is explained: the user's own model if the table has one, and otherwise the method."""
         table = self.table
         if not table.explains_model:
@@ -95,11 +98,11 @@ class View:
         return self.store.models.get((self.source.fingerprint, "own"), lambda: table_explainer(table))
 
     @property
-    def classifier(self) -> PathClassifier:
+    def classifier(self) -> PathClassifier | Explainer:
         """The `model`, for work that needs classes."""
         self.table.require_classes("This")
         model = self.model
-        assert isinstance(model, PathClassifier)
+        assert isinstance(model, PathClassifier | Explainer)
         return model
 
     @property
@@ -127,7 +130,7 @@ class View:
     def subject(self) -> str:
         return self.case.subject(self.table)
 
-    def model_for(self, setup: Setup) -> PathEstimator:
+    def model_for(self, setup: Setup) -> PathModel:
         """Fitted on the whole table. Other visitors may hold the same one: do not change it."""
         table = self.table
         key = (self.source.fingerprint, setup)

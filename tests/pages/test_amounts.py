@@ -12,7 +12,7 @@ FILE = X.assign(price=Y.map("€{:,.0f}".format)).to_csv(index=False).encode()
 
 @pytest.fixture(autouse=True)
 def small_forest(monkeypatch):
-    monkeypatch.setattr("lazypath.core.guided.forest._TREES", 70)
+    monkeypatch.setattr("lazypath.core.algorithms.guided.forest._TREES", 70)
 
 
 def test_the_sample_opens_on_its_amount_with_the_held_out_error(open_app):

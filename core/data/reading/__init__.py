@@ -1,12 +1,12 @@
 """One reader for the app, the command line and Python."""
 
 from .findings import Finding
-from .frame import kind_of
+from .formats.raw_rows import read_grid
 from .instances import read_instances
 from .options import ReadOptions
-from .raw_rows import read_grid
 from .reader import column_names, read_table
 from .table import Table
+from .types.frame import kind_of
 
 __all__ = [
     "Finding",

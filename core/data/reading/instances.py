@@ -7,18 +7,18 @@ import pandas as pd
 
 from lazypath.core.errors import InputError
 
-from .amounts import as_numbers
 from .cells import Cells, Column, quoted_list
-from .classes import cut_edges, shape_classes
-from .column_text import Style
 from .findings import Finding, by_importance
-from .formats import read_cells
-from .frame import guess_style, kind_of, typed_frame
+from .formats.detection import read_cells
+from .formats.source import load
 from .options import NOMINAL, ReadOptions
+from .roles.amounts import as_numbers
+from .roles.classes import cut_edges, shape_classes
 from .same_meaning import read_like
-from .source import load
 from .spellings import find
 from .table import Table
+from .types.column_text import Style
+from .types.frame import guess_style, kind_of, typed_frame
 
 # These describe the data or the user's machine. A separator or a sheet belongs to one file only.
 _INHERITED = (

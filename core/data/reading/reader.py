@@ -9,21 +9,21 @@ import pandas as pd
 
 from lazypath.core.errors import InputError, Message, Option, unknown
 
-from . import roles
-from .amounts import AS_AMOUNT, OR_AMOUNT, read_amounts
 from .cells import Cells, counted, quoted, quoted_list
-from .classes import USUAL_CUT, check_classes, class_name, cut_edges, shape_classes
 from .findings import Finding, Remedy, by_importance, change_with
-from .formats import read_cells
-from .frame import guess_style, kind_of, typed_frame
-from .leaks import find_amount_leaks, find_leaks
-from .missing_codes import settle_codes
+from .formats.detection import read_cells
+from .formats.source import load
 from .options import NUMERIC, ReadOptions
-from .predictions import offer_predictions, outputs_set_aside, score_classes, settle_predictions
-from .repeats import settle_counts, settle_groups
-from .source import load
+from .roles import guessing
+from .roles.amounts import AS_AMOUNT, OR_AMOUNT, read_amounts
+from .roles.classes import USUAL_CUT, check_classes, class_name, cut_edges, shape_classes
+from .roles.leaks import find_amount_leaks, find_leaks
+from .roles.predictions import offer_predictions, outputs_set_aside, score_classes, settle_predictions
+from .roles.repeats import settle_counts, settle_groups
 from .spellings import find
 from .table import Table
+from .types.frame import guess_style, kind_of, typed_frame
+from .types.missing_codes import settle_codes
 
 
 def read_table(source: Any, *, name: str | None = None, names: bytes | None = None, **options: Any) -> Table:
@@ -163,15 +163,15 @@ def _settle_target(read: pd.DataFrame, cells: Cells, given: ReadOptions) -> tupl
     if target is None:
         taken.update(column.name for column in cells.columns if column.role)
         if given.cut_target or given.amount:
-            measured = [name for name in read if name not in taken and roles.is_measured(read[name])]
+            measured = [name for name in read if name not in taken and guessing.is_measured(read[name])]
             taken.update(set(read).difference(measured or read.select_dtypes("number")))
-        target = roles.guess_target(read, taken)
+        target = guessing.guess_target(read, taken)
         cells.findings.append(
             Finding(f"Took {quoted(target)} as the column to predict.", change_with("target"), "setting")
         )
     # Refusing a guess for its many classes would leave the user no table in which to pick another.
     shaped = given.amount or given.cut_target or given.merge_classes or given.drop_classes
-    if not shaped and given.max_classes == ReadOptions.max_classes and roles.is_measured(read[target]):
+    if not shaped and given.max_classes == ReadOptions.max_classes and guessing.is_measured(read[target]):
         cells.findings.append(
             Finding(
                 f"{quoted(target)} holds many different numbers, so it was cut into classes of equal size.",
@@ -187,7 +187,7 @@ def _doubt(read: pd.DataFrame, target: str, cells: Cells, given: ReadOptions) ->
     """Why the column to predict is not the last one, if that may surprise."""
     if given.target or given.amount or any(column.role == "class" for column in cells.columns):
         return ""
-    last = roles.passed_over(read, target)
+    last = guessing.passed_over(read, target)
     if last is None or last in given.ignore:
         return ""
     return (
@@ -200,7 +200,7 @@ def _persons(read: pd.DataFrame, id_column: str | None, set_aside: Collection[st
     """The IDs that say which rows belong together. Beside an ID for each visit, that is the patient's."""
     if id_column is None:
         return None
-    persons = (name for name in set_aside if name != id_column and roles.is_person(name, read[name]))
+    persons = (name for name in set_aside if name != id_column and guessing.is_person(name, read[name]))
     other = next(persons, None)
     return read[other if other and read[id_column].is_unique else id_column]
 
@@ -220,7 +220,7 @@ def _classes(column: pd.Series, options: ReadOptions, findings: list[Finding]) -
 def _note_classes(y: pd.Series, classes: int, findings: list[Finding]) -> None:
     if classes == 1:
         findings.append(Finding(f"{quoted(y.name)} has only one class, so there is nothing to tell apart."))
-    if classes > roles.FEW_CLASSES and kind_of(y) == NUMERIC:
+    if classes > guessing.FEW_CLASSES and kind_of(y) == NUMERIC:
         advice = Message("To cut them into a few classes, use ", Option("cut_target"), ".", OR_AMOUNT)
         evidence = f"Each of the {classes:,} numbers in {quoted(y.name)} is a class."
         findings.append(Finding(evidence, advice, remedy=AS_AMOUNT))
@@ -237,12 +237,12 @@ def _settle_attributes(
     ids = {
         name: why
         for name in others
-        if (why := roles.id_reason(name, read[name], first=name == read.columns[0]))
+        if (why := guessing.id_reason(name, read[name], first=name == read.columns[0]))
     }
     id_column = given.id_column
     if id_column is None:
         declared = (c.name for c in cells.columns if c.role == "id" and c.name != target)
-        id_column = next(declared, None) or roles.likeliest_id(read, ids)
+        id_column = next(declared, None) or guessing.likeliest_id(read, ids)
         if id_column:
             cells.findings.append(
                 Finding(f"Took {quoted(id_column)} as the rows' ID.", change_with("id_column"), "setting")
@@ -260,14 +260,16 @@ def _settle_attributes(
             ".",
         )
     guessed = {name: why for name, why in ids.items() if name in free}
-    if len(read) >= roles.SMALL_TABLE:
-        guessed = {name: why for name in free if (why := ids.get(name) or roles.useless_reason(read[name]))}
+    if len(read) >= guessing.SMALL_TABLE:
+        guessed = {
+            name: why for name in free if (why := ids.get(name) or guessing.useless_reason(read[name]))
+        }
     guessed |= {
         c.name: "the file marks it as no attribute" for c in cells.columns if c.role and c.name in free
     }
     guessed = {name: why for name, why in guessed.items() if name not in given.keep}
     if len(guessed) == len(free):
-        del guessed[max(free, key=lambda name: (roles.distinct(read[name], 1) > 1, name != id_column))]
+        del guessed[max(free, key=lambda name: (guessing.distinct(read[name], 1) > 1, name != id_column))]
     for why in dict.fromkeys(guessed.values()):
         alike = [name for name in guessed if guessed[name] == why]
         each = " each" * (len(alike) > 1)
@@ -283,7 +285,7 @@ def _settle_attributes(
     if (
         not id_column
         and len(free) > 1
-        and (name := next((n for n in used if roles.may_be_id(n, read[n])), None))
+        and (name := next((n for n in used if guessing.may_be_id(n, read[n])), None))
     ):
         cells.findings.append(
             Finding(

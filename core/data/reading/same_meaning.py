@@ -12,13 +12,13 @@ from lazypath.core.data.matching import KnownValues, spelling
 from lazypath.core.errors import InputError
 
 from .cells import Column, quoted, quoted_list
-from .column_text import Notation, Style
 from .findings import Finding
-from .frame import kind_of, typed_column
-from .missing_codes import suspect_number, without_codes
 from .options import DATE, NOMINAL, NUMERIC
 from .spellings import folded
 from .table import Table
+from .types.column_text import Notation, Style
+from .types.frame import kind_of, typed_column
+from .types.missing_codes import suspect_number, without_codes
 
 _CURRENCIES = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "lbs": "lb"}
 # Where both readings of a percentage fit the table's range, one must be within this factor of its median.

@@ -10,11 +10,11 @@ import pandas as pd
 from lazypath.core.data.arrays import Ints
 from lazypath.core.errors import InputError, Option
 
-from .amounts import duration_unit
 from .cells import counted
-from .column_text import Notation
 from .findings import Finding
 from .options import ReadOptions
+from .roles.amounts import duration_unit
+from .types.column_text import Notation
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 from rich.console import Group, RenderableType
 
+from lazypath.core.algorithms.trees import TreeModel
 from lazypath.core.cleaning import NO_CLEANING, STRATEGIES, Cleaning, Experiment, findings
 from lazypath.core.cleaning.experiment import clearly_below
 from lazypath.core.report.common.numbers import amount, counted, listed, percent
 from lazypath.core.report.common.terminal import grid, line
 from lazypath.core.report.comparison.tree import tree_rules
-from lazypath.core.trees import TreeModel
 
 FORMAT_VERSION = 1
 MARK = "The four strategies are published. How errors are injected, found and repaired is ours."

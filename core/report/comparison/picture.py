@@ -5,7 +5,7 @@ Text keeps its size however many paths there are, which it would not in a scaled
 
 from dataclasses import dataclass, replace
 
-from lazypath.core.analysis.comparison import Comparison
+from lazypath.core.inspection.comparison import Comparison
 from lazypath.core.report.common.colours import ACCENT, AMOUNT, DARK, LIGHT, NEUTRAL, class_colours
 from lazypath.core.report.common.numbers import counted, listed, shortened
 from lazypath.core.report.common.templates import environment

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lazypath.core.analysis.comparison_rows import RowsComparison
 from lazypath.core.data.names import distinct_names
 from lazypath.core.evaluation.held_out import HeldOut
+from lazypath.core.inspection.comparison_rows import RowsComparison
 from lazypath.core.report.common.numbers import amount, counted, listed, percent, shortened
 from lazypath.core.report.costs.prices import TEST_NOTHING
 from lazypath.core.report.evaluation.wording import trivial_sentence

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from rich.console import Group, RenderableType
 
-from lazypath.core.analysis.comparison import Comparison
+from lazypath.core.inspection.comparison import Comparison
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.common.terminal import grid, line
 from lazypath.core.report.path.verdict_wording import verdict

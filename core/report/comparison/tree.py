@@ -8,13 +8,13 @@ from heapq import heappop, heappush
 import numpy as np
 from graphviz import Digraph
 
-from lazypath.core.analysis.comparison import condition_key
+from lazypath.core.algorithms.trees import Tree, TreeModel
+from lazypath.core.inspection.comparison import condition_key
 from lazypath.core.report.common.colours import ACCENT, DARK, LIGHT, Theme, class_colours
 from lazypath.core.report.common.escape import dot, terminal
 from lazypath.core.report.common.numbers import count, counted, largest, shortened
 from lazypath.core.report.path.boxes import wrapped
 from lazypath.core.trace import Condition, Trace, rule_text
-from lazypath.core.trees import Tree, TreeModel
 
 # Nodes side by side that stay readable in two thirds of a page.
 WIDTH = 7

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from lazypath.core.analysis.comparison import Cause, Comparison, backtracks, path_length
-from lazypath.core.analysis.whole_tree import RoutedTree, nodes_built
 from lazypath.core.criteria import CRITERIA
+from lazypath.core.inspection.comparison import Cause, Comparison, backtracks, path_length
+from lazypath.core.inspection.whole_tree import RoutedTree, nodes_built
 from lazypath.core.report.common.numbers import amount, count, counted, listed, score
 from lazypath.core.report.path import receipt_wording, step_wording
 from lazypath.core.report.path.measures import measures, runner_up

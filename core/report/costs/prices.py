@@ -6,8 +6,8 @@ from itertools import compress, pairwise
 import pandas as pd
 import plotly.graph_objects as go
 
-from lazypath.core.analysis.price_stops import StopOrTest
-from lazypath.core.analysis.price_sweep import Mistake, PriceSweep
+from lazypath.core.inspection.prices.stops import StopOrTest
+from lazypath.core.inspection.prices.sweep import Mistake, PriceSweep
 from lazypath.core.report.common.colours import ACCENT, NEUTRAL
 from lazypath.core.report.common.escape import plotly
 from lazypath.core.report.common.figures import figure

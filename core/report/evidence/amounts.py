@@ -2,11 +2,11 @@
 
 import math
 
-from lazypath.core.analysis.amount_evidence import KEPT, AmountStability
-from lazypath.core.analysis.many_rows import Labelled
+from lazypath.core.algorithms.counterfactuals import Sweep
 from lazypath.core.data.profile import cell_text
-from lazypath.core.estimators import Sweep
 from lazypath.core.evaluation.held_out_amounts import AmountErrors
+from lazypath.core.inspection.amount_evidence import KEPT, AmountStability
+from lazypath.core.inspection.many_rows import Labelled
 from lazypath.core.report.common.numbers import counted, percent
 from lazypath.core.report.path.amount_wording import difference_unit
 from lazypath.core.trace import Trace, amount_text

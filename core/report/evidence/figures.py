@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from lazypath.core.algorithms.counterfactuals import Sweep
 from lazypath.core.data.times import clock_seconds
-from lazypath.core.estimators import Sweep
 from lazypath.core.report.common.colours import ACCENT, AMOUNT, MOST_CLASSES, NEUTRAL, PALE, class_colours
 from lazypath.core.report.common.escape import plotly
 from lazypath.core.report.common.figures import axis, figure, named_axis

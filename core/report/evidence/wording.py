@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from lazypath.core.analysis.amount_evidence import AmountStability
-from lazypath.core.analysis.evidence import Stability, is_exact, paths_of, tested
-from lazypath.core.analysis.many_rows import Labelled
-from lazypath.core.analysis.what_if import NO_LIMITS
+from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactual, Counterfactuals, Sweep
 from lazypath.core.data.profile import cell_text
-from lazypath.core.estimators import ChangeLimits, Counterfactual, Counterfactuals, Sweep
+from lazypath.core.inspection.amount_evidence import AmountStability
+from lazypath.core.inspection.evidence import Stability, is_exact, paths_of, tested
+from lazypath.core.inspection.many_rows import Labelled
+from lazypath.core.inspection.what_if import NO_LIMITS
 from lazypath.core.report.common.numbers import capitalised, count, counted, listed, percent
 from lazypath.core.report.comparison.wording import support
 from lazypath.core.report.evaluation.wording import trivial_caution

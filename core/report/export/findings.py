@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from lazypath.core.analysis.amount_evidence import AmountStability, resample_amount
-from lazypath.core.analysis.evidence import Stability, criteria_votes, resample
-from lazypath.core.analysis.what_if import NO_LIMITS, label_changes
+from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals
+from lazypath.core.base import PathModel
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError
-from lazypath.core.estimators import ChangeLimits, Counterfactuals, PathEstimator
 from lazypath.core.evaluation.held_out import held_out
 from lazypath.core.evaluation.held_out_amounts import AmountErrors, held_out_errors
 from lazypath.core.evaluation.trivial import TrivialAnswer
+from lazypath.core.inspection.amount_evidence import AmountStability, resample_amount
+from lazypath.core.inspection.evidence import Stability, criteria_votes, resample
+from lazypath.core.inspection.what_if import NO_LIMITS, label_changes
 from lazypath.core.progress import Progress, portion, unwatched
 from lazypath.core.report.evaluation.wording import record_sentence, trivial_caution
 from lazypath.core.report.evidence.amounts import coverage_sentence, error_sentence
@@ -92,7 +93,7 @@ class Findings:
 
     def with_changes(
         self,
-        model: PathEstimator,
+        model: PathModel,
         more: ChangeLimits = NO_LIMITS,
         progress: Progress = unwatched,
         goal: float | None = None,

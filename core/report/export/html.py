@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment
 
-from lazypath.core.analysis.evidence import deciding_rows, tested
 from lazypath.core.criteria import CRITERIA
+from lazypath.core.inspection.evidence import deciding_rows, tested
 from lazypath.core.report.common.frames import written
 from lazypath.core.report.common.numbers import amount, score
 from lazypath.core.report.common.templates import environment

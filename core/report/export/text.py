@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
 
-from lazypath.core.analysis.evidence import deciding_rows
+from lazypath.core.inspection.evidence import deciding_rows
 from lazypath.core.report.common.terminal import grid, line
 from lazypath.core.report.evidence import wording
 from lazypath.core.report.path.text import rich_text

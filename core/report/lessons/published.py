@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from lazypath.core.analysis.comparison_setups import setup_names
 from lazypath.core.data.names import distinct_names
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError
+from lazypath.core.inspection.comparison_setups import setup_names
 from lazypath.core.lessons.publishing import Lesson
 from lazypath.core.progress import Progress, unwatched
 from lazypath.core.report.common.numbers import count, counted

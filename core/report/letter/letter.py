@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from lazypath.core.algorithms.counterfactuals import Counterfactual
 from lazypath.core.data.reading import kind_of
-from lazypath.core.estimators import Counterfactual
 from lazypath.core.report.common.numbers import capitalised, listed, shortened
 from lazypath.core.report.common.templates import environment
 from lazypath.core.report.export.findings import Findings

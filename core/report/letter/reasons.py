@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lazypath.core.analysis.evidence import paths_of
+from lazypath.core.inspection.evidence import paths_of
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.path.cautions import counts_against, few_rows, weak_evidence
 from lazypath.core.trace import Fidelity, Trace

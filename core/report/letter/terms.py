@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from lazypath.core.analysis.what_if import one_hot_columns
 from lazypath.core.data.one_hot import group_names
 from lazypath.core.data.reading import Table
+from lazypath.core.inspection.what_if import one_hot_columns
 from lazypath.core.report.common.numbers import shortened
 from lazypath.core.report.evidence.wording import value_text
 from lazypath.core.trace import WORDS, Condition, amount_text

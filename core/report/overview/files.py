@@ -8,7 +8,7 @@ import pandas as pd
 
 from lazypath.core.data.export import SHEET_ROWS, to_workbook_bytes
 from lazypath.core.data.names import with_columns
-from lazypath.core.overview import Estimate, Overview, Segment, Segmentation, Subgroup
+from lazypath.core.inspection.overview import Estimate, Overview, Segment, Segmentation, Subgroup
 from lazypath.core.trace import rule_text
 
 from .groups import figure_titles, groups_section

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from lazypath.core.overview import GroupComparison, Overview, Subgroup
-from lazypath.core.overview.comparison import LEAST_FIGURE_ROWS, LEAST_GROUP_ROWS
+from lazypath.core.inspection.overview import GroupComparison, Overview, Subgroup
+from lazypath.core.inspection.overview.comparison import LEAST_FIGURE_ROWS, LEAST_GROUP_ROWS
 from lazypath.core.report.common.numbers import counted
 
 from .marks import Mark, Scale, writer

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lazypath.core.overview import Overview
+from lazypath.core.inspection.overview import Overview
 from lazypath.core.report.common.templates import ASSETS, environment
 
 from .groups import groups_section

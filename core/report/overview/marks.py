@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
-from lazypath.core.overview import Estimate, Overview
+from lazypath.core.inspection.overview import Estimate, Overview
 from lazypath.core.trace import amount_text
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lazypath.core.overview import Overview, Segmentation
+from lazypath.core.inspection.overview import Overview, Segmentation
 from lazypath.core.report.data.provenance import closing_lines, table_line
 
 from .segments import Section, errors_section, segments_section

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lazypath.core.overview import Overview, Predictions, Segment, Segmentation
-from lazypath.core.overview.segments import LEAST_RARER, LEAST_ROWS
+from lazypath.core.inspection.overview import Overview, Predictions, Segment, Segmentation
+from lazypath.core.inspection.overview.segments import LEAST_RARER, LEAST_ROWS
 from lazypath.core.report.common.colours import ACCENT, class_colours
 from lazypath.core.report.common.numbers import capitalised, counted, listed, percent
 from lazypath.core.trace import Condition

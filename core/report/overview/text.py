@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lazypath.core.overview import Overview
+from lazypath.core.inspection.overview import Overview
 from lazypath.core.report.common.escape import terminal
 from lazypath.core.report.common.numbers import counted
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lazypath.core.data.reading.predictions import score_names
+from lazypath.core.data.reading.roles.predictions import score_names
 from lazypath.core.report.common.numbers import count, counted, largest, listed, percent
 from lazypath.core.trace import Fidelity, Trace
 

@@ -1,6 +1,6 @@
 """What a trace's tests and label cost, in plain sentences."""
 
-from lazypath.core.analysis.evidence import tested
+from lazypath.core.inspection.evidence import tested
 from lazypath.core.report.common.numbers import amount, counted
 from lazypath.core.trace import Trace
 

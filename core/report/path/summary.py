@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lazypath.core.analysis.evidence import paths_of, tested
+from lazypath.core.inspection.evidence import paths_of, tested
 from lazypath.core.report.common.numbers import count, counted, listed
 from lazypath.core.report.evidence.wording import value_text
 from lazypath.core.trace import WORDS, Trace

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from lazypath.core.analysis.what_if import label_changes, one_hot_columns
-from lazypath.core.estimators import Counterfactuals
+from lazypath.core.algorithms.counterfactuals import Counterfactuals
+from lazypath.core.inspection.what_if import label_changes, one_hot_columns
 from lazypath.core.report.common.escape import terminal
 from lazypath.core.workspace.case import directed_attributes
 from lazypath.pages.ui import jobs, state

@@ -5,8 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from lazypath.core.analysis.amount_evidence import resample_amount
-from lazypath.core.analysis.evidence import (
+from lazypath.core.data.export import to_csv_bytes
+from lazypath.core.inspection.amount_evidence import resample_amount
+from lazypath.core.inspection.evidence import (
     criteria_votes,
     deciding_rows,
     is_exact,
@@ -14,7 +15,6 @@ from lazypath.core.analysis.evidence import (
     resample,
     tested,
 )
-from lazypath.core.data.export import to_csv_bytes
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.evidence import wording
 from lazypath.core.report.evidence.figures import class_rates_figure, counts_figure

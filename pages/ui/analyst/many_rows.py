@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lazypath.core.analysis.many_rows import (
+from lazypath.core.data.export import EXCEL_MIME, SHEET_ROWS, to_csv_bytes, to_excel_bytes
+from lazypath.core.data.reading.instances import read_own_columns
+from lazypath.core.evaluation.folds import fold_of
+from lazypath.core.explainer import Explainer
+from lazypath.core.inspection.many_rows import (
     Labelled,
     label_held_out,
     label_own_rows,
     label_rows,
     label_unlabelled,
 )
-from lazypath.core.data.export import EXCEL_MIME, SHEET_ROWS, to_csv_bytes, to_excel_bytes
-from lazypath.core.data.reading.instances import read_own_columns
-from lazypath.core.estimators import Explainer
-from lazypath.core.evaluation.folds import fold_of
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.evidence.figures import counts_figure
 from lazypath.core.report.evidence.wording import labelled_sentences

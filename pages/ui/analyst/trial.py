@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from lazypath.core.analysis.typed import standard_text
 from lazypath.core.data.reading import kind_of
+from lazypath.core.inspection.typed import standard_text
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.evidence.wording import value_text
 from lazypath.pages.ui.view import View

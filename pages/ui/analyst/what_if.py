@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from lazypath.core.analysis.comparison import compare_traces
-from lazypath.core.analysis.evidence import tested
-from lazypath.core.analysis.what_if import label_along, other_tests, walk_again
-from lazypath.core.estimators import Counterfactual
+from lazypath.core.algorithms.counterfactuals import Counterfactual
+from lazypath.core.inspection.comparison import compare_traces
+from lazypath.core.inspection.evidence import tested
+from lazypath.core.inspection.what_if import label_along, other_tests, walk_again
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.comparison.picture import comparison_html
 from lazypath.core.report.comparison.wording import parting_sentence

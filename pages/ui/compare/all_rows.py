@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from lazypath.core.analysis.comparison_rows import RowsComparison
-from lazypath.core.analysis.comparison_setups import setup_names
-from lazypath.core.analysis.price_sweep import testing_nothing
 from lazypath.core.data.export import to_csv_bytes
 from lazypath.core.evaluation.held_out import HeldOut
+from lazypath.core.inspection.comparison_rows import RowsComparison
+from lazypath.core.inspection.comparison_setups import setup_names
+from lazypath.core.inspection.prices.sweep import testing_nothing
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.comparison import rows as words

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from lazypath.core.analysis.comparison_setups import (
+from lazypath.core.criteria import CRITERIA
+from lazypath.core.estimators import METHODS, Setup
+from lazypath.core.inspection.comparison_setups import (
     MOST_PATHS,
     alike,
     choice_of,
@@ -10,8 +12,6 @@ from lazypath.core.analysis.comparison_setups import (
     setup_names,
     usual_rival,
 )
-from lazypath.core.criteria import CRITERIA
-from lazypath.core.estimators import METHODS, Setup
 from lazypath.core.report.common.escape import html, markdown
 from lazypath.core.report.comparison.wording import recorded_sentence
 from lazypath.core.report.path.training_wording import left_out_reason

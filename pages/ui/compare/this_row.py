@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from lazypath.core.analysis.backtracks import next_row
-from lazypath.core.analysis.comparison import Comparison, compare_traces
-from lazypath.core.analysis.comparison_setups import setup_names
 from lazypath.core.errors import InputError
 from lazypath.core.estimators import Setup
+from lazypath.core.inspection.backtracks import next_row
+from lazypath.core.inspection.comparison import Comparison, compare_traces
+from lazypath.core.inspection.comparison_setups import setup_names
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.comparison import wording as words

@@ -4,9 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from lazypath.core.analysis.comparison import compare_traces
-from lazypath.core.analysis.comparison_setups import setup_names
-from lazypath.core.analysis.whole_tree import (
+from lazypath.core.criteria import CRITERIA
+from lazypath.core.estimators import METHODS, Setup
+from lazypath.core.inspection.comparison import compare_traces
+from lazypath.core.inspection.comparison_setups import setup_names
+from lazypath.core.inspection.whole_tree import (
     TREES,
     RoutedTree,
     matching_tree,
@@ -14,8 +16,6 @@ from lazypath.core.analysis.whole_tree import (
     routed_tree,
     tree_criterion,
 )
-from lazypath.core.criteria import CRITERIA
-from lazypath.core.estimators import METHODS, Setup
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.comparison import wording as words
 from lazypath.core.report.comparison.picture import path_html

@@ -4,8 +4,8 @@ import streamlit as st
 
 from lazypath.core.data.profile import class_counts
 from lazypath.core.data.reading import kind_of
-from lazypath.core.data.reading.classes import class_name, parse_cut
 from lazypath.core.data.reading.options import NUMERIC
+from lazypath.core.data.reading.roles.classes import class_name, parse_cut
 from lazypath.core.report.common.colours import class_colours
 from lazypath.core.report.common.escape import html, markdown, terminal
 from lazypath.core.report.common.numbers import counted, largest, percent

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from lazypath.core.data.reading import Finding
-from lazypath.core.data.reading.formats import encoding_previews
-from lazypath.core.data.reading.text import ENCODINGS
+from lazypath.core.data.reading.formats.detection import encoding_previews
+from lazypath.core.data.reading.formats.text import ENCODINGS
 from lazypath.core.errors import Message
 from lazypath.core.report.common.escape import html, markdown
 from lazypath.core.report.common.numbers import counted

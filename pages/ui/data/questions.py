@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from lazypath.core.data.reading import Table
-from lazypath.core.estimators.table_model import PREDICTION
+from lazypath.core.explainer.table_model import PREDICTION
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.data.profile import size_sentence
 from lazypath.core.workspace import Source

@@ -7,11 +7,11 @@ from typing import Any
 
 import streamlit as st
 
-from lazypath.core.analysis.typed import typed_number
 from lazypath.core.data import editing
 from lazypath.core.data.export import to_csv_bytes
 from lazypath.core.data.profile import cell_text
 from lazypath.core.data.reading import Table, kind_of
+from lazypath.core.inspection.typed import typed_number
 from lazypath.core.report.common.escape import html
 from lazypath.core.report.common.frames import unused
 from lazypath.core.report.common.numbers import counted

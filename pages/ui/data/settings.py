@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from lazypath.core.data.reading import Table
+from lazypath.core.data.reading.formats.text import ENCODINGS
 from lazypath.core.data.reading.limits import ceiling, limit
 from lazypath.core.data.reading.options import SEPARATORS, by_column
-from lazypath.core.data.reading.text import ENCODINGS
 from lazypath.core.errors import InputError
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.data.profile import settings

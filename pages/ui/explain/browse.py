@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lazypath.core.estimators import Explainer
-from lazypath.core.estimators.table_model import rows_labelled
+from lazypath.core.explainer import Explainer
+from lazypath.core.explainer.table_model import rows_labelled
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.workspace import Instance

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lazypath.core.analysis.comparison import compare_traces
+from lazypath.core.inspection.comparison import compare_traces
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.comparison.wording import parting_sentence
 from lazypath.core.report.path import verdict_figures

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lazypath.core.analysis.backtracks import next_backtrack
+from lazypath.core.inspection.backtracks import next_backtrack
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.workspace import Instance

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import streamlit as st
 
-from lazypath.core.estimators import Explainer
+from lazypath.core.explainer import Explainer
 from lazypath.core.report.player.player import TABS, Place, Player
 from lazypath.core.report.player.rows import readable_rows
 from lazypath.pages.ui import address, player, state

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lazypath.core.analysis.typed import standard_text
 from lazypath.core.data.reading import Table, kind_of
+from lazypath.core.inspection.typed import standard_text
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.workspace import Instance
 from lazypath.pages.ui import state

@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from lazypath.core.analysis.comparison_setups import alike, choice_of, usual_rival
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.estimators import METHODS, Setup
+from lazypath.core.inspection.comparison_setups import alike, choice_of, usual_rival
 from lazypath.core.lessons.publishing import Lesson, instances_in, usual_instances
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.export.formats import file_stem

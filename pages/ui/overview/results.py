@@ -6,8 +6,8 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from lazypath.core.estimators import Explainer
-from lazypath.core.overview import (
+from lazypath.core.explainer import Explainer
+from lazypath.core.inspection.overview import (
     Focus,
     Overview,
     Predictions,

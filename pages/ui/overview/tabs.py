@@ -5,9 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from lazypath.core.analysis.evidence import matching_rows
 from lazypath.core.data.export import EXCEL_MIME
-from lazypath.core.overview import Overview, Segmentation
+from lazypath.core.inspection.evidence import matching_rows
+from lazypath.core.inspection.overview import Overview, Segmentation
 from lazypath.core.report.common.escape import html, markdown
 from lazypath.core.report.export.formats import file_stem
 from lazypath.core.report.overview.files import overview_workbook

@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lazypath.core.analysis import price_lists
-from lazypath.core.analysis.early_stop import uneven
-from lazypath.core.analysis.typed import typed_number
 from lazypath.core.costs import Costs, costs_to_toml
 from lazypath.core.data.export import to_csv_bytes
 from lazypath.core.data.profile import cell_text
 from lazypath.core.errors import InputError, Message
+from lazypath.core.inspection.prices import lists as price_lists
+from lazypath.core.inspection.prices.early_stop import uneven
+from lazypath.core.inspection.typed import typed_number
 from lazypath.pages.ui import markup, state
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import action, download, editor_version, mirror, uploader

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lazypath.core.analysis.price_stops import stop_or_test
+from lazypath.core.inspection.prices.stops import stop_or_test
 from lazypath.core.report.common.numbers import amount
 from lazypath.core.report.costs import prices
 from lazypath.core.report.path import receipt_wording, step_wording, tables, verdict_figures

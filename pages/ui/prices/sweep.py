@@ -4,9 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from lazypath.core.analysis.price_sweep import Mistake, PriceSweep, dearest_mistakes, price_sweep
 from lazypath.core.costs import Costs
 from lazypath.core.estimators import LazyTreeClassifier
+from lazypath.core.inspection.prices.sweep import Mistake, PriceSweep, dearest_mistakes, price_sweep
 from lazypath.core.progress import Progress
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.common.numbers import amount

@@ -20,7 +20,7 @@ HOUSES = X.assign(price=Y.map("${:,.0f}".format))
 
 @pytest.fixture(autouse=True)
 def houses(lazypath, monkeypatch):
-    monkeypatch.setattr("lazypath.core.guided.forest._TREES", 70)
+    monkeypatch.setattr("lazypath.core.algorithms.guided.forest._TREES", 70)
     HOUSES.to_csv("houses.csv", index=False)
 
 

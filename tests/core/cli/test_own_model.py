@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from lazypath.core.estimators import load_model
+from lazypath.core.explainer import load_model
 from lazypath.core.workspace import Case, Instance, Source, save_workspace
 from tests.scored import FEATURES, SCORED, loan_model, save_files
 

@@ -4,10 +4,10 @@ import re
 import pandas as pd
 import pytest
 
-from lazypath.core.analysis import price_lists
 from lazypath.core.costs import Costs, costs_to_toml, read_costs
 from lazypath.core.data.export import to_csv_bytes
 from lazypath.core.errors import InputError
+from lazypath.core.inspection.prices import lists as price_lists
 from lazypath.core.samples import SAMPLES
 
 HOFMANN = {("good", "bad"): 5, ("bad", "good"): 1}

@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from lazypath.core import Costs, LazyTreeClassifier, make_method
-from lazypath.core.analysis.price_stops import stop_or_test
-from lazypath.core.analysis.price_sweep import dearest_mistakes, price_sweep
 from lazypath.core.errors import InputError
 from lazypath.core.estimators import Setup
+from lazypath.core.inspection.prices.stops import stop_or_test
+from lazypath.core.inspection.prices.sweep import dearest_mistakes, price_sweep
 from lazypath.core.report.costs import prices
 from lazypath.core.report.path import tables, verdict_figures
 from lazypath.core.samples import SAMPLES
+from tests.core.algorithms.lazy.support import sample
 from tests.core.estimators.test_cost_methods import EXAMPLE, PRICES
-from tests.core.lazy.support import sample
 from tests.tables import random_costs, random_table
 
 seeds = st.integers(0, 10_000)

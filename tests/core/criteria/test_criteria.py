@@ -4,7 +4,7 @@ from math import log2, sqrt
 
 import pytest
 
-from tests.core.lazy.support import NEW_DAY, fitted, path, scores, walk
+from tests.core.algorithms.lazy.support import NEW_DAY, fitted, path, scores, walk
 
 
 def at_the_root(criterion):

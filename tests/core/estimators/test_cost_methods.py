@@ -5,7 +5,7 @@ import pytest
 
 from lazypath.core import Costs, make_method
 from lazypath.core.samples import SAMPLES
-from tests.core.lazy.support import NEW_DAY, sample
+from tests.core.algorithms.lazy.support import NEW_DAY, sample
 
 # The example of Qi and others, rebuilt from their arithmetic.
 EXAMPLE = (

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lazypath import make_method
-from lazypath.core.splitting import nodes, thresholds
+from lazypath.core.algorithms.splitting import nodes, thresholds
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(size=(1500, 20))

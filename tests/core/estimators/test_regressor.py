@@ -36,7 +36,7 @@ def model():
 
 
 def test_it_passes_the_checks_of_scikit_learn(monkeypatch):
-    monkeypatch.setattr("lazypath.core.guided.forest._TREES", 25)
+    monkeypatch.setattr("lazypath.core.algorithms.guided.forest._TREES", 25)
     assert is_regressor(LazyTreeRegressor())
     check_estimator(LazyTreeRegressor())
 

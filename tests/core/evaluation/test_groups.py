@@ -12,10 +12,10 @@ from click.testing import CliRunner
 from sklearn.dummy import DummyClassifier
 
 from lazypath.core import InputError, clean, evaluate, make_method, read_table
-from lazypath.core.analysis.price_sweep import price_sweep
 from lazypath.core.cli.main import main
 from lazypath.core.estimators import Setup
 from lazypath.core.evaluation.held_out import held_out
+from lazypath.core.inspection.prices.sweep import price_sweep
 from tests.core.data.reading.support import AWKWARD
 
 CHANCE = pytest.approx(0.5, abs=0.17)

@@ -7,8 +7,11 @@ import pytest
 from markupsafe import Markup
 
 from lazypath import Costs
+from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.data.reading import ReadOptions
-from lazypath.core.estimators import METHODS, ChangeLimits, NamedModel, Setup, fit_explained
+from lazypath.core.estimators import METHODS, Setup
+from lazypath.core.estimators.methods import fit_explained
+from lazypath.core.explainer import NamedModel
 from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.letter.letter import has_changes, unused_wording, write_letter
 from lazypath.core.workspace import Case, Instance, LetterWording, Source, load_wording

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from lazypath.core import Costs, LazyTreeClassifier
-from lazypath.core.analysis.comparison import compare_traces
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.estimators import METHODS, Setup
+from lazypath.core.inspection.comparison import compare_traces
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.comparison.picture import comparison_html
 from lazypath.core.report.path import step_wording, tables, verdict_wording

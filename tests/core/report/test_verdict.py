@@ -6,8 +6,8 @@ import pytest
 from scipy.stats import binomtest
 
 from lazypath import LazyTreeClassifier, make_method
-from lazypath.core.analysis.evidence import matching_rows
 from lazypath.core.data.arrays import wilson_interval
+from lazypath.core.inspection.evidence import matching_rows
 from lazypath.core.report.evidence.wording import matching_sentence
 from lazypath.core.report.path.receipt_wording import receipt_sentences
 from lazypath.core.report.path.verdict_wording import verdict

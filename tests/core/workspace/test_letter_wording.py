@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.errors import InputError
-from lazypath.core.estimators import ChangeLimits
 from lazypath.core.workspace import (
     Case,
     from_query,

@@ -10,7 +10,7 @@ import pytest
 
 from lazypath.core import read_table
 from lazypath.core.data.reading import ReadOptions
-from lazypath.core.data.reading.formats import encoding_previews
+from lazypath.core.data.reading.formats.detection import encoding_previews
 from tests.core.data.reading.support import AWKWARD, as_csv, cells, notes, refusal, workbook, zipped
 
 FRAME = pd.DataFrame(

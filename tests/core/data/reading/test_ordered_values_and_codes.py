@@ -12,7 +12,7 @@ from lazypath.core.data import editing
 from lazypath.core.data.export import to_csv_bytes, to_excel_bytes
 from lazypath.core.data.profile import profile_column
 from lazypath.core.data.reading import kind_of
-from lazypath.core.data.reading.classes import parse_cut
+from lazypath.core.data.reading.roles.classes import parse_cut
 from lazypath.core.errors import InputError
 from lazypath.core.trace.selection import to_pandas
 from tests.core.data.reading.support import AWKWARD, cells, fitted, notes, read_column, remedied

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from lazypath.core import LazyTreeClassifier, read_table
-from lazypath.core.analysis.typed import standard_text
 from lazypath.core.data.reading import read_instances
 from lazypath.core.errors import InputError
+from lazypath.core.inspection.typed import standard_text
 from tests.core.data.reading.support import AWKWARD, as_csv, fitted, read_column, values, workbook
 
 PERCENTS = read_column(*(f"{each}%" for each in range(2, 100, 2)))

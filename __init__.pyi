@@ -1,0 +1,3 @@
+from .core import *  # noqa: F403
+
+__version__: str

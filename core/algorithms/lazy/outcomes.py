@@ -1,0 +1,157 @@
+"""What a method says about many instances at once, without the detail of a trace."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lazypath.core.algorithms.splitting import Nodes, instance_condition
+from lazypath.core.data.arrays import Flags, Floats, Ints
+from lazypath.core.data.dataset import Rows
+from lazypath.core.trace import Condition
+
+from .smoothing import Smoothing
+from .walk import Level, Stop, WalkOptions, chosen_splits
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """The predictions for many rows, without the detail of a trace. Each array has an entry for each row.
+
+    Attributes
+    ----------
+    given : ndarray of int
+        The predicted class, as an index into ``classes_``.
+    probabilities : ndarray of shape (n_rows, n_classes)
+        The probability of each class.
+    counts : ndarray of shape (n_rows, n_classes)
+        The training rows of each class at the last node.
+    depth : ndarray
+        The number of tests on the path. For a vote, it is the mean.
+    backtracked : ndarray of bool
+        Whether the path met an empty branch.
+    tested : ndarray of bool, shape (n_rows, n_attributes)
+        The attributes that were tested.
+    spent : ndarray
+        The price of those tests.
+    voters : ndarray of int
+        How many paths gave the answer.
+    paths : sequence of list of Condition
+        The conditions of each path, if they were asked for.
+    amounts : ndarray or None
+        From a regressor, the estimated amounts. It has one class, so `counts` holds the rows of each rule.
+    intervals : ndarray of shape (n_rows, 2) or None
+        From a regressor, the low and the high end of each 80% range.
+    """
+
+    given: Ints
+    probabilities: Floats
+    counts: Floats
+    depth: Floats
+    backtracked: Flags
+    tested: Flags
+    spent: Floats
+    voters: Ints
+    paths: Sequence[list[Condition]] = ()
+    amounts: Floats | None = None
+    intervals: Floats | None = None
+
+    @property
+    def _arrays(self) -> dict[str, np.ndarray]:
+        return {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
+
+    def __repr__(self) -> str:
+        return f"Outcomes(rows={len(self.given)}, mean_depth={self.depth.mean():.2f})"
+
+    def continue_with(self, members: Ints, later: "Outcomes") -> None:
+        """Extend some of the paths, in place.
+
+        Parameters
+        ----------
+        members : ndarray of int
+            The rows whose paths go on.
+        later : Outcomes
+            Where those paths go.
+        """
+        for name, array in self._arrays.items():
+            array[members] = getattr(later, name)
+        for instance, path in zip(members, later.paths, strict=False):
+            self.paths[instance].extend(path)
+
+    def pick(self, which: Ints) -> "Outcomes":
+        """Select some of the rows, without their paths.
+
+        Parameters
+        ----------
+        which : ndarray of int
+            The positions of the rows.
+
+        Returns
+        -------
+        Outcomes
+        """
+        return Outcomes(**{name: array.take(which, axis=0) for name, array in self._arrays.items()}, paths=())
+
+    @classmethod
+    def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
+        """Put several batches of rows end to end.
+
+        Parameters
+        ----------
+        parts : sequence of Outcomes
+            The batches.
+
+        Returns
+        -------
+        Outcomes
+        """
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in parts[0]._arrays}
+        return cls(**arrays, paths=[path for part in parts for path in part.paths])
+
+
+def outcomes_of(
+    levels: Iterable[Level],
+    roots: Nodes,
+    instances: Rows,
+    options: WalkOptions,
+    smoothing: Smoothing,
+    with_paths: bool,
+) -> Outcomes:
+    """The predictions that the levels of a walk lead to."""
+    size = len(instances)
+    probabilities, counts = np.zeros((2, len(roots.counts), size))
+    depth, spent, backtracked = np.zeros(size), np.zeros(size), np.zeros(size, dtype=bool)
+    tested = np.zeros((size, len(instances.attributes)), dtype=bool)
+    paths: list[list[Condition]] = [[] for _ in range(size * with_paths)]
+    for level in levels:
+        members, here = level.instances, level.counts
+        if level.depth:
+            probabilities[:, members] = smoothing.after(
+                probabilities.take(members, axis=1), counts.take(members, axis=1), here
+            )
+        else:
+            probabilities[:, members] = smoothing.start(here)
+        counts[:, members] = here
+        for attempt in level.attempts[:1]:
+            backtracked[members[attempt.members[attempt.tests.own.sum(axis=0) == 0]]] = True
+        ended = np.flatnonzero(level.stop)
+        depth[members[ended]], spent[members[ended]], tested[members[ended]] = (
+            level.depth,
+            level.spent[ended],
+            level.paid[ended],
+        )
+        if with_paths and len(going := np.flatnonzero(level.stop == Stop.going)):
+            tests = chosen_splits(level, going)
+            cells = instances.cells[tests.attribute, members[going]].tolist()
+            for instance, attribute, cell, cuts in zip(
+                members[going], tests.attribute, cells, map(tuple, tests.cuts.T.tolist()), strict=True
+            ):
+                paths[instance].append(
+                    instance_condition(
+                        roots.binned.encoders[attribute], instances.attributes[attribute], cell, cuts
+                    )
+                )
+    given = options.scoring.cost_model.labels(smoothing.deciding(counts, probabilities), probabilities)
+    return Outcomes(
+        given, probabilities.T, counts.T, depth, backtracked, tested, spent, np.ones(size, np.intp), paths
+    )

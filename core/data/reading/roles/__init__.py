@@ -1,0 +1,1 @@
+"""What each column is for: the target, an ID, a count, a prediction or an attribute."""

@@ -1,0 +1,1 @@
+"""A column's text as numbers, dates, times or categories."""

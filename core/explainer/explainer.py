@@ -1,0 +1,398 @@
+"""Explanations of a user's own model, or of its stored predictions."""
+
+import copy
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from lazypath.core.algorithms.counterfactuals.features import ChangeLimits
+from lazypath.core.algorithms.counterfactuals.results import Counterfactuals
+from lazypath.core.algorithms.counterfactuals.search import MOST_TRIED
+from lazypath.core.algorithms.guided.amount_fidelity import AmountRuleFinder
+from lazypath.core.algorithms.guided.amounts import with_unit
+from lazypath.core.algorithms.guided.fidelity import RuleFinder, rule_finder
+from lazypath.core.algorithms.lazy import Model, Outcomes
+from lazypath.core.base import PathModel
+from lazypath.core.base.inputs import as_frame, as_labels
+from lazypath.core.base.options import Constraint, number, whole
+from lazypath.core.data.amounts import as_amounts
+from lazypath.core.data.arrays import Floats, Ints
+from lazypath.core.data.dataset import Dataset, Rows, amount_dataset, labelled_dataset
+from lazypath.core.data.decoding import FrameDecoder
+from lazypath.core.errors import InputError, TableWarning
+from lazypath.core.progress import Progress
+from lazypath.core.trace import Trace
+
+from .explained_model import NO_MODEL, CalledModel, ExplainedModel, StoredPredictions, UnknownLabel
+from .model_output import AMOUNTS, OutputFormat, as_output, class_codes, is_missing, learn_format
+from .user_model import UserModel, column_classes, predicts_amounts
+
+_OPTIONS = ("threshold", "max_depth", "min_support", "min_agreement", "random_state")
+
+
+class Explainer(PathModel):
+    """Explain the labels of your own model with short rules.
+
+    The label is always the model's. The guided walk looks for a large group of rows to which the model gives
+    the same label. A third of the rows play no part in that, and measure how often the model follows the rule:
+    see ``Trace.fidelity``. An explainer has the methods of `PathClassifier`, and they all ask your model.
+
+    For a regressor, ``Trace.amount`` is the model's own number, and the rule describes rows for which it
+    predicts similar numbers.
+
+    Parameters
+    ----------
+    model : estimator or callable
+        A fitted estimator or pipeline, or a function from a frame to labels, scores, probabilities or amounts.
+        It gets batches of rows with the columns, order and dtypes of `X`. It gets arrays if `X` is one, or if it
+        was fitted on one.
+    X : DataFrame, array or list of dict
+        Rows like those that the model is used on. They may hold text and missing values.
+    y : array-like, optional
+        The recorded class of each row. With it, a trace also says how often the model was right.
+    threshold : float, optional
+        A score of at least this gives the second class. The default is 0.5 for probabilities, and an
+        estimator's own ``predict``.
+    classes : sequence, optional
+        Names for the model's classes: for its columns of probabilities, for its labels 0, 1 and so on, or for
+        low and high scores. By default, scores and probabilities take the classes of `y`, or else 0, 1 and so on.
+    amount : bool, optional
+        Whether the model predicts an amount. By default it does if it is a regressor, or if it gives numbers
+        that are neither classes nor probabilities.
+    unit : str, default=""
+        How an amount is written, as in `LazyTreeRegressor`.
+    groups : array-like, optional
+        Equal for rows that are not independent. Rows of one group never both choose and check a rule.
+    max_depth : int or None, default=5
+        The most tests on a path. None sets no limit.
+    min_support : int, optional
+        The fewest real rows that may choose a rule. The default is 2 if the model can be called, because synthetic
+        rows then help, and otherwise 10, or fewer on a table of under 200 rows.
+    min_agreement : float, default=0.96
+        The walk stops when the model gives the label to this fraction of the rows that meet the rule.
+    random_state : int, RandomState or None, default=0
+        The seed for the rows that check a rule, and for synthetic rows.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The model's classes, sorted.
+    labels_ : ndarray
+        The model's label for each row of `X`. It is None where a stored prediction is missing.
+
+    Raises
+    ------
+    InputError
+        If the model fails, or returns something that is not labels, scores or probabilities.
+
+    Examples
+    --------
+    >>> from lazypath import Explainer
+    >>> X = [{"age": age, "city": city} for age in range(20, 80) for city in "ABC"]
+    >>> def model(rows):
+    ...     return ((rows["age"] > 50) & (rows["city"] == "A")).map({True: "yes", False: "no"})
+    >>> Explainer(model, X).explain({"age": 72, "city": "A"})
+    Trace(label='yes', rule='city = A and age > 50', stop='agreement')
+    """
+
+    _title = "Your model"
+    _model: ExplainedModel
+    _constraints: ClassVar[dict[str, Constraint]] = {
+        **PathModel._constraints,
+        "threshold": number(-1e300, np.inf, None),
+        "max_depth": whole(0, None),
+        "min_support": whole(1, None),
+        "min_agreement": number(0, 1),
+    }
+    costs = None
+
+    def __init__(
+        self,
+        model: Any,
+        X: Any,
+        y: Any = None,
+        *,
+        threshold: float | None = None,
+        classes: Sequence[Any] | None = None,
+        amount: bool | None = None,
+        unit: str = "",
+        groups: Any = None,
+        max_depth: int | None = 5,
+        min_support: int | None = None,
+        min_agreement: float = 0.96,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.model, self.threshold = model, threshold
+        self.classes = None if classes is None else list(classes)
+        self.max_depth, self.min_support, self.min_agreement = max_depth, min_support, min_agreement
+        self.amount, self.unit, self.random_state = amount, unit, random_state
+        self.fit(X, y, groups)
+
+    @classmethod
+    def from_predictions(cls, X: Any, predictions: Any, y: Any = None, **options: Any) -> Self:
+        """Explain predictions that are already made, when there is no model to call.
+
+        Only the rows of `X` can be explained, and there are no counterfactuals.
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of dict
+            The rows, without the column of predictions.
+        predictions : array-like of shape (n_rows,) or (n_rows, n_classes)
+            For each row, a label, a score, or a probability for each class. A row without one is not used.
+        y : array-like, optional
+            The recorded class of each row.
+        **options
+            The options of `Explainer`, such as ``threshold``.
+
+        Returns
+        -------
+        Explainer
+
+        Examples
+        --------
+        >>> from lazypath import Explainer
+        >>> X = [{"age": age} for age in range(20, 80)]
+        >>> scores = [row["age"] / 100 for row in X]
+        >>> Explainer.from_predictions(X, scores, threshold=0.41, classes=["low", "high"]).explain_row(50)
+        Trace(label='high', rule='age > 40', stop='agreement')
+        """
+        return cls(_Stored(predictions), X, y, **options)
+
+    def fit(self, X: Any, y: Any = None, groups: Any = None, **fit_params: Any) -> Self:
+        """Take other rows to describe the model with. The model itself is never changed.
+
+        Parameters
+        ----------
+        X, y, groups
+            As for `Explainer`.
+        **fit_params
+            None are supported.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> from lazypath import Explainer
+        >>> explainer = Explainer(lambda rows: rows["age"] > 50, [{"age": 20}, {"age": 60}])
+        >>> explainer.fit([{"age": 70}]).labels_.tolist()
+        [True]
+        """
+        self._check_options(self._options())
+        self._frame, self._y = as_frame(X).copy(deep=False), None if y is None else as_labels(y)
+        rows = len(self._frame)
+        if self._frame.empty:
+            raise InputError("X needs at least one row and one column.")
+        if self._y is not None and len(self._y) != rows:
+            raise InputError(f"X has {rows:,} rows but y has {len(self._y):,}.")
+        self._user: UserModel | None = None
+        if isinstance(self.model, _Stored):
+            given = self.model.predictions
+            output, own = as_output(given, rows, "The predictions are"), column_classes(given)
+        else:
+            self._user = UserModel.of(self.model, X, self.threshold)
+            output, own = self._user.output(self._frame)
+        amount = self.amount
+        if amount is None and self.threshold is None and predicts_amounts(self.model):
+            amount = True
+        self._format: OutputFormat = learn_format(output, own, self.classes, self.threshold, self._y, amount)
+        self._output = output
+        given = self._format.read(output)
+        self.labels_ = given.labels
+        return self._fit(X, pd.Series(given.codes), groups, fit_params)
+
+    def _options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _OPTIONS}
+
+    @property
+    def can_call(self) -> bool:
+        """Whether there is a model to call. It is False for stored predictions."""
+        return self._user is not None
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """Whether the model does. If not, `predict_proba` gives the rates of its labels under each row's rule."""
+        return self._model.source.of_rows(np.arange(1)).probabilities is not None
+
+    @property
+    def predicts_amounts(self) -> bool:
+        """Whether the model's answers are amounts. If so, `labels_` holds them, and there are no classes."""
+        return self._format == AMOUNTS
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._model.source.predictions(self._instances(X)).labels
+
+    def predict_proba(self, X: Any) -> Floats:
+        if self.predicts_amounts:
+            raise InputError("The model predicts amounts, so there are no probabilities.")
+        given = self._model.source.predictions(self._instances(X)).probabilities
+        return self.outcomes(X).probabilities if given is None else given
+
+    def row_outcomes(self, positions: Iterable[int], *, with_paths: bool = False) -> Outcomes:
+        """Find the rules of many rows of `X`. Unlike `explain_row`, this leaves no row out.
+
+        Parameters
+        ----------
+        positions : iterable of int
+            The rows' positions (from 0).
+        with_paths : bool, default=False
+            Whether to keep the conditions of each path.
+
+        Returns
+        -------
+        Outcomes
+
+        Examples
+        --------
+        >>> from lazypath import Explainer
+        >>> explainer = Explainer(lambda rows: rows["age"] > 50, [{"age": age} for age in range(20, 80)])
+        >>> explainer.row_outcomes([0, 59]).depth.tolist()
+        [1.0, 1.0]
+        """
+        at = np.fromiter(map(self._checked, positions), np.intp)
+        return replace(self._model, positions=at).outcomes(self._rows.pick(at), with_paths)
+
+    def explain_row(
+        self, position: int, *, leave_out: Iterable[int] = (), force: Mapping[int, str] | None = None
+    ) -> Trace:
+        instance, _ = self._row(position)
+        other = copy.copy(self.without([*self._group_of(position), *leave_out]))
+        other._model = replace(other._model, positions=np.array([position]))
+        return replace(other._explain(instance, force or {}), recorded=self._recorded_name(position))
+
+    def without(self, positions: Iterable[int]) -> Self:
+        other = copy.copy(self)
+        other._left_out = tuple(sorted({*self._left_out, *map(self._checked, positions)}))
+        kept = np.isin(self._table.positions, other._left_out, invert=True)
+        other._model = replace(self._model, finder=self._model.finder.without(kept))
+        return other
+
+    def _adopt(self, data: Dataset, model: Model) -> None:
+        super()._adopt(data, model)
+        if data.amounts is None:
+            self.classes_ = data.classes
+
+    def _judge(self, instances: Rows) -> Outcomes:
+        """The model's own answers, with no walk."""
+        if not self.can_call:
+            raise InputError(f"{NO_MODEL}, so the label of a changed row cannot be known.")
+        given, size = self._model.predictions(instances), len(instances)
+        certain = np.eye(len(self._data.classes))[given.codes]
+        probabilities = certain if given.probabilities is None else given.probabilities
+        zeros, tested = np.zeros(size), np.zeros((size, self.n_features_in_), dtype=bool)
+        found = Outcomes(
+            given.codes, probabilities, 0 * certain, zeros, zeros > 0, tested, zeros, np.ones(size, np.intp)
+        )
+        return replace(found, amounts=given.labels) if self.predicts_amounts else found
+
+    def _search(
+        self, instance: Rows, limits: ChangeLimits, progress: Progress, goal: float | None
+    ) -> Counterfactuals:
+        try:
+            return super()._search(instance, limits, progress, goal)
+        except UnknownLabel as fault:
+            return self._knowing(fault.label)._search(instance, limits, progress, goal)
+
+    def _search_budget(self, start: Outcomes) -> int:
+        """A call to the model takes no longer for a larger table."""
+        return MOST_TRIED
+
+    def _dataset(self, frame: pd.DataFrame, y: pd.Series) -> tuple[Dataset, Rows, Ints]:
+        fits = self._y is not None and (
+            self.predicts_amounts or (class_codes(self._y.to_numpy(), self._format.classes) >= 0).any()
+        )
+        columns = (self._y if fits else None, getattr(self.model, "predictions", None))
+        names = (getattr(each, "name", None) for each in columns)
+        target = next((str(name) for name in names if name is not None), "prediction")
+        if self.predicts_amounts:
+            data, rest, positions = amount_dataset(frame, self.labels_, target)
+        else:
+            data, rest, positions = labelled_dataset(frame, y.to_numpy(), self._format.classes, target)
+        for caution in data.cautions:
+            warnings.warn(caution, TableWarning, stacklevel=3)
+        self._rows = data.instances(frame) if len(rest) else data
+        return data, rest, positions
+
+    def _learn(self, data: Dataset) -> Model:
+        source: CalledModel | StoredPredictions = (
+            CalledModel(self._user, self._format, FrameDecoder(self._frame, self._rows))
+            if self._user
+            else StoredPredictions(self._format.read(self._output), self._format, self._rows)
+        )
+        synthetic = source.codes if isinstance(source, CalledModel) and not self.predicts_amounts else None
+        finder = rule_finder(
+            data,
+            synthetic,
+            self._recorded_amounts(data) if self.predicts_amounts else self._recorded_codes(data),
+            min_support=self.min_support or (2 if synthetic else int(np.clip(len(data) // 20, 2, 10))),
+            min_agreement=self.min_agreement,
+            max_depth=self.max_depth,
+            seed=self._seed,
+            kind=AmountRuleFinder if self.predicts_amounts else RuleFinder,
+        )
+        return ExplainedModel(source, finder)
+
+    def _explain(self, instance: Rows, force: Mapping[int, str]) -> Trace:
+        try:
+            trace = super()._explain(instance, force)
+        except UnknownLabel as fault:
+            return self._knowing(fault.label)._explain(instance, force)
+        trace = with_unit(trace, self.unit) if self.predicts_amounts else trace
+        return replace(trace, notes=(*trace.notes, *self._notes()))
+
+    def _notes(self) -> Iterator[str]:
+        if self._format.kind == "numbers":
+            pairs = ", ".join(f"{number} as '{name}'" for number, name in enumerate(self._format.names))
+            yield f"The model's labels were read in this way: {pairs}."
+        if self._y is not None and self._model.finder.recorded is None:
+            yield "None of the model's labels is among the recorded classes, so it is not known how often it was right."
+
+    def _knowing(self, label: Any) -> Self:
+        """A copy with one more class."""
+        other = copy.copy(self)
+        other._format = self._format.knowing(label)
+        classes = other._format.classes
+        other._table = replace(
+            self._table, classes=classes, y=class_codes(self.classes_, classes)[self._table.y]
+        )
+        other._adopt(other._table, other._learn(other._table))
+        return other.without(())
+
+    def _recorded_codes(self, data: Dataset) -> Ints | None:
+        """-1 for none, and one past the last class for a class that the model lacks. None if it lacks them all."""
+        if self._y is None:
+            return None
+        recorded = self._y.iloc[data.positions].to_numpy()
+        codes = class_codes(recorded, data.classes)
+        if (codes < 0).all():
+            return None
+        return np.where((codes < 0) & ~is_missing(recorded), len(data.classes), codes)
+
+    def _recorded_amounts(self, data: Dataset) -> Floats | None:
+        return None if self._y is None else as_amounts(self._y, data.target, required=False)[data.positions]
+
+    def _recorded_name(self, position: int) -> str | None:
+        if self._y is None or self._model.finder.recorded is None:
+            return None
+        if is_missing(recorded := self._y.iloc[[position]].to_numpy())[0]:
+            return None
+        (code,) = class_codes(recorded, self._data.classes)
+        return str(recorded[0]) if code < 0 else self._table.class_names[code]
+
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        model = getattr(self.model, "__name__", type(self.model).__name__) if self.can_call else "predictions"
+        answers = "amounts" if self.predicts_amounts else f"classes {self.classes_.tolist()}"
+        return f"<Explainer of {model}: {len(self.labels_):,} rows, {answers}>"
+
+
+@dataclass(frozen=True, eq=False)
+class _Stored:
+    """Stands in for the model."""
+
+    predictions: Any

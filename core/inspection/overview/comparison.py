@@ -1,0 +1,135 @@
+"""Predictions and their errors in each group of rows that one column defines."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from lazypath.core.algorithms.guided.cuts import cut_text, round_cuts, roundness
+from lazypath.core.algorithms.splitting.conditions import ordered_condition
+from lazypath.core.data.arrays import Flags, Floats, Ints
+from lazypath.core.data.attributes import Attribute, learn_attribute
+from lazypath.core.data.reading import Table
+from lazypath.core.data.reading.spellings import find
+from lazypath.core.errors import InputError, Option, unknown
+
+from .focus import Focus
+from .predictions import Predictions, recorded_values
+from .statistics import Estimate, Measure
+
+# A group needs this many independent rows to be judged, and each of its figures this many rows.
+LEAST_GROUP_ROWS, LEAST_FIGURE_ROWS = 30, 10
+MOST_GROUPS = 30
+# A column with more different numbers than this is cut near its quartiles.
+_MOST_NUMBERS = 12
+_NEAR_QUARTILE = 0.08
+
+
+@dataclass(frozen=True)
+class Subgroup:
+    """`figures` is None where no row gives one.
+
+    For a class they are recorded_rate, predicted_rate, false_positive_rate and false_negative_rate. For an
+    amount they are recorded_mean, predicted_mean, mean_error (predicted − recorded) and mean_absolute_error.
+    """
+
+    name: str
+    rows: int
+    too_small: bool
+    figures: Mapping[str, Estimate | None]
+
+    def judged(self, figure: str) -> Estimate | None:
+        """The figure, if it rests on enough rows to be compared."""
+        found = self.figures[figure]
+        return found if found and found.rows >= LEAST_FIGURE_ROWS and not self.too_small else None
+
+
+@dataclass(frozen=True)
+class GroupComparison:
+    """`whole` has the figures of all rows."""
+
+    column: str
+    groups: tuple[Subgroup, ...]
+    whole: Subgroup
+
+    def extremes(self, figure: str) -> list[tuple[Subgroup, Estimate]]:
+        """The groups with the highest and the lowest figure; none unless two groups can be judged."""
+        judged = [(group, found) for group in self.groups if (found := group.judged(figure))]
+        judged.sort(key=lambda pair: -pair[1].value)
+        return [judged[0], judged[-1]] if len(judged) > 1 else []
+
+
+def group_column(table: Table, name: str) -> str:
+    """The table's spelling of a column that can define groups. It need not be an attribute."""
+    if (column := find(name, list(table.all_columns))) is None:
+        raise unknown("column", name, table.all_columns)
+    if column in (table.target, table.predictions):
+        raise InputError(
+            f"'{column}' holds the outcome or its prediction, so ", Option("group"), " must name another."
+        )
+    return column
+
+
+def compare_groups(table: Table, column: str, predictions: Predictions, focus: Focus) -> GroupComparison:
+    column = group_column(table, column)
+    recorded, predicted = focus.values(recorded_values(table)), focus.values(predictions.values)
+    figures = (_amount_figures if focus.amount else _class_figures)(recorded, predicted)
+    measures = {name: Measure(values, table.groups) for name, values in figures.items()}
+    has_prediction = Measure(predicted, table.groups)
+
+    def group(name: str, rows: Ints) -> Subgroup:
+        size = has_prediction.effective_rows(rows[~np.isnan(predicted[rows])])
+        found = {figure: measure.estimate(rows) for figure, measure in measures.items()}
+        return Subgroup(name, len(rows), bool(size < LEAST_GROUP_ROWS), found)
+
+    groups = tuple(group(name, np.flatnonzero(met)) for name, met in _groups(table.all_columns[column]))
+    return GroupComparison(column, groups, group("All rows", np.arange(len(recorded))))
+
+
+def _class_figures(recorded: Floats, predicted: Floats) -> dict[str, Floats]:
+    return {
+        "recorded_rate": recorded,
+        "predicted_rate": predicted,
+        "false_positive_rate": np.where(recorded == 0, predicted, np.nan),
+        "false_negative_rate": np.where(recorded == 1, 1 - predicted, np.nan),
+    }
+
+
+def _amount_figures(recorded: Floats, predicted: Floats) -> dict[str, Floats]:
+    return {
+        "recorded_mean": recorded,
+        "predicted_mean": predicted,
+        "mean_error": predicted - recorded,
+        "mean_absolute_error": np.abs(predicted - recorded),
+    }
+
+
+def _groups(column: pd.Series) -> Iterator[tuple[str, Flags]]:
+    """Every row is in exactly one. Of very many values, the rarest share a group."""
+    attribute, cells = learn_attribute(str(column.name), column)
+    values, sizes = np.unique(cells[~np.isnan(cells)], return_counts=True)
+    if not attribute.nominal and len(values) > _MOST_NUMBERS:
+        yield from _ranges(attribute, cells)
+    else:
+        largest = values[np.argsort(-sizes, kind="stable")]
+        own = largest if len(values) <= MOST_GROUPS else largest[: MOST_GROUPS - 1]
+        yield from ((str(attribute.value(value)), cells == value) for value in np.sort(own))
+        if others := len(values) - len(own):
+            yield f"({others:,} other values)", np.isin(cells, largest[len(own) :])
+    if np.isnan(cells).any():
+        yield "(missing)", np.isnan(cells)
+
+
+def _ranges(attribute: Attribute, cells: Floats) -> Iterator[tuple[str, Flags]]:
+    ordered = np.sort(cells[~np.isnan(cells)])
+    cuts = round_cuts(attribute, ordered)
+    under, ranks = ordered.searchsorted(cuts, "right") / len(ordered), roundness(attribute, cuts)
+    chosen = set()
+    for away in (np.abs(under - quartile) for quartile in (0.25, 0.5, 0.75)):
+        near = away <= max(_NEAR_QUARTILE, away.min())
+        chosen.add(float(cuts[np.lexsort((away, -ranks, ~near))[0]]))
+    for low, high in pairwise([-np.inf, *sorted(chosen), np.inf]):
+        printed = tuple(cut_text(attribute, end) if np.isfinite(end) else None for end in (low, high))
+        yield ordered_condition(attribute, "in", (low, high), printed).branch, (cells > low) & (cells <= high)

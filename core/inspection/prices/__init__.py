@@ -1,0 +1,1 @@
+"""What costs do to an answer, and costs as tables that a person edits."""

@@ -1,0 +1,57 @@
+"""A trace's row with other values or other tests, on the training rows that the trace had.
+
+`model` is fitted on the whole table throughout. The rows that the trace left out stay out.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals, Sweep
+from lazypath.core.base import PathModel
+from lazypath.core.data.dataset import labelled_dataset
+from lazypath.core.data.one_hot import one_hot_groups
+from lazypath.core.data.reading import Table
+from lazypath.core.progress import Progress, unwatched
+from lazypath.core.trace import Trace
+
+NO_LIMITS = ChangeLimits()
+
+
+def walk_again(
+    model: PathModel, trace: Trace, changes: Mapping[str, Any], force: Mapping[int, str] | None = None
+) -> Trace:
+    """A value of None is a missing value."""
+    return model.without(trace.left_out).explain({**trace.instance, **changes}, force=force)
+
+
+def label_changes(
+    model: PathModel,
+    trace: Trace,
+    limits: ChangeLimits = NO_LIMITS,
+    progress: Progress = unwatched,
+    goal: float | None = None,
+) -> Counterfactuals:
+    return model.without(trace.left_out).counterfactuals(
+        dict(trace.instance), goal=goal, **vars(limits), progress=progress
+    )
+
+
+def one_hot_columns(table: Table) -> list[list[str]]:
+    """The names in each group of columns that hold one category together."""
+    flags = table.X.loc[:, (table.X.nunique() <= 2).to_numpy()]
+    if flags.shape[1] < 2:
+        return []
+    rows = labelled_dataset(flags, np.zeros(len(flags), np.intp), np.array(["rows"]), "")[0]
+    return [[rows.names[place] for place in group.columns] for group in one_hot_groups(rows)]
+
+
+def label_along(model: PathModel, trace: Trace, attribute: str, progress: Progress = unwatched) -> Sweep:
+    return model.without(trace.left_out).sweep(dict(trace.instance), attribute, progress=progress)
+
+
+def other_tests(trace: Trace, step: int) -> list[str]:
+    """The attributes that could be forced at a step in place of its test, best first."""
+    here = trace.steps[step]
+    return [each.attribute for each in here.ranked if each.status == "scored" and each is not here.winner]
