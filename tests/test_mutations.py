@@ -4,7 +4,6 @@ import gzip
 import json
 import random
 import zipfile
-from contextlib import suppress
 
 import pytest
 
@@ -14,7 +13,7 @@ from lazypath.core.data.profile import profile_column
 from lazypath.core.errors import InputError
 from lazypath.core.workspace import load_workspace
 from tests.core.data.reading.support import AWKWARD, zipped
-from tests.paths import RELEASE_1
+from tests.paths import RELEASE_1, RELEASE_2
 from tests.releases.test_stored_files import TRACES, members
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -72,14 +71,20 @@ def misshapen(plain, seed):
     return plain
 
 
-def survives(attempt):
+def survives(attempt, whole, damage=damaged, *, checksummed=False):
+    """The whole file opens, and so do some damaged copies, or the test would only try the first refusal."""
+    attempt(whole)
+    opened = 0
     for seed in range(ROUNDS):
         try:
-            with suppress(InputError):
-                attempt(seed)
+            attempt(damage(whole, seed))
+            opened += 1
+        except InputError:
+            continue
         except Exception as fault:
             fault.add_note(f"with seed {seed}")
             raise
+    assert opened or checksummed
 
 
 def read(data, **options):
@@ -89,37 +94,37 @@ def read(data, **options):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_a_table(name):
-    survives(lambda seed: read(damaged(TABLES[name], seed), name=name))
+    survives(lambda data: read(data, name=name), TABLES[name], checksummed=name.endswith((".zip", ".gz")))
 
 
 def test_a_c45_pair():
     names, rows = b"a, b.\nsize: continuous.\ncolour: red, blue. | a remark\n", b"1,red,a\n?,blue,b.\n"
-    survives(lambda seed: read(damaged(rows, seed) if seed % 2 else rows, names=damaged(names, seed)))
+    survives(lambda data: read(data, names=names), rows)
+    survives(lambda data: read(rows, names=data), names)
 
 
 @pytest.mark.parametrize("part", ["xl/workbook.xml", "xl/worksheets/sheet1.xml"])
 def test_a_workbook(part):
     with zipfile.ZipFile(AWKWARD / "durations.xlsx") as book:
         parts = {name: book.read(name) for name in book.namelist()}
-    survives(lambda seed: read(zipped(parts | {part: damaged(parts[part], seed)})))
+    survives(lambda data: read(zipped(parts | {part: data})), parts[part])
 
 
 def test_a_cost_file():
-    stored = (RELEASE_1 / "costs-version-1.toml").read_bytes()
-    survives(lambda seed: read_costs(damaged(stored, seed)))
+    survives(read_costs, (RELEASE_1 / "costs-version-1.toml").read_bytes())
 
 
-def test_a_workspace():
-    stored = (RELEASE_1 / "version-1.lazypath").read_bytes()
-    files = members(stored)
-    survives(lambda seed: load_workspace(damaged(stored, seed)))
-    survives(
-        lambda seed: load_workspace(
-            zipped(files | {"workspace.json": json.dumps(misshapen(files["workspace.json"], seed))})
-        )
-    )
+@pytest.mark.parametrize("path", [RELEASE_1 / "version-1.lazypath", RELEASE_2 / "cases" / "guided.lazypath"])
+def test_a_workspace(path):
+    files = members(path.read_bytes())
+
+    def load(index):
+        load_workspace(zipped(files | {"workspace.json": json.dumps(index)}))
+
+    survives(load_workspace, path.read_bytes(), checksummed=True)
+    survives(load, files["workspace.json"], misshapen)
 
 
 @pytest.mark.parametrize("line", TRACES, ids=range(len(TRACES)))
 def test_a_trace(line):
-    survives(lambda seed: Trace.from_dict(misshapen(json.loads(line), seed)))
+    survives(Trace.from_dict, json.loads(line), misshapen)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from lazypath.core import LazyTreeClassifier, Trace, make_method
+from lazypath.core import Trace, make_method
 from lazypath.core.errors import InputError
 from lazypath.core.estimators import METHODS
 from lazypath.core.samples import SAMPLES
@@ -33,7 +33,7 @@ def split(seed):
 
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_checks(method):
-    check_estimator(LazyTreeClassifier() if method == "lazydt" else small(method))
+    check_estimator(small(method))
 
 
 @pytest.mark.parametrize("priced", [False, True])
