@@ -317,7 +317,7 @@ class PathModel:
         return self._data.instances(frame)
 
     def _outcomes_of(self, instances: Rows, with_paths: bool = False) -> Outcomes:
-        step = max(1, _BATCH // (self.n_features_in_ * len(self._data.classes)))
+        step = max(1, _BATCH // (self.n_features_in_ * len(self._data.count_names)))
         batches = (instances.pick(slice(start, start + step)) for start in range(0, len(instances), step))
         return Outcomes.joined([self._model.outcomes(batch, with_paths) for batch in batches])
 
@@ -339,7 +339,7 @@ class PathModel:
             settings=Frozen(settings),
             training_rows=len(self._table) - absent,
             left_out=self._left_out,
-            notes=(*trace.notes, *self._reuse_notes * self._reused),
+            notes=(*trace.notes, *self._reuse_notes) if self._reused else trace.notes,
             cautions=(*self._table.cautions, *trace.cautions),
         )
 

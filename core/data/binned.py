@@ -174,7 +174,7 @@ def bin_dataset(
     with ThreadPoolExecutor(_THREADS) as pool:
         results = list((pool.map if threaded else map)(code, data.attributes, data.cells))
     encoders, columns = [encoder for encoder, _ in results], [codes for _, codes in results]
-    blocks = [_block(group, encoders, columns, data) for group in _groups(encoders, len(data.classes))]
+    blocks = [_block(group, encoders, columns, data) for group in _groups(encoders, len(data.count_names))]
     return BinnedData(data, tuple(encoders), tuple(blocks), np.stack(columns))
 
 
@@ -241,7 +241,7 @@ def _groups(encoders: list[AttributeEncoder], classes: int) -> Iterator[list[int
 def _block(group: list[int], encoders: list[AttributeEncoder], columns: list[Ints], data: Dataset) -> Block:
     widths = [encoders[index].missing_code + 1 for index in group]
     offsets = np.concatenate([[0], np.cumsum(widths)])
-    classes = len(data.classes)
+    classes = len(data.count_names)
     keys = np.empty((len(data), len(group)), dtype=np.min_scalar_type(offsets[-1] * classes))
     for start in range(0, len(data), _TURNED_ROWS):
         rows = slice(start, start + _TURNED_ROWS)

@@ -48,7 +48,7 @@ class Dataset(Rows):
     """Rows with classes: `y` indexes the sorted `classes`, and `positions` the table that was given.
 
     Rows with the same number in `groups` are not independent, so any tuning must hold them out together.
-    If the target is an amount, `amounts` holds it, and all rows are of one class, "rows".
+    If the target is an amount, `amounts` holds it. There are then no classes, and `y` is 0 throughout.
     """
 
     y: Ints
@@ -63,30 +63,41 @@ class Dataset(Rows):
     def class_names(self) -> tuple[str, ...]:
         return tuple(str(label) for label in self.classes.tolist())
 
+    @cached_property
+    def count_names(self) -> tuple[str, ...]:
+        """What a node counts, in the order of `y`: the rows of each class, or with no classes just its rows."""
+        return self.class_names or ("rows",)
+
     def subset(self, kept: Flags) -> "Dataset":
         """What a fit on the kept rows alone would see: a class with no row left is gone."""
-        present, y = np.unique(self.y[kept], return_inverse=True)
-        amounts = None if self.amounts is None else self.amounts[kept]
-        if amounts is not None and not len(amounts):
+        classes, y, amounts = self.classes, self.y[kept], None
+        if self.amounts is None:
+            classes, y = self._classes_among(y)
+        elif kept.any():
+            amounts = self.amounts[kept]
+        else:
             raise InputError("Every row is left out of training here, so there is nothing to learn from.")
-        if amounts is None and len(present) < 2:
+        return replace(
+            self,
+            cells=self.cells.compress(kept, axis=1),
+            y=y,
+            classes=classes,
+            positions=self.positions[kept],
+            groups=None if self.groups is None else self.groups[kept],
+            amounts=amounts,
+        )
+
+    def _classes_among(self, y: Ints) -> tuple[np.ndarray, Ints]:
+        """The classes that occur in `y`, and its codes for those."""
+        present, y = np.unique(y, return_inverse=True)
+        if len(present) < 2:
             left = f"only one class, '{self.classes[present[0]]}', is" if len(present) else "no row is"
             gone = ", ".join(f"'{name}'" for name in np.delete(self.classes, present).tolist())
             raise InputError(
                 f"Every row of {gone} is left out of training here, so {left} left: "
                 "there is nothing to tell apart."
             )
-        cells = self.cells.compress(kept, axis=1)
-        classes, groups = self.classes[present], None if self.groups is None else self.groups[kept]
-        return replace(
-            self,
-            cells=cells,
-            y=y,
-            classes=classes,
-            positions=self.positions[kept],
-            groups=groups,
-            amounts=amounts,
-        )
+        return self.classes[present], y
 
     def grouped(self, groups: Any) -> "Dataset":
         """With a group for each row of the table that was given. A row without one is independent."""
@@ -160,28 +171,29 @@ def labelled_dataset(
     frame: pd.DataFrame, codes: Ints, classes: np.ndarray, target: str
 ) -> tuple[Dataset, Rows, Ints]:
     """As `learn_dataset`, with the classes given. The code -1 is for a row without one."""
+    rows, cautions = learn_rows(frame)
+    labelled, unlabelled = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
+    cells = rows.cells.take(labelled, axis=1) if len(unlabelled) else rows.cells
+    data = Dataset(rows.attributes, cells, codes[labelled], classes, labelled, target, cautions=cautions)
+    return data, rows.pick(unlabelled), unlabelled
+
+
+def amount_dataset(frame: pd.DataFrame, amounts: Floats, target: str) -> tuple[Dataset, Rows, Ints]:
+    """As `learn_dataset`, with the amounts given. NaN is for a row without one."""
+    known = np.where(np.isnan(amounts), -1, 0)
+    data, rest, unlabelled = labelled_dataset(frame, known, np.empty(0, dtype=object), target)
+    return replace(data, amounts=amounts[data.positions]), rest, unlabelled
+
+
+def learn_rows(frame: pd.DataFrame) -> tuple[Rows, tuple[str, ...]]:
+    """The typed rows, and a caution for each column that lost digits."""
     attributes, cautions, cells = [], [], np.empty(frame.shape[::-1])
     for place, (name, column) in enumerate(_named(frame).items()):
         attribute, cells[place] = learn_attribute(name, column)
         attributes.append(attribute)
         if not attribute.nominal and (caution := lost_precision(name, column, cells[place])):
             cautions.append(caution)
-    labelled, unlabelled = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
-    rest = Rows(tuple(attributes), cells[:, unlabelled])
-    if len(unlabelled):
-        cells = cells.take(labelled, axis=1)
-    data = Dataset(
-        tuple(attributes), cells, codes[labelled], classes, labelled, target, cautions=tuple(cautions)
-    )
-    return data, rest, unlabelled
-
-
-def amount_dataset(frame: pd.DataFrame, amounts: Floats, target: str) -> tuple[Dataset, Rows, Ints]:
-    """As `learn_dataset`, with the amounts given. NaN is for a row without one."""
-    data, rest, unlabelled = labelled_dataset(
-        frame, -np.isnan(amounts).astype(np.intp), np.array(["rows"]), target
-    )
-    return replace(data, amounts=amounts[data.positions]), rest, unlabelled
+    return Rows(tuple(attributes), cells), tuple(cautions)
 
 
 def _named(frame: pd.DataFrame) -> pd.DataFrame:

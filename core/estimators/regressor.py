@@ -134,7 +134,7 @@ class LazyTreeRegressor(RegressorMixin, PathEstimator):
         return with_unit(super()._explain(instance, force), self.unit)
 
     def _learn(self, data: Dataset) -> Model:
-        support, cost_model = self.min_support or 1, CostModel(Costs(), data.class_names, data.names)
+        support, cost_model = self.min_support or 1, CostModel(Costs(), data.count_names, data.names)
         return fit_guided(data, cost_model, support, self.max_depth, self._seed, AmountModel)
 
     def _reuse(self, kept: Flags) -> Model | None:

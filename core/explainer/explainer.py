@@ -80,7 +80,7 @@ class Explainer(PathModel):
     Attributes
     ----------
     classes_ : ndarray
-        The model's classes, sorted.
+        The model's classes, sorted. A model of amounts does not have this attribute.
     labels_ : ndarray
         The model's label for each row of `X`. It is None where a stored prediction is missing.
 
@@ -226,9 +226,51 @@ class Explainer(PathModel):
         return self._format == AMOUNTS
 
     def predict(self, X: Any) -> np.ndarray:
+        """Give the model's own label or amount for each row.
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of dict
+            The rows. With stored predictions, they must be rows of the table.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+
+        Examples
+        --------
+        >>> from lazypath import Explainer
+        >>> explainer = Explainer(lambda rows: rows["age"] > 50, [{"age": 20}, {"age": 60}])
+        >>> explainer.predict([{"age": 70}]).tolist()
+        [True]
+        """
         return self._model.source.predictions(self._instances(X)).labels
 
     def predict_proba(self, X: Any) -> Floats:
+        """Give the model's own probabilities, or if it has none, the rates of its labels under each row's rule.
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of dict
+            The rows, as for `predict`.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            The columns are in the order of `classes_`.
+
+        Raises
+        ------
+        InputError
+            If the model predicts amounts.
+
+        Examples
+        --------
+        >>> from lazypath import Explainer
+        >>> explainer = Explainer(lambda rows: rows["age"] / 100, [{"age": 20}, {"age": 60}])
+        >>> explainer.predict_proba([{"age": 75}]).tolist()
+        [[0.25, 0.75]]
+        """
         if self.predicts_amounts:
             raise InputError("The model predicts amounts, so there are no probabilities.")
         given = self._model.source.predictions(self._instances(X)).probabilities
@@ -283,13 +325,13 @@ class Explainer(PathModel):
         if not self.can_call:
             raise InputError(f"{NO_MODEL}, so the label of a changed row cannot be known.")
         given, size = self._model.predictions(instances), len(instances)
-        certain = np.eye(len(self._data.classes))[given.codes]
+        certain = np.eye(len(self._data.count_names))[given.codes]
         probabilities = certain if given.probabilities is None else given.probabilities
         zeros, tested = np.zeros(size), np.zeros((size, self.n_features_in_), dtype=bool)
         found = Outcomes(
             given.codes, probabilities, 0 * certain, zeros, zeros > 0, tested, zeros, np.ones(size, np.intp)
         )
-        return replace(found, amounts=given.labels) if self.predicts_amounts else found
+        return found.with_amounts(given.labels) if self.predicts_amounts else found
 
     def _search(
         self, instance: Rows, limits: ChangeLimits, progress: Progress, goal: float | None
@@ -382,7 +424,7 @@ class Explainer(PathModel):
             return None
         if is_missing(recorded := self._y.iloc[[position]].to_numpy())[0]:
             return None
-        (code,) = class_codes(recorded, self._data.classes)
+        (code,) = class_codes(recorded, self._table.classes)
         return str(recorded[0]) if code < 0 else self._table.class_names[code]
 
     def __repr__(self, N_CHAR_MAX: int = 700) -> str:

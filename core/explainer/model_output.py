@@ -84,8 +84,7 @@ class OutputFormat:
         return replace(self, names=(*self.names, label))
 
 
-# As in any table of amounts, all rows are of one class.
-AMOUNTS = OutputFormat("amounts", ("rows",))
+AMOUNTS = OutputFormat("amounts", ())
 
 
 def as_output(returned: Any, rows: int, what: str = "The model returned") -> np.ndarray:

@@ -219,7 +219,7 @@ class Step:
     Attributes
     ----------
     counts : mapping of str to float
-        The number of training rows of each class. For an amount, the only key is "rows".
+        The number of training rows of each class. An amount has no classes, so the one key "rows" counts them all.
     candidates : tuple of Candidate
         One for each attribute, in column order. It is empty if no test was scored here.
     chosen : Condition or None

@@ -97,7 +97,7 @@ def sweep_along(
         batch[attribute] = cells[start : start + BATCH]
         parts.append(answer(Rows(instance.attributes, batch)))
     answers = Outcomes.joined(parts or [answer(instance)]).pick(np.arange(len(cells)))
-    names = data.class_names if data.amounts is None else ()
+    names = data.class_names
     return Sweep(
         known.name,
         known.value(own),

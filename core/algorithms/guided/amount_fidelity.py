@@ -66,4 +66,4 @@ class AmountRuleFinder(RuleFinder):
             self.tests, self.choosing, predictions, predictions, self.min_support, _NOISE
         )
         depth = self.max_depth if np.ptp(predictions) else 0
-        return AmountWalk(self.root, sample, CostModel(Costs(), data.class_names, data.names), depth)
+        return AmountWalk(self.root, sample, CostModel(Costs(), data.count_names, data.names), depth)

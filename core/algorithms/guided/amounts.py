@@ -47,7 +47,7 @@ class AmountWalk(GuidedWalk):
             return mean_and_range(self._amounts.take(rows))
 
         found, summaries = self.outcomes(instances, self.sample.weights(guided), summary, with_paths)
-        return replace(found, amounts=summaries[:, 0], intervals=summaries[:, 1:])
+        return found.with_amounts(summaries[:, 0], summaries[:, 1:])
 
     def explain_amount(self, instance: Rows, guided: Floats, force: Mapping[int, int]) -> tuple[Trace, Ints]:
         """The trace, and the rows that meet its rule."""
@@ -77,7 +77,7 @@ class AmountWalk(GuidedWalk):
         def search(nodes: Nodes, batch: InstanceBatch, instances: Ints) -> AmountCandidates:
             return AmountCandidates(self.sample, nodes, batch, weights[instances])
 
-        # All rows are of one class, so every node is pure.
+        # With no classes to tell apart, every node would count as pure.
         return replace(super()._options(weights, force), search=search, stop_when_pure=False)
 
 

@@ -80,7 +80,7 @@ class Forest:
 def fit_forest(binned: BinnedData, seed: int) -> Forest:
     """Rows of one group are drawn together, so that none of them helps to estimate another."""
     random, data = np.random.RandomState(seed % 2**32), binned.data
-    attributes, classes = len(data.attributes), len(data.classes)
+    attributes, classes = len(data.attributes), len(data.count_names)
     shuffled = np.random.default_rng(seed).choice(len(data), min(len(data), _POOL_ROWS), replace=False)
     pool = np.sort(shuffled)
     sample = np.sort(shuffled[: _bounded(_MOST_CELLS / max(attributes, classes), _SAMPLE_ROWS)])

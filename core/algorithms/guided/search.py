@@ -181,7 +181,7 @@ class GuidedCandidates:
         branches = self.best[instances, attributes]
         identity = self.batch.node[instances] * 2 * self.sample.tests.offsets[-1] + branches
         low, high, skipped = self.sample.tests.branch_codes(branches)
-        counts, no_cuts = np.zeros((len(data.classes), len(instances))), np.empty((0, len(instances)))
+        counts, no_cuts = np.zeros((len(data.count_names), len(instances))), np.empty((0, len(instances)))
         splits = Splits(attributes, identity, low, high, skipped, no_cuts, counts)
         for members, rows in self.rows_of(instances, splits):
             counts[:, members] = np.bincount(data.y.take(rows), minlength=len(counts))[:, None]

@@ -1,7 +1,7 @@
 """What a method says about many instances at once, without the detail of a trace."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,11 +21,11 @@ class Outcomes:
     Attributes
     ----------
     given : ndarray of int
-        The predicted class, as an index into ``classes_``.
+        The predicted class, as an index into ``classes_``. For an amount it is -1.
     probabilities : ndarray of shape (n_rows, n_classes)
-        The probability of each class.
+        The probability of each class. For an amount it has no columns.
     counts : ndarray of shape (n_rows, n_classes)
-        The training rows of each class at the last node.
+        The training rows of each class at the last node. For an amount, one column counts all those rows.
     depth : ndarray
         The number of tests on the path. For a vote, it is the mean.
     backtracked : ndarray of bool
@@ -39,7 +39,7 @@ class Outcomes:
     paths : sequence of list of Condition
         The conditions of each path, if they were asked for.
     amounts : ndarray or None
-        From a regressor, the estimated amounts. It has one class, so `counts` holds the rows of each rule.
+        From a regressor, the estimated amounts.
     intervals : ndarray of shape (n_rows, 2) or None
         From a regressor, the low and the high end of each 80% range.
     """
@@ -62,6 +62,23 @@ class Outcomes:
 
     def __repr__(self) -> str:
         return f"Outcomes(rows={len(self.given)}, mean_depth={self.depth.mean():.2f})"
+
+    def with_amounts(self, amounts: Floats, intervals: Floats | None = None) -> "Outcomes":
+        """Give the same paths amounts as their answers, in place of classes.
+
+        Parameters
+        ----------
+        amounts : ndarray
+            The amount of each row.
+        intervals : ndarray of shape (n_rows, 2), optional
+            The range of each row.
+
+        Returns
+        -------
+        Outcomes
+        """
+        given, probabilities = np.full(len(amounts), -1), np.empty((len(amounts), 0))
+        return replace(self, given=given, probabilities=probabilities, amounts=amounts, intervals=intervals)
 
     def continue_with(self, members: Ints, later: "Outcomes") -> None:
         """Extend some of the paths, in place.

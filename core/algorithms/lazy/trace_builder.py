@@ -70,7 +70,7 @@ class TraceBuilder:
                 candidates=candidates,
                 chosen=chosen,
                 events=tuple(remarks),
-                probabilities=Frozen(zip(data.class_names, self._probabilities[:, 0].tolist(), strict=True)),
+                probabilities=Frozen(zip(data.count_names, self._probabilities[:, 0].tolist(), strict=True)),
                 expected_costs=self._cost_model.expected_costs(self._deciding[:, 0]),
                 rows=tuple(data.positions[rows[:MOST_ROWS]].tolist()),
                 joined=int(np.any(is_missing, axis=0).sum()) if is_missing else 0,
@@ -89,14 +89,17 @@ class TraceBuilder:
         return self._smoothing.deciding(self._counts, self._probabilities)
 
     def trace(self, stop: str, criterion: str, *, reads_all: bool = False, **more: Any) -> Trace:
-        """`reads_all` says that choosing the tests took all the instance's values."""
+        """`reads_all` says that choosing the tests took all the instance's values.
+
+        With no classes there is no label, and the caller supplies the answer.
+        """
         data, instance, counts = self.recorder.binned.data, self.recorder.instance, self._counts[:, 0]
         label = int(self._cost_model.labels(self._deciding, self._probabilities)[0])
         last = self.steps[-1]
         last = replace(last, events=(*last.events, *events.cost_override(self._cost_model, counts, label)))
         read = ~np.isnan(self.recorder.cells) if reads_all else None
         return Trace(
-            label=data.classes.tolist()[label],
+            label=data.classes.tolist()[label] if data.class_names else None,
             probabilities=last.probabilities,
             stop=stop,
             steps=(*self.steps[:-1], last),

@@ -53,13 +53,13 @@ class Nodes:
     @cached_property
     def counts(self) -> Floats:
         """`counts[class, node]`."""
-        classes = len(self.binned.data.classes)
+        classes = len(self.binned.data.count_names)
         keys = self.binned.data.y.take(self.rows) * len(self) + self.node
         return np.bincount(keys, self.weights, classes * len(self)).reshape(classes, -1).astype(float)
 
     @cached_property
     def histograms(self) -> tuple[ClassHistogram, ...]:
-        classes = len(self.binned.data.classes)
+        classes = len(self.binned.data.count_names)
         return tuple(
             count_classes(block, classes, self.rows, self.sizes, self.weights) for block in self.binned.blocks
         )

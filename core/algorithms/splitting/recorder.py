@@ -50,7 +50,7 @@ class SplitRecorder:
         return self.binned.code(self.instance)[0]
 
     def named(self, counts: Floats) -> Frozen[str, float]:
-        return _named(self.binned.data.class_names, counts)
+        return _named(self.binned.data.count_names, counts)
 
     def condition(self, attribute: int, cuts: Floats) -> Condition:
         encoder, own = self.binned.encoders[attribute], self.instance.attributes[attribute]

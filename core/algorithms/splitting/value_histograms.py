@@ -36,7 +36,7 @@ def value_histograms(
     bars = np.fmin(np.minimum(bar, _BARS - 1, out=bar), _BARS, out=bar).astype(np.uint8)
     amounts = None if data.amounts is None else data.amounts.take(sample)
     counted = partial(
-        _counted, data.class_names, data.y.take(sample), amounts, sampled=len(sample) < len(rows)
+        _counted, data.count_names, data.y.take(sample), amounts, sampled=len(sample) < len(rows)
     )
     return {
         attribute: partial(

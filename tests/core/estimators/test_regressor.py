@@ -8,7 +8,7 @@ import pytest
 from sklearn.base import is_regressor
 from sklearn.utils.estimator_checks import check_estimator
 
-from lazypath import InputError, LazyTreeRegressor, Trace
+from lazypath import Explainer, InputError, LazyTreeRegressor, Trace
 from lazypath.core.trace import amount_text
 
 
@@ -207,3 +207,17 @@ def test_a_sweep_gives_the_estimate_and_its_range_at_each_value(model):
     last = model.explain({"area": sweep.values[-1], "town": "Birch"})
     assert (sweep.amounts[-1], tuple(sweep.intervals[-1])) == (last.amount, last.interval)
     assert sweep.amounts[-1] > 2 * sweep.amounts[0] and not sweep.stretches
+
+
+@pytest.mark.parametrize("of_a_model", [False, True])
+def test_an_amount_has_no_classes(of_a_model):
+    model = LazyTreeRegressor().fit(X, Y)
+    if of_a_model:
+        model = Explainer(model, X, Y)
+    trace, outcomes = model.explain_row(3), model.outcomes(X[:4])
+    sweep = model.sweep(X.iloc[3], X.columns[0])
+    assert not hasattr(model, "classes_")
+    assert trace.classes == sweep.classes == () and not any(step.probabilities for step in trace.steps)
+    assert outcomes.probabilities.shape == (4, 0) and outcomes.given.tolist() == [-1] * 4
+    assert sweep.probabilities.size == 0
+    assert trace.to_dict()["steps"][0]["counts"] == {"rows": len(X) - 1}
