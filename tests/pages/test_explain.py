@@ -29,7 +29,10 @@ def field(app, label):
 def test_it_opens_on_the_textbook_numbers(open_app):
     text = said(open_app().settle())
     assert "play is 'no'" in text
-    assert "Because outlook is 'sunny' and humidity is 'high'. 3 of 3 matching rows (100%) were 'no'" in text
+    assert (
+        "Because outlook is 'sunny' and humidity is 'high'. All 3 rows at the end of this path were 'no'"
+        in text
+    )
     assert "No row was left out of training: all 14 were used." in text
     # By hand: sunny holds 3 of the 5 noes and 2 of the 9 yeses, rainy 2 and 3, overcast 0 and 4.
     d_h = sum(((no / 5) ** 0.5 - (yes / 9) ** 0.5) ** 2 for no, yes in [(3, 2), (2, 3), (0, 4)]) ** 0.5

@@ -6,14 +6,14 @@ Text keeps its size however many paths there are, which it would not in a scaled
 from dataclasses import dataclass, replace
 
 from lazypath.core.inspection.comparison import Comparison
-from lazypath.core.report.common.colours import ACCENT, AMOUNT, DARK, LIGHT, NEUTRAL, class_colours
+from lazypath.core.report.common.colours import ACCENT, DARK, LIGHT, class_colours
 from lazypath.core.report.common.numbers import counted, listed, shortened
 from lazypath.core.report.common.templates import environment
-from lazypath.core.report.path.amount_wording import amounts_at, between, estimate
-from lazypath.core.report.path.picture import Card, Detour, Picture, picture
+from lazypath.core.report.path.picture import Card, Detour, Picture, label_colour, picture
+from lazypath.core.report.path.verdict_wording import verdict
 from lazypath.core.trace import SIGNS, Trace
 
-from .wording import reason, stop_phrase, support
+from .wording import reason, stop_phrase
 
 _MOST_MEMBERS = 4
 _MOST_LETTERS = 120
@@ -37,10 +37,8 @@ def comparison_html(comparison: Comparison, *, dark: bool = False) -> str:
     colours = class_colours(comparison.classes)
     pictures = [replace(each, colours=colours or each.colours) for each in map(picture, comparison.traces)]
     verdicts = [
-        (trace.label_name, colours.get(trace.label_name, NEUTRAL), support(trace))
-        if trace.amount is None
-        else (estimate(trace), AMOUNT, f"80% lie {between(trace, amounts_at(trace, -1))}")
-        for trace in comparison.traces
+        (said.value, colours.get(said.label) or label_colour(said.trace), said.brief_support)
+        for said in map(verdict, comparison.traces)
     ]
     lines = [_line(comparison, pictures, at) for at in range(comparison.length)]
     return (

@@ -10,6 +10,7 @@ from lazypath.core.inspection.whole_tree import RoutedTree, nodes_built
 from lazypath.core.report.common.numbers import amount, count, counted, listed, score
 from lazypath.core.report.path import receipt_wording, step_wording
 from lazypath.core.report.path.measures import measures, runner_up
+from lazypath.core.report.path.verdict_wording import verdict
 from lazypath.core.trace import SIGNS, Candidate, Step, Trace
 
 CHOSEN = "✓"
@@ -107,12 +108,7 @@ def stop_phrase(trace: Trace) -> str:
 
 def support(trace: Trace) -> str:
     """How many of the rows or paths that decided back the label."""
-    if trace.members:
-        agreeing = sum(member.trace.label_name == trace.label_name for member in trace.members)
-        return f"{agreeing:,} of {counted(len(trace.members), 'path')}"
-    last = trace.steps[-1]
-    missing = f" ({count(last.joined)} with a missing value)" if last.joined else ""
-    return f"{count(last.counts.get(trace.label_name, 0))} of {counted(last.size)}{missing}"
+    return verdict(trace).brief_support
 
 
 def ranks_table(comparison: Comparison, at: int) -> pd.DataFrame:

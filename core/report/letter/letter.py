@@ -14,7 +14,9 @@ from lazypath.core.data.reading import kind_of
 from lazypath.core.report.common.numbers import capitalised, listed, shortened
 from lazypath.core.report.common.templates import environment
 from lazypath.core.report.export.findings import Findings
-from lazypath.core.report.path import amount_wording
+from lazypath.core.report.path.amount_wording import between
+from lazypath.core.report.path.facts import Facts
+from lazypath.core.report.path.verdict_wording import verdict
 from lazypath.core.report.player.pages import policy
 from lazypath.core.workspace.letter_wording import LONGEST
 
@@ -82,7 +84,7 @@ def write_letter(found: Findings) -> Letter:
         reference=_reference(found),
         decision=decision,
         basis=basis,
-        reasons=reasons(found.trace, terms),
+        reasons=reasons(Facts(found.trace), terms),
         changes=_changes(found, terms),
         contact=wording.contact or CONTACT,
         terms=terms,
@@ -113,12 +115,11 @@ def _decision(found: Findings, terms: Terms) -> tuple[str, str]:
         label = terms.value(trace.target, trace.label_name)
         decision = found.case.wording.labels.get(trace.label_name) or f"{heading}: {label}"
         return decision, f"This is based on a computer model. Its result for {target} was '{label}'."
-    trace = replace(trace, unit=terms.unit(trace.target))
+    said = verdict(replace(trace, unit=terms.unit(trace.target)))
     basis = "This is an estimate by a computer model, and the real amount may differ."
-    if not trace.fidelity:
-        between = amount_wording.between(trace, amount_wording.amounts_at(trace, -1))
-        basis += f" Most of the cases that were compared with yours lay {between}."
-    return f"{heading}: {amount_wording.estimate(trace)}", basis
+    if said.facts.kind == "amount":
+        basis += f" Most of the cases that were compared with yours lay {between(said.trace, -1)}."
+    return f"{heading}: {said.value}", basis
 
 
 def _changes(found: Findings, terms: Terms) -> Changes:

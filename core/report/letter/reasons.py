@@ -1,18 +1,23 @@
 """A letter's reasons. A rule is given as the reason only where it is one, and the letter says where it is not."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lazypath.core.inspection.evidence import paths_of
 from lazypath.core.report.common.numbers import counted
-from lazypath.core.report.path.cautions import counts_against, few_rows, weak_evidence
-from lazypath.core.trace import Fidelity, Trace
+from lazypath.core.report.path.facts import Facts
 
 from .terms import Terms
 
 _MOST_FACTS = 5
 _CLEAR_SHIFT = 0.05  # in the label's rate, or as a fraction of the range that holds most amounts
+_LEADS = {
+    "path": "The result rests on these facts about you, taken together:",
+    "amount": "The estimate is the average of earlier cases that share these facts with you:",
+    "model": "The model usually gives this result when these facts come together:",
+    "model_amount": "The model usually gives a similar amount when these facts come together:",
+}
 
 
 @dataclass(frozen=True)
@@ -28,9 +33,10 @@ class Reasons:
     notes: tuple[str, ...] = ()
 
 
-def reasons(trace: Trace, terms: Terms) -> Reasons:
-    if trace.members:
-        return _of_a_vote(trace, terms)
+def reasons(facts: Facts, terms: Terms) -> Reasons:
+    trace = facts.trace
+    if facts.kind == "vote":
+        return _of_a_vote(facts, terms)
     if trace.stop == "no_signal":
         return Reasons(
             "The model found no pattern in earlier cases, so it gave its default answer. "
@@ -44,52 +50,31 @@ def reasons(trace: Trace, terms: Terms) -> Reasons:
     if not trace.conditions:
         among = "the earlier cases most like yours" if trace.neighbors else "all the other cases"
         lead = f"We found no single fact that sets your case apart from {among}."
-        return Reasons(lead, notes=tuple(_not_the_likeliest(trace)))
-    facts = _facts(trace, terms)
-    more = [f"The model also looked at {counted(len(facts) - _MOST_FACTS, 'other fact')}."] * (
-        len(facts) > _MOST_FACTS
-    )
-    notes = _model_notes(trace, trace.fidelity) if trace.fidelity else _method_notes(trace)
-    return Reasons(_lead(trace), tuple(facts[:_MOST_FACTS]), (*more, *notes))
+        return Reasons(lead, notes=tuple(_not_the_likeliest(facts)))
+    lines = list(_by_column(facts, terms))
+    notes = [*_evidence(facts), *_not_the_likeliest(facts)]
+    if len(lines) > _MOST_FACTS:
+        notes.insert(0, f"The model also looked at {counted(len(lines) - _MOST_FACTS, 'other fact')}.")
+    return Reasons(_lead(facts), tuple(lines[:_MOST_FACTS]), tuple(notes))
 
 
-def _lead(trace: Trace) -> str:
-    if trace.fidelity:
-        if trace.fidelity.faithful is None:
-            return "These facts about you seem to go with this result:"
-        result = "a similar amount" if trace.amount is not None else "this result"
-        return f"The model usually gives {result} when these facts come together:"
-    if trace.amount is not None:
-        return "The estimate is the average of earlier cases that share these facts with you:"
-    if _against(trace):
+def _lead(facts: Facts) -> str:
+    if "unchecked" in facts.doubts:
+        return "These facts about you seem to go with this result:"
+    if facts.against:
         return (
             "The model looked at the facts below. They are not the reason for the result: taken together, they "
             "spoke against it, but not strongly enough to change it."
         )
-    return "The result rests on these facts about you, taken together:"
+    return _LEADS[facts.kind]
 
 
-def _against(trace: Trace) -> bool:
-    """The first case is that of a method that lets the whole table outweigh a small group."""
-    counts, label = trace.steps[-1].counts, trace.label_name
-    outweighed = counts.get(label, 0) < max(counts.values()) and _rate(trace, -1) < _rate(trace, 0)
-    return outweighed or counts_against(trace)
-
-
-def _rate(trace: Trace, step: int) -> float:
-    here = trace.steps[step]
-    if here.amounts and (root := trace.steps[0].amounts):
-        return here.amounts.mean / (root.high - root.low or 1)
-    return here.counts.get(trace.label_name, 0) / here.size if here.size else 0
-
-
-def _facts(trace: Trace, terms: Terms) -> list[Fact]:
-    """One for each column. The one that moved the result most comes first."""
-    shifts: dict[str, float] = {terms.column(each.attribute): 0 for each in trace.conditions}
-    for place, step in enumerate(trace.steps[:-1]):
-        if step.chosen and (column := terms.column(step.chosen.attribute)) in shifts:
-            shifts[column] += _rate(trace, place + 1) - _rate(trace, place)
-    facts, is_amount = [], trace.amount is not None
+def _by_column(facts: Facts, terms: Terms) -> Iterator[Fact]:
+    """The column that moved the result most comes first."""
+    trace, is_amount = facts.trace, facts.trace.amount is not None
+    shifts: dict[str, float] = defaultdict(float)
+    for attribute, effect in facts.effects.items():
+        shifts[terms.column(attribute)] += effect
     for column in sorted(shifts, key=lambda each: -(abs(shifts[each]) if is_amount else shifts[each])):
         conditions = [each for each in trace.conditions if terms.column(each.attribute) == column]
         clause = next(filter(None, (terms.clause(each, trace.instance) for each in conditions)), "")
@@ -98,61 +83,59 @@ def _facts(trace: Trace, terms: Terms) -> list[Fact]:
             text += f" This {'raised' if shifts[column] > 0 else 'lowered'} the estimate."
         elif shifts[column] <= -_CLEAR_SHIFT:
             text += " This spoke against the result."
-        facts.append(Fact(terms.name(column), text))
-    return facts
+        yield Fact(terms.name(column), text)
 
 
-def _model_notes(trace: Trace, fidelity: Fidelity) -> Iterator[str]:
-    if fidelity.faithful is None:
+def _evidence(facts: Facts) -> Iterator[str]:
+    doubts, fidelity, size = set(facts.doubts), facts.trace.fidelity, facts.last.size
+    if "only_nearest" in doubts:
+        yield "The model first picked the earlier cases most like yours overall. These facts count only among those."
+    if "unchecked" in doubts:
         yield "Too few other cases share them for us to check this, so they may not be the model's real reasons."
-    elif trace.amount is None:
+    elif doubts & {"no_real_match", "few_rows", "few_cases"}:
+        yield "Only a few earlier cases share these facts, so the result is uncertain."
+    elif facts.kind == "path":
+        same = round(facts.held)
+        yield f"Of the {round(size):,} earlier cases that were compared with yours, {same:,} had this result."
+    elif facts.kind == "amount":
+        yield f"Your case was compared with {counted(size, 'earlier case')}."
+    elif facts.kind == "model" and fidelity:
         yield (
             f"We checked {counted(fidelity.checked, 'other case')} with these facts, and the model gave the same "
             f"result in {'all' if fidelity.agreed == fidelity.checked else f'{fidelity.agreed:,}'} of them."
         )
-    if fidelity.called:
+    if doubts & {"close_call", "says_little", "chance", "less_likely"}:
+        yield "The evidence for the result is weak."
+    if fidelity and fidelity.called:
         yield "The model may also use other information."
-    else:
+    elif fidelity:
         yield "We found these facts by studying the model's results, so the model itself may rely on related ones."
 
 
-def _method_notes(trace: Trace) -> Iterator[str]:
-    last = trace.steps[-1]
-    if trace.neighbors:
-        yield "The model first picked the earlier cases most like yours overall. These facts count only among those."
-    if few_rows(trace):
-        yield "Only a few earlier cases share these facts, so the result is uncertain."
-    elif trace.amount is not None:
-        yield f"Your case was compared with {counted(last.size, 'earlier case')}."
-    else:
-        same = round(last.counts.get(trace.label_name, 0))
-        yield f"Of the {round(last.size):,} earlier cases that were compared with yours, {same:,} had this result."
-        if weak_evidence(trace):
-            yield "The evidence for the result is weak."
-    yield from _not_the_likeliest(trace)
+def _not_the_likeliest(facts: Facts) -> Iterator[str]:
+    if facts.likelier:
+        text = "This was not the most likely result."
+        if facts.trace.receipt and facts.trace.receipt.mistakes:
+            text += (
+                " The model chose it because it was set to count some mistakes as more costly than others."
+            )
+        yield text
 
 
-def _not_the_likeliest(trace: Trace) -> Iterator[str]:
-    probabilities = trace.probabilities
-    if not trace.fidelity and probabilities and probabilities[trace.label_name] < max(probabilities.values()):
-        priced = trace.receipt and trace.receipt.mistakes
-        why = " The model chose it because it was set to count some mistakes as more costly than others."
-        yield "This was not the most likely result." + why * bool(priced)
-
-
-def _of_a_vote(trace: Trace, terms: Terms) -> Reasons:
-    paths = paths_of(trace)
+def _of_a_vote(facts: Facts, terms: Terms) -> Reasons:
+    trace, paths = facts.trace, paths_of(facts.trace)
     agreeing = [each for each in paths if each.label_name == trace.label_name]
     uses = Counter(
         column for each in agreeing for column in dict.fromkeys(terms.column(c.attribute) for c in each.path)
     )
-    facts = [
+    lines = tuple(
         Fact(terms.name(column), terms.value_in(trace.instance, column) + ".")
         for column, _ in uses.most_common(_MOST_FACTS)
-    ]
-    lead = (
-        f"The model assessed your case in {counted(len(paths), 'way')} and combined the answers, so there is no "
-        f"single list of reasons. This result came from {len(agreeing):,} of them."
     )
-    often = " Those looked most often at the facts below, which did not all have to speak for the result:"
-    return Reasons(lead + often * bool(facts), tuple(facts), tuple(_not_the_likeliest(trace)))
+    lead = (
+        f"The model assessed your case in {counted(len(paths), 'way')} and combined the answers, so there "
+        f"is no single list of reasons. This result came from {len(agreeing):,} of them."
+    )
+    if lines:
+        lead += " Those looked most often at the facts below, which did not all have to speak for the result:"
+    return Reasons(lead, lines, tuple(_not_the_likeliest(facts)))

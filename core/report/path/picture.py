@@ -8,7 +8,7 @@ from lazypath.core.report.common.colours import AMOUNT, NEUTRAL, class_colours
 from lazypath.core.report.common.numbers import count, counted, largest, percent, shortened
 from lazypath.core.trace import SIGNS, Candidate, Condition, Distribution, Event, Step, Trace, rule_text
 
-from . import amount_wording
+from .verdict_wording import verdict as verdict_of
 
 _MOST_OTHERS = 3
 _MOST_DETOURS = 3
@@ -105,8 +105,8 @@ def picture(trace: Trace) -> Picture:
         for i, step in enumerate(trace.steps)
     )
     if amounts := trace.steps[0].amounts:
-        verdict = shortened(f"{trace.target}: {amount_wording.estimate(trace)}", 54)
-        # All rows are of one class, which lends its colour to the ribbons and to the answer.
+        verdict = shortened(f"{trace.target}: {verdict_of(trace).value}", 54)
+        # The rows are counted under one name, which carries the colour of the ribbons and of the answer.
         (rows,) = trace.steps[0].counts
         return Picture(levels, (), rows, verdict, {rows: AMOUNT}, {rows: rows}, axis_ends(trace, amounts))
     verdict, classes = shortened(f"{trace.target} = {trace.label_name}", 54), trace.classes

@@ -1,10 +1,10 @@
 """What a trace's tests and label cost, in plain sentences."""
 
 from lazypath.core.inspection.evidence import tested
-from lazypath.core.report.common.numbers import amount, counted
+from lazypath.core.report.common.numbers import amount, count, counted
 from lazypath.core.trace import Trace
 
-from .verdict_wording import shrunk
+from .facts import Facts
 
 
 def has_costs(trace: Trace) -> bool:
@@ -33,11 +33,22 @@ def receipt_sentences(trace: Trace) -> tuple[str, ...]:
             f"test. Together they cost {amount(receipt.all_tests)}."
         )
     if label in receipt.expected_costs:
-        basis = "At the estimated probabilities" if shrunk(trace) else "On the rows that decided"
+        basis = "At the estimated probabilities" if Facts(trace).shrunk else "On the rows that decided"
         sentences.append(
             f"{basis}, the mistakes of answering '{label}' cost "
             f"{amount(receipt.expected_costs[label])} per row."
         )
-    if receipt.mistakes and trace.stop == "pure" and not shrunk(trace):
+    if receipt.mistakes and trace.stop == "pure" and not Facts(trace).shrunk:
         sentences.append("Those rows all share one class, so no cost of a mistake could change the label.")
     return tuple(sentences)
+
+
+def weighing_sentence(facts: Facts) -> str:
+    """The costs that set the label above a commoner class. Empty if they did not."""
+    receipt, label, top = facts.trace.receipt, facts.trace.label_name, facts.commoner
+    if receipt is None or top is None or receipt.mistake(top, label) <= receipt.mistake(label, top):
+        return ""
+    return (
+        f"Wrongly saying '{top}' of a row that is '{label}' costs {count(receipt.mistake(top, label))}, "
+        f"and the reverse mistake costs {count(receipt.mistake(label, top))}."
+    )

@@ -7,7 +7,8 @@ from lazypath.core.trace import SIGNS, WORDS, Candidate, Event, Step, Trace
 
 from . import amount_wording
 from .measures import margin, measures, runner_up
-from .verdict_wording import fractions_sentence, stop_sentence
+from .method_wording import fractions_sentence
+from .verdict_wording import verdict
 
 _STATUSES = {
     "scored": "Scored",
@@ -39,9 +40,8 @@ def step_title(trace: Trace, i: int) -> str:
 
 def step_sentence(trace: Trace, i: int) -> str:
     """What step `i` (from 0) had, what it chose, and by how much."""
-    step = trace.steps[i]
-    whose = "the model says " * bool(trace.fidelity and trace.amount is None)
-    parts = [f"{counted(step.size, 'row is', 'rows are')} here ({whose}{_rows_here(trace, i, 4)})."]
+    step, said = trace.steps[i], verdict(trace)
+    parts = [f"{counted(step.size, 'row is', 'rows are')} here ({said.counts_are}{_rows_here(trace, i, 4)})."]
     parts += filter(None, [fractions_sentence(step)])
     if step.chosen:
         parts.append(_choice(step, step.chosen.attribute, measures(trace, i=i).symbol))
@@ -49,9 +49,9 @@ def step_sentence(trace: Trace, i: int) -> str:
         parts.append("Every near-tie was followed to its end, and none ended better than this one.")
     if i == len(trace.steps) - 1:
         # A backtrack's own event, which follows, says how the path ends.
-        parts += [] if trace.stop in (event.kind for event in step.events) else [stop_sentence(trace)]
+        parts += [] if trace.stop in (event.kind for event in step.events) else [said.stop]
     elif step.chosen:
-        moved = f" and {amount_wording.moved(trace, i)}" if step.amounts else ""
+        moved = f" and {amount_wording.moved(trace, i, said.mean_is)}" if step.amounts else ""
         parts.append(
             f"For this row {step.chosen.phrase(WORDS)}, which keeps {_kept(step, trace.steps[i + 1])}{moved}."
         )
@@ -60,7 +60,11 @@ def step_sentence(trace: Trace, i: int) -> str:
 
 def _rows_here(trace: Trace, i: int, most_classes: int) -> str:
     step = trace.steps[i]
-    return amount_wording.rows_here(trace, i) if step.amounts else counts_text(step.counts, most_classes)
+    return (
+        f"mean {trace.format_amount(step.amounts.mean)}"
+        if step.amounts
+        else counts_text(step.counts, most_classes)
+    )
 
 
 def _choice(step: Step, attribute: str, symbol: str) -> str:

@@ -7,7 +7,9 @@ from lazypath.core.report.common.numbers import count, counted, listed
 from lazypath.core.report.evidence.wording import value_text
 from lazypath.core.trace import WORDS, Trace
 
-from . import model_wording, verdict_wording
+from .method_wording import Verdict
+from .receipt_wording import weighing_sentence
+from .verdict_wording import verdict
 
 
 @dataclass(frozen=True)
@@ -20,22 +22,18 @@ class Summary:
 
 
 def summary(trace: Trace) -> Summary:
-    said = verdict_wording.verdict(trace)
+    said = verdict(trace)
     return Summary(
         answer=f"The predicted {said.answer}.",
-        approach=_approach(trace),
+        approach=_approach(said),
         questions=tuple(_question(trace, i) for i, step in enumerate(trace.steps[:-1]) if step.chosen),
-        outcome=" ".join(filter(None, [said.support, _weighing(trace), said.recorded])),
+        outcome=" ".join(filter(None, [said.support, weighing_sentence(said.facts), said.recorded])),
         cautions=said.cautions,
     )
 
 
-def _approach(trace: Trace) -> str:
-    root = trace.steps[0]
-    known = trace.training_rows or root.size
-    text = f"The prediction comes from similar rows, out of the {count(known)} whose {trace.target} is known."
-    if trace.fidelity:
-        text = model_wording.approach(trace)
+def _approach(said: Verdict) -> str:
+    trace, text = said.trace, said.origin
     if trace.members:
         asked = f" Between them they asked about {listed(tested(trace))}." if tested(trace) else ""
         return (
@@ -46,7 +44,7 @@ def _approach(trace: Trace) -> str:
         text += f" First the {count(len(trace.neighbors))} most like this one were picked."
     text += f" Of those, {_were(trace, 0)}."
     if trace.stop == "no_signal":
-        return f"{text} {verdict_wording.verdict(trace).rule}"
+        return f"{text} {said.rule}"
     if not trace.path:
         return f"{text} No question narrowed them down further."
     return (
@@ -57,27 +55,15 @@ def _approach(trace: Trace) -> str:
 def _question(trace: Trace, i: int) -> str:
     chosen = trace.steps[i].chosen
     assert chosen is not None
-    own = f" (here it is {value_text(trace.instance.get(chosen.attribute))})"
-    told = chosen.phrase(WORDS) + own * (chosen.op in ("<=", ">", "in", "!=") and chosen.only is None)
+    told = chosen.phrase(WORDS)
+    if chosen.op in ("<=", ">", "in", "!=") and chosen.only is None:
+        told += f" (here it is {value_text(trace.instance.get(chosen.attribute))})"
     return f"{told}. That leaves {counted(trace.steps[i + 1].size)}, of which {_were(trace, i + 1)}."
 
 
 def _were(trace: Trace, i: int) -> str:
     if amounts := trace.steps[i].amounts:
-        return f"the average {'prediction ' * bool(trace.fidelity)}is {trace.format_amount(amounts.mean)}"
+        average = "the average prediction" if trace.fidelity else "the average"
+        return f"{average} is {trace.format_amount(amounts.mean)}"
     held = trace.steps[i].counts.get(trace.label_name, 0)
     return f"{count(held)} {'was' if held == 1 else 'were'} '{trace.label_name}'"
-
-
-def _weighing(trace: Trace) -> str:
-    """Why the label is not the commonest class at the end."""
-    last, label, receipt = trace.steps[-1].counts, trace.label_name, trace.receipt
-    top = max(last, key=last.__getitem__)
-    if trace.members or trace.amount is not None or last.get(label, 0) == last[top]:
-        return ""
-    if receipt and receipt.mistake(top, label) > receipt.mistake(label, top):
-        return (
-            f"Wrongly saying '{top}' of a row that is '{label}' costs {count(receipt.mistake(top, label))}, "
-            f"and the reverse mistake costs {count(receipt.mistake(label, top))}."
-        )
-    return ""

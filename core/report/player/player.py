@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from lazypath.core.report.common.numbers import amount, count, counted, listed, percent, shortened
 from lazypath.core.report.common.templates import ASSETS, environment
-from lazypath.core.report.path import verdict_wording
+from lazypath.core.report.path import method_wording
 from lazypath.core.report.path.marks import OTHER_CLASSES, class_symbols
 from lazypath.core.report.path.measures import measures
 from lazypath.core.report.path.svg import inline_svg
@@ -103,7 +103,7 @@ class Player:
             return Markup()
         symbols, total = class_symbols(trace.classes), sum(each.weight for each in trace.members)
         shares = [
-            (name, symbols[name], part) for name, part in verdict_wording.vote_shares(trace).items() if part
+            (name, symbols[name], part) for name, part in method_wording.vote_shares(trace).items() if part
         ]
         members = [
             (each.trace, each.weight / total, rule_text(each.trace.path, SIGNS) or "no test")

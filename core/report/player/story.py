@@ -32,7 +32,7 @@ def story(trace: Trace, i: int) -> Story:
         step_wording.step_title(trace, i),
         step_wording.step_sentence(trace, i),
         tuple(_notes(trace.steps[i])),
-        step_wording.shift_sentence(trace, i) or verdict_wording.estimate_sentence(trace),
+        step_wording.shift_sentence(trace, i) or verdict_wording.verdict(trace).estimate,
     )
 
 

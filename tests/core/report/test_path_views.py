@@ -62,8 +62,8 @@ def test_rows_that_join_through_a_blank_are_counted_apart():
     trace = explain({"colour": ["red", "red", None, "blue", "blue"]}, "aaabb", {"colour": "red"})
     support = verdict_wording.verdict(trace).support
     assert support.startswith(
-        "2 rows match, and 1 more is counted because a tested value is missing. "
-        "3 of these 3 (100%) were 'a', against 60% of all rows."
+        "All 3 rows at the end of this path were 'a', against 3 of 5 in the whole table. "
+        "Of these rows, 2 match the rule, and 1 is counted because a tested value is missing."
     )
 
 
@@ -76,7 +76,7 @@ def test_a_label_given_for_its_cost_is_not_passed_off_as_the_commonest():
     costs = Costs(mistakes={("a", "b"): 10})
     trace = explain({"colour": ["red"] * 4}, "aaab", {"colour": "red"}, costs=costs)
     assert verdict_wording.verdict(trace).support.startswith(
-        "1 of 4 rows (25%) was 'b'. More were 'a' (3), but 'b' is the cheaper label to give."
+        "1 of the 4 rows at the end of this path was 'b'. More were 'a' (3), but 'b' is the cheaper label to give."
     )
 
 

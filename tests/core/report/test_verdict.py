@@ -9,8 +9,11 @@ from lazypath import LazyTreeClassifier, make_method
 from lazypath.core.data.arrays import wilson_interval
 from lazypath.core.inspection.evidence import matching_rows
 from lazypath.core.report.evidence.wording import matching_sentence
+from lazypath.core.report.path.graph import path_dot
 from lazypath.core.report.path.receipt_wording import receipt_sentences
+from lazypath.core.report.path.summary import summary
 from lazypath.core.report.path.verdict_wording import verdict
+from lazypath.core.report.player.story import story
 from lazypath.core.samples import SAMPLES
 
 
@@ -19,11 +22,12 @@ def explained(sample, row, model):
     return model.fit(table.X, table.y).explain_row(row), table
 
 
-def by_plan(rows, churned):
+def by_plan(rows, churned, max_depth=1):
     """The verdict for plan 'a', where each of two plans has `rows` rows."""
     y = [("yes" if row < each else "no") for each in churned for row in range(rows)]
     X = pd.DataFrame({"plan": ["a"] * rows + ["b"] * rows})
-    return verdict(LazyTreeClassifier().fit(X, pd.Series(y, name="churn")).explain({"plan": "a"}))
+    model = LazyTreeClassifier(max_depth=max_depth).fit(X, pd.Series(y, name="churn"))
+    return verdict(model.explain({"plan": "a"}))
 
 
 @pytest.mark.parametrize(("hits", "rows"), [(0, 5), (3, 3), (14, 17), (400, 1000)])
@@ -46,7 +50,7 @@ def test_the_verdict_has_the_label_the_counts_the_base_rate_and_an_interval():
 @pytest.mark.parametrize(
     ("rows", "churned", "caution"),
     [
-        (1000, (300, 260), "hardly differs from the 72% of 'no' in the whole table"),
+        (1000, (300, 260), "'no' is about as likely here as in the whole table"),
         (30, (24, 18), "could be chance"),
         (100, (53, 10), "close call: 'no' may be just as likely (47%)"),
         (1000, (400, 100), "makes 'no' less likely than in the whole table"),
@@ -56,6 +60,39 @@ def test_the_verdict_has_the_label_the_counts_the_base_rate_and_an_interval():
 def test_a_weak_rule_gets_one_caution(rows, churned, caution):
     (only,) = by_plan(rows, churned).cautions
     assert caution in only
+
+
+@pytest.mark.parametrize(
+    ("churned", "max_depth", "support"),
+    [
+        ((5, 1), None, "All 5 rows at the end of this path were 'yes', against 6 of 10 in the whole table."),
+        ((5, 1), 1, "All 5 rows at the end of this path were 'yes', against 6 of 10 in the whole table."),
+        (
+            (4, 1),
+            None,
+            "4 of the 5 rows at the end of this path were 'yes', against 5 of 10 in the whole table.",
+        ),
+    ],
+)
+def test_a_walk_that_runs_until_its_rows_agree_gives_counts(churned, max_depth, support):
+    said = by_plan(5, churned, max_depth)
+    assert (said.headline, said.support) == ("Predicted from similar rows: churn is 'yes'", support)
+    at_the_root = (sum(churned) + 0.5) / 11
+    assert said.trace.to_dict()["probabilities"]["yes"] == pytest.approx((churned[0] + at_the_root) / 6)
+
+
+@pytest.mark.parametrize("method", ["hlazydt", "lazydt", "local-ldtree", "id3", "hddt"])
+def test_no_view_of_such_a_verdict_has_a_percentage_or_an_interval(method):
+    trace, _ = explained("heart-disease", 5, make_method(method))
+    views = [str(trace), str(summary(trace)), str(story(trace, len(trace.steps) - 1)), path_dot(trace)]
+    assert "at the end of this path" in views[0] and "at the end of this path" in trace.to_html()
+    assert not [view for view in views if "%" in view or "interval" in view]
+
+
+@pytest.mark.parametrize("method", ["guided", "auto", "lazy-forest"])
+def test_a_method_that_tempers_its_estimate_states_it(method):
+    trace, _ = explained("heart-disease", 5, make_method(method))
+    assert verdict(trace).probability == f"{trace.probabilities[trace.label]:.0%}"
 
 
 def test_a_rule_that_counts_against_the_label_is_not_given_as_its_reason():
