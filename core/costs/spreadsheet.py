@@ -171,7 +171,9 @@ class _Sheet:
     def _raise_faults(self) -> None:
         more = len(self.faults) - _MOST_FAULTS
         if self.faults:
-            raise InputError(" ".join(self.faults[:_MOST_FAULTS]) + f" And {more:,} more." * (more > 0))
+            raise InputError(
+                " ".join(self.faults[:_MOST_FAULTS]) + (f" And {more:,} more." if more > 0 else "")
+            )
 
     def _costs(self, at: int, **parts: Any) -> Costs:
         if at == len(self.rows) - 1:

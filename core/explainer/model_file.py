@@ -46,7 +46,7 @@ def load_model(name: str) -> NamedModel:
         model = joblib.load(path) if is_file else reduce(getattr, attribute.split("."), import_module(module))
     except (Exception, SystemExit) as fault:
         lacking = isinstance(fault, ImportError | AttributeError)
-        hint = "It must be a file that joblib or pickle wrote. " * (is_file and not lacking)
+        hint = "It must be a file that joblib or pickle wrote. " if is_file and not lacking else ""
         raise InputError(
             f"The model '{name}' could not be loaded. {hint}It failed with {described(fault)}"
         ) from fault

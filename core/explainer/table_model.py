@@ -30,7 +30,7 @@ def table_explainer(table: Table) -> Explainer:
 
     def explainer(y: pd.Series | None, classes: Any) -> Explainer:
         options = {"threshold": threshold, "classes": classes, "groups": table.groups}
-        options |= {"amount": table.amount, "unit": table.unit * table.amount}
+        options |= {"amount": table.amount, "unit": table.unit if table.amount else ""}
         if given is None:
             return Explainer(table.model, _with_nan(table.X), y, **options)
         return Explainer.from_predictions(table.X, given, y, **options)

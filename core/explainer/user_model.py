@@ -99,4 +99,4 @@ def column_classes(output: Any) -> list[Any] | None:
 def described(fault: BaseException) -> str:
     """An error in someone else's code, as one line."""
     text = " ".join(str(fault).split())
-    return f"{type(fault).__name__}: {text[:400]}{'…' * (len(text) > 400)}".removesuffix(": ")
+    return f"{type(fault).__name__}: {text[:400]}{'…' if len(text) > 400 else ''}".removesuffix(": ")

@@ -34,7 +34,7 @@ def _check_size(size: int, *, at_least: bool = False) -> None:
     if size > MOST_EXPLANATIONS:
         raise InputError(
             f"A lesson holds up to {MOST_EXPLANATIONS} explanations, one for each row under each criterion. "
-            f"This one would hold {'at least ' * at_least}{size:,}, so choose fewer rows or criteria."
+            f"This one would hold {'at least ' if at_least else ''}{size:,}, so choose fewer rows or criteria."
         )
 
 

@@ -133,7 +133,7 @@ class CounterfactualSearch:
         kept = int((counts.cumsum() <= budget).sum())
         values = {each: each.some(count) for each, count in zip(features[:kept], counts, strict=False)}
         if skipped := [each.name for each in features[kept:]]:
-            more = f" and {len(skipped) - 3:,} more" * (len(skipped) > 3)
+            more = f" and {len(skipped) - 3:,} more" if len(skipped) > 3 else ""
             self._omitted.append(
                 f"{len(skipped):,} of the {len(features):,} attributes were not tried: {', '.join(skipped[:3])}{more}."
             )

@@ -30,7 +30,7 @@ class CostEnsemble:
 
     def outcomes(self, instances: Rows, with_paths: bool = False) -> Outcomes:
         voted = _vote([member.outcomes(instances) for member in self.members], self.cost_model)
-        return replace(voted, paths=[[] for _ in range(len(instances) * with_paths)])
+        return replace(voted, paths=[[] for _ in range(len(instances))] if with_paths else [])
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:
         if force:
@@ -48,7 +48,7 @@ class CostEnsemble:
             tree.start.nodes.forget_histograms()
         grown = len(members) + self.dropped
         dropped = f"Dropping {self.dropped} of the {grown} trees lowered the training cost."
-        shared = builder.trace("vote", "info-gain", notes=(dropped,) * bool(self.dropped))
+        shared = builder.trace("vote", "info-gain", notes=(dropped,) if self.dropped else ())
         return vote_trace(shared, members, self.outcomes(instance), binned.data.classes, self.cost_model)
 
 

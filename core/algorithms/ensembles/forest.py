@@ -58,7 +58,9 @@ class LazyForest:
         for start in range(0, len(instances), step):
             copies = self._copies(instances.pick(slice(start, start + step)))
             parts.append(self._vote(self._levels(copies), copies))
-        return replace(Outcomes.joined(parts), paths=[[] for _ in range(len(instances) * with_paths)])
+        return replace(
+            Outcomes.joined(parts), paths=[[] for _ in range(len(instances))] if with_paths else []
+        )
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:
         if force:

@@ -115,7 +115,8 @@ class _AgreementCandidates(GuidedCandidates):
             totals.append(features.sum(axis=0))
         worst = np.max([self._weights[members] @ each / each[0] for each in totals], axis=0)
         # A common label is not explained by being common, so the first test is made unless every row has it.
-        self._faithful[members] = worst <= (1 - self._walk.min_agreement) * bool(rule) + 1e-9
+        allowed = 1 - self._walk.min_agreement if rule else 0
+        self._faithful[members] = worst <= allowed + 1e-9
         total = np.sum(totals, axis=0)
         smoothing = max(round(SMOOTHING * total[0]), real.smoothing)
         return replace(real, sums=sums, total=total, prior=total / total[0], smoothing=smoothing)

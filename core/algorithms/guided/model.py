@@ -78,8 +78,8 @@ class GuidedModel:
             trace,
             stop="no_signal" if self._skill.no_signal else trace.stop,
             independent_rows=groups if groups < len(rows) else None,
-            notes=(sampled,) * (len(self.forest.sample) < len(data)),
-            cautions=(*(self._untestable,) * (not self._skill.testable), *trace.cautions),
+            notes=(sampled,) if len(self.forest.sample) < len(data) else (),
+            cautions=trace.cautions if self._skill.testable else (self._untestable, *trace.cautions),
         )
 
     def _trace(self, instance: Rows, force: Mapping[int, int]) -> tuple[Trace, Ints]:

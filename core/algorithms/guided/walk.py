@@ -37,7 +37,7 @@ class GuidedWalk:
     ) -> tuple[Outcomes, Floats]:
         """Where the paths end, and for each instance the `summary` of the training rows that meet its rule."""
         summaries = np.tile(summary(self.root.rows), (len(instances), 1))
-        paths: list[list[Condition]] = [[] for _ in range(len(instances) * with_paths)]
+        paths: list[list[Condition]] = [[] for _ in range(len(instances))] if with_paths else []
 
         def noted(level: Level) -> Level:
             if isinstance(candidates := level.candidates, GuidedCandidates):

@@ -29,9 +29,9 @@ def tie(
     rivals = [each for each in tied if each is not winner]
     if not rivals:
         return []
-    names = ", ".join(each.attribute for each in rivals[:4]) + (
-        f" and {len(rivals) - 4} more" * (len(rivals) > 4)
-    )
+    names = ", ".join(each.attribute for each in rivals[:4])
+    if len(rivals) > 4:
+        names += f" and {len(rivals) - 4} more"
     text = (
         f"{winner.attribute} ties with {names} for the best {criterion.symbol} ({best:.4f}); "
         f"{criterion.tie_rule(winner, rivals[0])}."

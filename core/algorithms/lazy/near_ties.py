@@ -73,7 +73,7 @@ class NearTieModel:
         builder.add(leaf.counts, leaf.rows, () if leaf.pure else self._candidates(recorder, leaf))
         capped = f"Near-ties were explored up to the cap of {MOST_EXPLORED:,} nodes; after that the best score won."
         stop = "pure" if leaf.pure else "no_candidates"
-        return builder.trace(stop, "lazy-gain", reads_all=True, notes=(capped,) * search.capped)
+        return builder.trace(stop, "lazy-gain", reads_all=True, notes=(capped,) if search.capped else ())
 
     def _probabilities(self, path: list[SearchNode]) -> Floats:
         probabilities = self.smoothing.start(path[0].counts)

@@ -139,7 +139,7 @@ def outcomes_of(
     probabilities, counts = np.zeros((2, len(roots.counts), size))
     depth, spent, backtracked = np.zeros(size), np.zeros(size), np.zeros(size, dtype=bool)
     tested = np.zeros((size, len(instances.attributes)), dtype=bool)
-    paths: list[list[Condition]] = [[] for _ in range(size * with_paths)]
+    paths: list[list[Condition]] = [[] for _ in range(size)] if with_paths else []
     for level in levels:
         members, here = level.instances, level.counts
         if level.depth:

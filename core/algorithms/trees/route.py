@@ -143,7 +143,7 @@ def _weighted_vote(at: _Position, builder: TraceBuilder) -> Trace:
     unlisted = f"The answer weighs {len(destinations.node):,} leaves, of which the heaviest {MOST_MEMBERS} are listed."
     scoring = model.growth.scoring
     shared = builder.trace(
-        "vote", scoring.criterion.name, notes=(unlisted,) * (len(destinations.node) > MOST_MEMBERS)
+        "vote", scoring.criterion.name, notes=(unlisted,) if len(destinations.node) > MOST_MEMBERS else ()
     )
     members.sort(key=lambda member: -member.weight)
     return vote_trace(shared, members, model.outcomes(instance), tree.binned.data.classes, scoring.cost_model)

@@ -110,11 +110,11 @@ def best_sentence(experiment: Experiment) -> str:
 
 def setting_sentence(experiment: Experiment) -> str:
     rows, costs = (
-        f"{'a sample of ' * experiment.sampled}{experiment.rows:,} rows",
+        f"{'a sample of ' if experiment.sampled else ''}{experiment.rows:,} rows",
         experiment.per_repeat("chosen"),
     )
-    prices = " Each repeat draws its cleaning prices from 1 to 10." * experiment.random_prices
-    twins = " T2 and T4 differ only where cleaning prices do." * costs["T2"].equals(costs["T4"])
+    prices = " Each repeat draws its cleaning prices from 1 to 10." if experiment.random_prices else ""
+    twins = " T2 and T4 differ only where cleaning prices do." if costs["T2"].equals(costs["T4"]) else ""
     about, together = "", ""
     if experiment.grouped:
         about, together = "about ", " Rows with the same ID, and exact copies, are held out together."

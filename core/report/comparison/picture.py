@@ -99,7 +99,8 @@ def _cell(comparison: Comparison, place: int, drawn: Picture, at: int) -> _Cell:
         move = f"Combines {counted(len(trace.members), 'path')}"
         shown = [card for card in drawn.members if card.note][:_MOST_MEMBERS]
         notes += [f"{card.heading}: {shortened(card.note, _MOST_LETTERS)}" for card in shown]
-        notes += [f"and {len(trace.members) - len(shown):,} more"] * (len(shown) < len(trace.members))
+        if hidden := len(trace.members) - len(shown):
+            notes.append(f"and {hidden:,} more")
     else:
         move = f"Stops: {stop_phrase(trace)}" if stop_phrase(trace) else "Stops"
     if comparison.parting is not None and at >= comparison.parting:

@@ -29,7 +29,7 @@ def _parts(comparison: Comparison) -> Iterator[RenderableType]:
     columns = {
         name: [_move(trace, i) for i in steps] for name, trace in zip(comparison.names, paths, strict=True)
     }
-    numbers = [f"{i + 1}{' (they diverge)' * (i == at)}" for i in steps]
+    numbers = [f"{i + 1}{' (they diverge)' if i == at else ''}" for i in steps]
     yield from ("", line("The paths", "bold cyan"), grid(pd.DataFrame({"Step": numbers, **columns})))
     if len(ranks := words.ranks_table(comparison, at or 0)):
         yield from ("", line(f"Ranks and scores at step {(at or 0) + 1}", "bold cyan"))

@@ -152,7 +152,7 @@ class _TreeDrawing:
         fill = f"{class_colours(names)[top]}{round(56 * (counts[top] / sum(counts.values())) ** 2):02X}"
         return {
             "label": f"<{'<BR/>'.join(text)}>",
-            "style": "rounded,filled" + ",dashed" * (folded is not None),
+            "style": "rounded,filled" + (",dashed" if folded is not None else ""),
             "fillcolor": fill,
             "tooltip": dot(f"{branch} {title}"),
             **({**_LIT, "class": "lit"} if self.lit.issuperset(nodes) else {"color": theme.faint}),

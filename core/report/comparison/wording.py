@@ -81,7 +81,7 @@ def reason(comparison: Comparison, place: int, at: int) -> str:
     others = (each.chosen.attribute for each in _leaders(comparison, at) if each.chosen)
     other = next((name for name in others if name != winner.attribute), None)
     rival = step.candidate(other) if other else runner_up(step)
-    lead = f"{'Forced. ' * step.forced}{measures(trace).symbol} {score(winner.score)}"
+    lead = f"{'Forced. ' if step.forced else ''}{measures(trace).symbol} {score(winner.score)}"
     if rival is None:
         return f"{lead}."
     if rival.score is None or rival.status != "scored":
@@ -93,7 +93,7 @@ def reason(comparison: Comparison, place: int, at: int) -> str:
 
 def nodes_sentence(tree: RoutedTree, walk: Trace) -> str:
     """How many nodes a whole tree had to build, against a lazy path."""
-    pruned = f" and kept {tree.kept:,} after pruning" * (tree.kept < tree.grown)
+    pruned = f" and kept {tree.kept:,} after pruning" if tree.kept < tree.grown else ""
     lazy = f"The {counted(len(walk.members), 'path')}" if walk.members else "The lazy path"
     return (
         f"The whole tree built {counted(tree.grown, 'node')}{pruned}, ready for any row. "
@@ -146,7 +146,7 @@ def outcomes_table(comparison: Comparison) -> pd.DataFrame:
             "Method": name,
             "Label": trace.label_name,
             "Support": support(trace),
-            "Path length": count(path_length(trace)) + " (mean)" * bool(trace.members),
+            "Path length": count(path_length(trace)) + (" (mean)" if trace.members else ""),
             "Backtracks": count(backtracks(trace)),
         }
         if priced and (receipt := trace.receipt):
@@ -206,7 +206,7 @@ def _clause(comparison: Comparison, group: Sequence[int], at: int, in_full: bool
 
 
 def _verb(subjects: Sequence[str], verb: str) -> str:
-    return verb + "s" * (len(subjects) == 1)
+    return f"{verb}s" if len(subjects) == 1 else verb
 
 
 def _handicap(step: Step, winner: Candidate, rival: Candidate) -> str:
@@ -215,7 +215,7 @@ def _handicap(step: Step, winner: Candidate, rival: Candidate) -> str:
     if "w_hv" in rival.parts and rival.parts.get("d_h", 0) > winner.parts.get("d_h", 0) + 1e-9:
         return ", which leads on D_H but not on this row's own branch"
     tried = any(each.kind == "branch_abandoned" and each.attribute == rival.attribute for each in step.events)
-    return ", which was tried and given up" * tried
+    return ", which was tried and given up" if tried else ""
 
 
 def _ranks(step: Step) -> dict[str, int]:
@@ -230,4 +230,4 @@ def _cell(candidate: Candidate, rank: int | None, taken: bool) -> str:
             candidate.status, candidate.status.replace("_", " ")
         )
     aside = "" if candidate.status == "scored" else f" ({candidate.status.replace('_', ' ')})"
-    return f"#{rank} · {score(candidate.score)}{aside}{f' {CHOSEN}' * taken}"
+    return f"#{rank} · {score(candidate.score)}{aside}{f' {CHOSEN}' if taken else ''}"

@@ -38,7 +38,7 @@ def stopping_sentence(choices: Sequence[StopOrTest]) -> str:
     if not cheaper:
         return "Stopping would not have been cheaper than the next test at any step of this path."
     first, later = cheaper[0], [str(each.step + 1) for each in cheaper[1:]]
-    also = f" The same holds at step{'s' * (len(later) > 1)} {listed(later)}." * bool(later)
+    also = f" The same holds at step{'s' if len(later) > 1 else ''} {listed(later)}." if later else ""
     return (
         f"Stopping would have been cheaper at step {first.step + 1}: answering '{first.label}' there costs "
         f"{amount(first.stop)} per row, against {amount(first.test)} for testing {first.attribute} first "
@@ -103,7 +103,7 @@ def totals_sentence(sweep: PriceSweep) -> str:
 def sweep_table(sweep: PriceSweep, traces: Sequence[Trace]) -> pd.DataFrame:
     lines = [
         {
-            "Price": _price(each.price) + " (now)" * (each is sweep.current),
+            "Price": _price(each.price) + (" (now)" if each is sweep.current else ""),
             "Total cost": each.total,
             TEST_NOTHING: each.test_nothing,
             IGNORE_COSTS: each.ignore_costs,
@@ -139,7 +139,7 @@ def sweep_figure(sweep: PriceSweep, traces: Sequence[Trace]) -> go.Figure:
         for title, totals, colour, dash, symbol in series
     ]
     ticks = [
-        f"{_price(each.price)}{' (now)' * (each is sweep.current)}<br>"
+        f"{_price(each.price)}{' (now)' if each is sweep.current else ''}<br>"
         + plotly(shortened(trace.label_name, 14))
         for each, trace in zip(points, traces, strict=True)
     ]
@@ -158,7 +158,7 @@ def sweep_figure(sweep: PriceSweep, traces: Sequence[Trace]) -> go.Figure:
             "ticktext": ticks,
             "zeroline": False,
         },
-        yaxis={"title": "Held-out total cost" + " (log scale)" * log, "automargin": True, **scale},
+        yaxis={"title": "Held-out total cost" + (" (log scale)" if log else ""), "automargin": True, **scale},
     )
 
 

@@ -107,7 +107,7 @@ def _holds_in_full(column: ColumnProfile) -> str:
     if column.extent or not column.distinct:
         return holds(column)
     shown = [shortened(group.label, 20) for group in column.spread[:4]]
-    return f"{holds(column)}: {', '.join(shown)}{', …' * (column.distinct > len(shown))}"
+    return f"{holds(column)}: {', '.join(shown)}{', …' if column.distinct > len(shown) else ''}"
 
 
 def _spreads(table: Table, columns: Sequence[ColumnProfile]) -> Iterator[RenderableType]:

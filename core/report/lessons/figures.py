@@ -163,7 +163,7 @@ def worth_figure(lesson: Worth) -> go.Figure:
     tests = lesson.tests.reindex([name for name in lesson.walk.trace.instance if name in lesson.tests.index])
     first = lesson.walk.first_test
     names = [
-        f"{'★ ' * (name == first)}{'<b>thal (the scan)</b>' if name == TEST else name}"
+        f"{'★ ' if name == first else ''}{'<b>thal (the scan)</b>' if name == TEST else name}"
         for name in tests.index
     ]
     saves = {

@@ -50,7 +50,7 @@ def _subjects(lesson: Lesson, table: Table) -> list[str]:
 def contents_sentences(lesson: Lesson, table: Table) -> list[str]:
     """Which of the table's data the file contains."""
     size, chosen = len(table.frame), sum(each.row is not None for each in lesson.instances)
-    ids = ", its ID" * (table.id_column is not None)
+    ids = ", its ID" if table.id_column is not None else ""
     said = ["This file contains the names of the table's attributes and classes."]
     if chosen:
         said.append(
@@ -59,7 +59,7 @@ def contents_sentences(lesson: Lesson, table: Table) -> list[str]:
         )
     if lesson.list_rows:
         some = size > MOST_ROWS or table.frame.shape[1] >= MOST_COLUMNS
-        limit = f", up to {counted(MOST_ROWS)} and {counted(MOST_COLUMNS, 'column')}" * some
+        limit = f", up to {counted(MOST_ROWS)} and {counted(MOST_COLUMNS, 'column')}" if some else ""
         said.append(
             f"It also lists the training rows at each step{limit}, each with its values{ids} and its class."
         )

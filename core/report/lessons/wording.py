@@ -67,7 +67,7 @@ def imbalance_table(lesson: Imbalance) -> pd.DataFrame:
 
 
 def _starred(value: float, wins: bool) -> str:
-    return score(value) + " ★" * wins
+    return score(value) + (" ★" if wins else "")
 
 
 def backtracking_sentence(walks: Mapping[str, Walk]) -> str:

@@ -107,7 +107,7 @@ class Terms:
         own = self.value_in(row, column)
         if column != name:
             other = self.value(column, self._groups[column][name])
-            return f"which is not '{other}'" * (other != own)
+            return f"which is not '{other}'" if other != own else ""
         if condition.only is not None or condition.op in ("==", "is_missing") or row[name] is None:
             return ""
         shown = condition.shown
@@ -130,4 +130,4 @@ class Terms:
         unit = self.unit(column)
         text = amount_text(abs(value), unit)
         may_be_years = not unit and self._table.frame[column].abs().max() < 10_000
-        return "minus " * (value < 0) + (text.replace(",", "") if may_be_years else text)
+        return ("minus " if value < 0 else "") + (text.replace(",", "") if may_be_years else text)

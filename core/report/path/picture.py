@@ -123,8 +123,8 @@ def axis_ends(trace: Trace, amounts: Distribution) -> tuple[str, str]:
     """The first and the last bar also hold the rows beyond them."""
     low, high = amounts.edges[0], amounts.edges[-1]
     return (
-        trace.format_amount(low, exact=True) + " or less" * (amounts.minimum < low),
-        trace.format_amount(high, exact=True) + " or more" * (amounts.maximum > high),
+        trace.format_amount(low, exact=True) + (" or less" if amounts.minimum < low else ""),
+        trace.format_amount(high, exact=True) + (" or more" if amounts.maximum > high else ""),
     )
 
 
@@ -154,7 +154,7 @@ def _card(trace: Trace, i: int) -> Card:
         )
     above = trace.steps[i - 1]
     heading = above.chosen.phrase(SIGNS) if above.chosen else "Same rows, next attribute"
-    note = "; ".join(filter(None, ["forced test" * above.forced, note]))
+    note = "; ".join(filter(None, ["forced test" if above.forced else "", note]))
     return Card(heading, step.counts, note, mean=mean, amounts=step.amounts)
 
 

@@ -97,7 +97,7 @@ class _Drawing:
         key = grouped(card.counts, 3)
         others = counted(sum(map(bool, card.counts.values())) - 3, "other class", "other classes")
         lines = [keyed(self._node.symbol(name), self._picture.names.get(name or "", others)) for name in key]
-        lines.append(f"<tspan {_FAINT}>Each mark is {'about ' * (scale > 1)}{counted(scale)}.</tspan>")
+        lines.append(f"<tspan {_FAINT}>Each mark is {'about ' if scale > 1 else ''}{counted(scale)}.</tspan>")
         if card.amounts:
             lines = [f"<tspan {_FAINT}>{each}</tspan>" for each in _AMOUNTS_KEY]
         self._parts += [text((_NODE + 14, 13 + 14 * n), line, 11.5) for n, line in enumerate(lines)]
@@ -262,9 +262,9 @@ class _Drawing:
         box.write("Predicted", 10.5, _FAINT).write(drawn.verdict, 14, 'font-weight="700"', lines=3)
         frame = f'fill="{colour}" fill-opacity=".16" stroke="{colour}" stroke-width="2"'
         self._parts += [_arrow(x, top, box.top, line), box.drawn("lp-label", frame, drawn.verdict)]
-        self._route += [(x + 12, top + 8), (x + 12, box.top - 8)] * bool(self._route) + [
-            (_NODE - 34, box.top - 1)
-        ]
+        if self._route:
+            self._route += [(x + 12, top + 8), (x + 12, box.top - 8)]
+        self._route.append((_NODE - 34, box.top - 1))
         self.y = box.bottom
 
 

@@ -46,9 +46,8 @@ def receipt_figure(trace: Trace) -> go.Figure:
     bought = receipt.purchases
     if not bought:
         return blank_figure("No test was bought.")
-    names = [shortened(each.attribute, 24) + " (backtrack)" * each.backtracked for each in bought] + [
-        "This path"
-    ]
+    names = [shortened(each.attribute, 24) + (" (backtrack)" if each.backtracked else "") for each in bought]
+    names.append("This path")
     prices = [each.price for each in bought] + [receipt.total]
     bases = [each.total - each.price for each in bought] + [0]
     colours = [NEUTRAL] * len(bought) + [ACCENT]

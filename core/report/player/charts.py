@@ -180,7 +180,7 @@ def curve_svg(curve: Curve, histogram: Histogram | None, symbol: str) -> Markup:
         parts,
         floor + 18,
         f"The score of each cut. The {label}.",
-        _MARGIN * bool(histogram and histogram.means),
+        _MARGIN if histogram and histogram.means else 0,
     )
 
 

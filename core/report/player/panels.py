@@ -147,7 +147,7 @@ class Panels:
             "uncounted": step_wording.uncounted_sentence(self.step, candidate),
             "focus": shown.focus(candidate) if lines else None,
             "formulas": [mathml(line) for line in lines],
-            "caveat": criterion.caveat if criterion else shown.glossary * bool(self.step.amounts),
+            "caveat": criterion.caveat if criterion else shown.glossary if self.step.amounts else "",
             "means": means_svg(self.trace, candidate),
             "histogram": "" if self.step.amounts else histogram_svg(candidate, self.symbols),
             "curve": curve_svg(curve, histogram, symbol) if curve and curve.cuts else "",
@@ -161,7 +161,7 @@ class Panels:
 
         def cells(counts: Any) -> list[float]:
             named = [counts.get(name, 0) for name in classes if name is not None]
-            return named + [sum(counts.values()) - sum(named)] * (None in classes)
+            return [*named, sum(counts.values()) - sum(named)] if None in classes else named
 
         return {
             "classes": [(name, self.symbols.get(name or "")) for name in classes],
