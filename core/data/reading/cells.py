@@ -1,12 +1,15 @@
 """What every format hands on: named columns of untyped cells, and what the file declares about them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+
+from lazypath.core.errors import InputError, Message, Option
 
 from .findings import Finding
 from .limits import check_bytes, check_shape
@@ -24,6 +27,7 @@ class Column:
     verbatim: bool = False  # the format has marked the missing values, and the rest is spelled as meant
     date_format: str | None = None  # for strptime
     point: bool = False  # the format fixes the decimal mark
+    epoch: bool = False  # whole numbers may be dates, in milliseconds since 1970
     role: str | None = None  # "class", "id" or "ignore", as declared
     zone: str = ""  # whose clocks the times show
 
@@ -34,6 +38,23 @@ class Cells:
     findings: list[Finding] = field(default_factory=list)
     settled: dict[str, Any] = field(default_factory=dict)  # the options that were guessed
     sheets: tuple[str, ...] = ()
+
+
+def choose_another(sheet: str, sheets: Sequence[str]) -> Message:
+    others = quoted_list((name for name in sheets if name != sheet), most=20)
+    return Message(f"Choose another ({others}) with ", Option("sheet"), ".")
+
+
+@contextmanager
+def naming_the_sheet(sheet: str, sheets: Sequence[str]) -> Iterator[None]:
+    """Where a file holds several tables, a refusal says which one it is about, and names the others."""
+    try:
+        yield
+    except InputError as fault:
+        if len(sheets) < 2:
+            raise
+        about = f" This is about the sheet {quoted(sheet)}. "
+        raise InputError(fault, about, choose_another(sheet, sheets)) from None
 
 
 def gather(rows: Iterable[Sequence[str | None]], width: int, options: ReadOptions) -> list[pa.ChunkedArray]:

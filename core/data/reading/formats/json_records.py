@@ -1,8 +1,8 @@
-"""JSON records: a list of objects, one object on each line, or an object that holds such a list."""
+"""JSON records: a list of objects, one object on each line, an object that holds such a list, or pandas' layouts."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lazypath.core.data.reading.cells import Cells, Column, gather, quoted_list
@@ -47,15 +47,19 @@ def read_json(text: bytes, options: ReadOptions) -> Cells:
             'The JSON holds no table. It must be a list of records, such as [{"age": 30}, {"age": 41}].'
         )
     cells = gather(([_text(record.get(name)) for name in kept] for record in records), len(kept), options)
-    columns = [Column(_text(name) or "", each, point=True) for name, each in zip(kept, cells, strict=True)]
+    columns = [
+        Column(_text(name) or "", each, point=True, epoch=_holds_numbers(records, name))
+        for name, each in zip(kept, cells, strict=True)
+    ]
     return Cells(
         columns, [Finding(f"Left out {quoted_list(lists)}: lists cannot be tested.")] if lists else []
     )
 
 
 def _documents(text: str) -> Iterator[Any]:
-    """Numbers stay text, so that they are typed as those of any other file."""
-    decoder, place = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str), 0
+    """A number keeps its digits, so that it is typed as those of any other file. As bytes, it differs from text."""
+    decoder = json.JSONDecoder(parse_float=str.encode, parse_int=str.encode, parse_constant=str.encode)
+    place = 0
     while (space := _SPACE.match(text, place)) and space.end() < len(text):
         document, place = decoder.raw_decode(text, space.end())
         yield document
@@ -68,16 +72,54 @@ def _records(documents: list[Any]) -> list[dict[str, Any]]:
         tables = [each for each in values if isinstance(each, list) and each and isinstance(each[0], dict)]
         if tables:
             records = max(tables, key=len)
-        elif all(isinstance(each, dict) and all(map(str.isdecimal, each)) for each in values):
-            # pandas writes each column as an object, by the rows' numbers.
-            rows: dict[str, dict[str, Any]] = {}
-            for name, column in records.items():
-                for row, value in column.items():
-                    rows.setdefault(row, {})[name] = value
-            records = list(rows.values())
+        elif all(isinstance(records.get(key), list) for key in ("columns", "data")):  # orient="split"
+            names = [_text(name) or "" for name in records["columns"]]
+            if not all(isinstance(row, list) and len(row) == len(names) for row in records["data"]):
+                raise InputError(
+                    "In the JSON, each row of 'data' must have one value for each of the 'columns'."
+                )
+            records = [dict(zip(names, row, strict=True)) for row in records["data"]]
+        elif all(isinstance(each, dict) for each in values):
+            records = _keyed_rows(records)
         else:
             records = [records]
     return records if all(isinstance(record, dict) for record in records) else []
+
+
+def _keyed_rows(outer: dict[str, dict[str, Any]]) -> list[dict[str, Any]]:
+    """pandas writes an object for each column, or with orient="index" one for each row."""
+    inner: dict[str, dict[str, Any]] = {}
+    for first, part in outer.items():
+        for second, value in part.items():
+            inner.setdefault(second, {})[first] = value
+    # A column holds one type of value; rows are often numbered; and there are usually more rows than columns.
+    by_index = (_of_one_type(inner.values()), all(map(str.isdecimal, outer)))
+    by_column = (_of_one_type(outer.values()), all(map(str.isdecimal, inner)))
+    if by_index != by_column:
+        rows = outer if by_index > by_column else inner
+    elif by_column[1] or len(inner) > 2 * len(outer):
+        rows = inner
+    elif len(outer) > 2 * len(inner):
+        rows = outer
+    else:
+        raise InputError(
+            'The JSON does not show whether its objects are rows (orient="index" in pandas) or columns. '
+            'Save it as a list of records (orient="records").'
+        )
+    if all(map(str.isdecimal, rows)):
+        return list(rows.values())
+    return [{"index": key, **row} for key, row in rows.items()]
+
+
+def _of_one_type(columns: Iterable[dict[str, Any]]) -> bool:
+    return all(
+        len({type(value) for value in column.values() if value is not None}) <= 1 for column in columns
+    )
+
+
+def _holds_numbers(records: list[dict[str, Any]], name: str) -> bool:
+    values = (record.get(name) for record in records)
+    return isinstance(next((value for value in values if value is not None), None), bytes)
 
 
 def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -88,6 +130,8 @@ def _fields(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
             yield prefix + key, value
 
 
-def _text(value: str | bool | None) -> str | None:
+def _text(value: str | bytes | bool | None) -> str | None:
+    if isinstance(value, bytes):
+        return value.decode()
     # JSON can spell half of a character, which UTF-8 cannot.
     return None if value is None else str(value).encode(errors="replace").decode()

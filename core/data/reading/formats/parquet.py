@@ -50,7 +50,7 @@ def _read(data: bytes, options: ReadOptions) -> Cells:
     batches, size = [], 0
     for group in range(len(groups)):
         for batch in file.iter_batches(step, [group], [each.name for each in flat]):
-            size += sum(map(_text_bytes, batch.columns))
+            size += sum(map(text_bytes, batch.columns))
             check_bytes(size, options, unpacked=True)
             batches.append(batch)
     table = pa.Table.from_batches(batches) if batches else pa.schema(flat).empty_table()
@@ -79,7 +79,7 @@ def _stored(held: pa.DataType) -> pa.DataType:
     return getattr(held, "storage_type", held)
 
 
-def _text_bytes(cells: pa.Array) -> int:
+def text_bytes(cells: pa.Array) -> int:
     """The room that a column's texts take once each row has its own copy."""
     values = getattr(cells, "dictionary", cells)
     if values.type not in (pa.string(), pa.large_string(), pa.binary(), pa.large_binary()):

@@ -1,7 +1,7 @@
 """An .xlsx file's sheets, measured before they are loaded.
 
 The library that loads a sheet sets memory aside for every cell between its corners, and copies a shared text
-into each cell that uses it.
+into each cell that uses it. With these measures, such a sheet is passed over, or refused with its cause.
 """
 
 import re
@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from xml.parsers import expat
 
-from lazypath.core.data.reading.cells import quoted
 from lazypath.core.data.reading.limits import MEGABYTE, check_bytes, check_shape
 from lazypath.core.data.reading.options import ReadOptions
 from lazypath.core.errors import InputError
@@ -44,12 +43,12 @@ class SheetSize:
         """Whether it takes too much memory to load only for a look."""
         return self.rows * self.width > max(100_000, _EMPTY_RATIO * self.filled) or self.text > 20 * MEGABYTE
 
-    def check(self, name: str, options: ReadOptions) -> None:
+    def check(self, options: ReadOptions) -> None:
         check_bytes(self.text, options, unpacked=True)
         if self.rows * self.width > max(_EMPTY_CELLS, _EMPTY_RATIO * self.filled):
             check_shape(self.rows, self.width, options)
             raise InputError(
-                f"The sheet {quoted(name)} reaches to column {self.last_column} and row {self.rows:,}, but is "
+                f"The sheet reaches to column {self.last_column} and row {self.rows:,}, but is "
                 "nearly empty. Delete the stray cells far from the table, or save the table as CSV."
             )
 

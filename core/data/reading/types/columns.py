@@ -13,7 +13,7 @@ from lazypath.core.data.reading.spellings import composed, folded, usual_spellin
 
 from .column_text import ColumnText
 from .number_columns import read_numbers
-from .time_columns import read_clocks, read_date_column
+from .time_columns import read_clocks, read_date_column, read_epochs
 
 _NANOSECONDS = r":\d\d[.,]\d{6}0*[1-9]"
 _UNIQUE_ROWS, _UNIQUE_SHARE = 30, 0.9
@@ -21,6 +21,8 @@ _UNIQUE_ROWS, _UNIQUE_SHARE = 30, 0.9
 
 def read_column(source: ColumnText) -> pd.Series:
     series = read_clocks(source) if source.kind in (None, TIME, DURATION) else None
+    if series is None and source.column.epoch and source.kind in (None, DATE):
+        series = read_epochs(source)
     if series is None and source.kind in (None, NUMERIC):
         series = read_numbers(source)
     if series is None and source.kind in (None, DATE):

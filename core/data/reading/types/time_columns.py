@@ -10,14 +10,21 @@ import pyarrow.compute as pc
 
 from lazypath.core.data.reading.cells import quoted
 from lazypath.core.data.reading.findings import Remedy, change_with
-from lazypath.core.data.reading.options import DATE, DURATION, NOMINAL, TIME, TYPE_NAMES
-from lazypath.core.data.times import clock_column, clock_seconds
+from lazypath.core.data.reading.options import DATE, DURATION, NOMINAL, NUMERIC, TIME, TYPE_NAMES
+from lazypath.core.data.times import DAY, clock_column, clock_seconds
 
 from . import dates, missing
 from .column_text import SAMPLE, ColumnText
 
 # POSIX takes two digits under 69 for this century.
 _OLD_YEAR = 1969
+# In milliseconds since 1970. A smaller number than that of 1973 is more likely a count or a duration.
+_YEAR_1, _YEAR_1973, _YEAR_1990, _YEAR_2100, _YEAR_10000 = (
+    np.datetime64(year, "ms").astype(np.int64) for year in ("0001", "1973", "1990", "2100", "10000")
+)
+_DATE_NAMES = re.compile(
+    r"(?i:(^|[\W_])(date|time|datetime|timestamp|created|modified|updated)($|[\W_])|_at$)|[a-z](At|Date|Time)$"
+)
 
 
 def read_date_column(source: ColumnText) -> pd.Series | None:
@@ -47,6 +54,33 @@ def read_date_column(source: ColumnText) -> pd.Series | None:
     if read.latest_year:
         _note_century(source, read.moments.min().year, read.moments.max().year)
     return pd.Series(np.append(read.moments.to_numpy(), np.datetime64("NaT", "us"))[source.codes])
+
+
+def read_epochs(source: ColumnText) -> pd.Series | None:
+    """Milliseconds since 1970, as pandas and JavaScript write a date in JSON."""
+    if not pc.all(pc.match_substring_regex(source.known, r"^-?\d{1,15}$")).as_py():
+        return None
+    counts = source.known.cast(pa.int64())
+    known = counts.drop_null().to_numpy()
+    possible = known.min() >= _YEAR_1 and known.max() < _YEAR_10000 and np.median(known) < _YEAR_2100
+    if not possible or np.abs(known).max() < _YEAR_1973:
+        return None
+    if not source.kind:
+        recent = known.min() >= _YEAR_1990 and known.max() < _YEAR_2100
+        # Sums of this size are rounded to millions, and codes are not rounded at all.
+        whole_seconds = not (known % 1000).any() and (known % 1_000_000).any()
+        whole_days = not (known % (DAY * 1000)).any()
+        if not (whole_days or (recent and whole_seconds) or _DATE_NAMES.search(source.column.name)):
+            if recent:
+                source.offer_type(
+                    f"The numbers in {source.name} may be dates, in milliseconds since 1970.", DATE
+                )
+            return None
+        source.offer_type(
+            f"The numbers in {source.name} were read as dates, in milliseconds since 1970.", NUMERIC
+        )
+    moments = counts.cast(pa.timestamp("ms")).cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
+    return pd.Series(np.append(moments, np.datetime64("NaT", "us"))[source.codes])
 
 
 def _note_century(source: ColumnText, first: int, last: int) -> None:

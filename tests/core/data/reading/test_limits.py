@@ -1,6 +1,7 @@
 """Each limit refuses by name, can be raised, and does so before memory runs out."""
 
 import gzip
+import io
 import subprocess
 import sys
 import zipfile
@@ -13,7 +14,8 @@ import xlsxwriter
 from pyarrow import parquet
 
 from lazypath.core import read_table
-from tests.core.data.reading.support import refusal, workbook, zipped
+from tests.core.data.reading.support import AWKWARD, refusal, workbook, zipped
+from tests.core.data.reading.workbooks import TABLE_CELLS, xls, xlsb
 from tests.paths import ROOT
 
 ROWS = [[row, row % 5, "abc"[row % 3]] for row in range(12)]
@@ -144,6 +146,31 @@ def stata_texts(path):
     frame.to_stata(path, version=118, convert_strl=["x"])
 
 
+def stata_labels(path):
+    frame = pd.DataFrame({"x": np.arange(100_000, dtype=np.int32) % 2, "y": 1})
+    frame.to_stata(path, version=118, value_labels={"x": {0: "a" * 15_000, 1: "b" * 15_000}})
+
+
+def stray_cell_in_ods(path):
+    path.write_bytes((AWKWARD / "stray_cell.ods").read_bytes())
+
+
+def stray_cell_in_xls(path):
+    path.write_bytes(xls([*TABLE_CELLS, (65_535, 1_000, 1)]))
+
+
+def stray_cell_in_xlsb(path):
+    path.write_bytes(xlsb([*TABLE_CELLS, (90_000, 1_000, 1)]))
+
+
+def far_corner_without_an_address(path):
+    """A cell may leave out its address, and then follows the one before it."""
+    with zipfile.ZipFile(io.BytesIO(FILES["xlsx"])) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    corner = b'<row r="1048576">' + b"<c></c>" * 16_000 + b"<c><v>1</v></c></row></sheetData>"
+    path.write_bytes(zipped({name: data.replace(b"</sheetData>", corner) for name, data in parts.items()}))
+
+
 def json_lists(path):
     path.write_bytes(zipped({"t.json": b'{"a": [' + b"[]," * 20_000_000 + b"[]]}"}))
 
@@ -167,7 +194,9 @@ OUTCOMES = {
     many_columns: "limit of 2,000 columns",
     long_parquet: "limit of 5,000,000 rows",
     **dict.fromkeys((packed_zip, shared_text, parquet_categories, parquet_texts), "limit of 500 MB"),
-    **dict.fromkeys((stata_texts, json_lists, sparse_texts), "limit of 500 MB"),
+    **dict.fromkeys((stata_texts, stata_labels, json_lists, sparse_texts), "limit of 500 MB"),
+    **dict.fromkeys((stray_cell_in_ods, stray_cell_in_xls, stray_cell_in_xlsb), "stray cells"),
+    far_corner_without_an_address: "stray cells",
     stray_cells_on_other_sheets: "12 rows, 2 attributes",
     open_brace: "no closing brace",
 }

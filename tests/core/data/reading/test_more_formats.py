@@ -3,15 +3,27 @@
 import bz2
 import json
 import lzma
+import warnings
+from datetime import time
 
 import pandas as pd
 import pyreadstat
 import pytest
 
 from lazypath.core import read_table
-from lazypath.core.data.reading import ReadOptions
+from lazypath.core.data.reading import ReadOptions, read_instances
 from lazypath.core.data.reading.formats.detection import encoding_previews
-from tests.core.data.reading.support import AWKWARD, as_csv, cells, notes, refusal, workbook, zipped
+from tests.core.data.reading.support import (
+    AWKWARD,
+    as_csv,
+    cells,
+    notes,
+    refusal,
+    remedied,
+    values,
+    workbook,
+    zipped,
+)
 
 FRAME = pd.DataFrame(
     {"dose": [0.5, None, 2.75, 4], "town": ["Łódź", "York", "York", "Bath"], "label": list("abab")}
@@ -28,6 +40,8 @@ SAVED = {
     "records": RECORDS.encode(),
     "lines": FRAME.to_json(orient="records", lines=True).encode(),
     "columns": FRAME.to_json().encode(),
+    "index": FRAME.to_json(orient="index").encode(),
+    "split": FRAME.to_json(orient="split").encode(),
     "wrapped": json.dumps({"status": "ok", "data": json.loads(RECORDS)}, indent=2).encode("utf-8-sig"),
 }
 
@@ -73,6 +87,108 @@ def test_a_file_that_is_cut_short_or_passes_a_limit_is_refused(tmp_path):
 def test_the_missing_values_that_spss_declares(tmp_path):
     pyreadstat.write_sav(FRAME.fillna(77), path := tmp_path / "t.sav", missing_ranges={"dose": [77]})
     assert cells(read_table(path)) == RIGHT
+
+
+def test_an_spss_duration_does_not_wrap_at_24_hours():
+    table = read_table(AWKWARD / "long_durations.sav")
+    assert ((table.X["took"] > pd.Timedelta(hours=30)) == (table.y == "late")).all()
+
+
+DAYS = pd.to_datetime(["2024-01-01", "2024-04-01", None, "1969-10-01"])
+SPSS_DAYS = (DAYS - pd.Timestamp("1582-10-14")).total_seconds()
+SAS_DAYS = (DAYS - pd.Timestamp("1960-01-01")).days
+HOURS = pd.to_timedelta([1, 36.5, None, -2], unit="h")
+LATER = pd.Timedelta("10:30:00.1")
+CLOCK = [time(0), time(17, 30), None, time(23, 59, 59)]
+
+
+@pytest.mark.parametrize(
+    ("writer", "formats"),
+    [
+        (
+            "write_sav",
+            {
+                **dict.fromkeys(["MOYR8", "QYR8", "WKYR10", "EDATE10"], (SPSS_DAYS, DAYS)),
+                **dict.fromkeys(["TIME11.2", "DTIME11"], (HOURS.total_seconds(), HOURS)),
+                "DATETIME22.1": (SPSS_DAYS + LATER.total_seconds(), DAYS + LATER),
+                "TIME8": ([0, 63_000, None, 86_399], CLOCK),
+                "MONTH9": ([1, 12, None, 2], ["January", "December", None, "February"]),
+                "WKDAY9": ([1, 7, None, 2], ["Sunday", "Saturday", None, "Monday"]),
+            },
+        ),
+        (
+            "write_xport",
+            {
+                **dict.fromkeys(["MONYY7.", "YYQ6.", "DATE9."], (SAS_DAYS, DAYS)),
+                "TIME8.": (HOURS.total_seconds(), HOURS),
+                "DATETIME20.": (SAS_DAYS * 86_400 + LATER.total_seconds(), DAYS + LATER),
+                "TOD8.": ([0, 63_000, None, 86_399], CLOCK),
+            },
+        ),
+    ],
+    ids=["SPSS", "SAS"],
+)
+def test_a_display_format_says_what_a_number_means(tmp_path, writer, formats):
+    names = {f"v{place}": each for place, each in enumerate(formats)}
+    frame = pd.DataFrame({name: formats[each][0] for name, each in names.items()}, dtype=float)
+    getattr(pyreadstat, writer)(
+        frame.assign(label=list("abab")), path := tmp_path / "t", variable_format=names
+    )
+    read = cells(read_table(path))
+    for name, each in names.items():
+        assert read[name] == values(pd.Series(formats[each][1])), each
+
+
+def test_codes_that_share_a_stata_label_are_one_value():
+    assert set(cells(read_table(AWKWARD / "repeated_label.dta"))["answer"]) == {
+        "agree",
+        "disagree",
+        "no answer",
+    }
+
+
+@pytest.mark.parametrize("orient", ["index", "columns"])
+@pytest.mark.parametrize("frame", [FRAME, pd.DataFrame({"x": range(9), "label": [0, 1, 1] * 3})])
+def test_pandas_json_with_named_rows(frame, orient):
+    named = frame.rename(index="P{}".format)
+    assert cells(read_table(named.to_json(orient=orient).encode())) == {
+        name: values(column) for name, column in named.reset_index().items()
+    }
+
+
+def test_json_of_rows_by_index_is_read_and_an_unclear_layout_is_named():
+    assert read_table(AWKWARD / "rows_by_index.json").frame.shape == (40, 2)
+    assert 'orient="index"' in refusal(b'{"a": {"x": 1, "y": 2}, "b": {"x": 3, "y": 4}}')
+
+
+def as_json(**columns):
+    with warnings.catch_warnings(action="ignore"):  # pandas means to change this default
+        return pd.DataFrame({**columns, "label": list("abab")}).to_json(date_format="epoch").encode()
+
+
+def test_dates_in_milliseconds():
+    recent = pd.to_datetime(["2024-01-01", "2024-04-01", None, "2001-10-01"])
+    right = {"born": DAYS, "seen": recent + pd.Timedelta("9:30:07"), "paid_at": DAYS + LATER}
+    read = cells(read_table(as_json(**right)))
+    assert all(read[name] == values(column) for name, column in right.items())
+    assert cells(remedied(as_json(born=DAYS), "read as dates"))["born"][0] == 1_704_067_200_000
+
+    unclear = as_json(code=recent + pd.Timedelta("123ms"))
+    assert cells(read_table(unclear))["code"][0] == 1_704_067_200_123
+    table = remedied(unclear, "may be dates")
+    assert (
+        values(read_instances(unclear, table)["code"])
+        == cells(table)["code"]
+        == values(recent + pd.Timedelta("123ms"))
+    )
+
+
+@pytest.mark.parametrize(
+    "numbers", [[86_400_000, 259_200_000], [1_200_000_000_000, 2_345_678_000_000], [0, 7]]
+)
+def test_durations_and_round_sums_in_json_stay_numbers(numbers):
+    records = [{"x": each, "label": str(place)} for place, each in enumerate(numbers)]
+    assert cells(read_table(json.dumps(records).encode()))["x"] == numbers
 
 
 def test_nested_json():

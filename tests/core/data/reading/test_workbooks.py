@@ -1,0 +1,37 @@
+"""Every kind of workbook, the process that loads it, and what a refusal says about its sheets."""
+
+import psutil
+import pytest
+
+from lazypath.core import read_table
+from tests.core.data.reading.support import AWKWARD, cells, refusal, workbook
+from tests.core.data.reading.workbooks import TABLE_CELLS, ods, xls, xlsb
+
+TABLE = [["x", "label"], [1, "a"], [2, "b"]]
+
+
+@pytest.mark.parametrize("write", [xls, xlsb, ods])
+def test_each_kind_of_workbook_is_read(write):
+    read = cells(read_table(write(TABLE_CELLS), header_row=0))
+    assert list(read.values()) == [[row + 0.5 for row in range(12)], [0, 1] * 6]
+
+
+def test_the_loader_is_ended_at_the_limit_and_leaves_no_process():
+    before = psutil.Process().children()
+    message = refusal(AWKWARD / "stray_cell.ods", max_megabytes=1)
+    assert "more memory than the limit of 1 MB" in message and "option max_megabytes" in message
+    assert set(psutil.Process().children()) <= set(before)
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([], "is empty"),
+        (TABLE + TABLE[1:] * 5, "limit of 5 rows"),
+    ],
+)
+def test_a_refused_sheet_is_named_with_the_others(rows, cause):
+    message = refusal(workbook(Notes=rows, May=TABLE, June=TABLE), sheet=1, max_rows=5)
+    assert cause in message and "the sheet 'Notes'" in message and "('May', 'June')" in message
+    assert message.count("Choose another") == 1
+    assert "Choose another" not in refusal(workbook(Notes=rows), max_rows=5)
