@@ -1,6 +1,7 @@
 """Which column is the class, which identifies a row, and which are no use as attributes."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 import numpy as np
@@ -16,6 +17,10 @@ _SAMPLE = 5_000
 _CLASS_NAMES = re.compile(r"(class|target|label)(es|s|label|name|variable)?|klasse|classe|clase|类别|标签")
 _OUTCOME_NAMES = re.compile(
     r"y|outcome|result|response|diagnosis|species|survived|churn(ed)?|default(ed)?|(is)?fraud|attrition|approved"
+)
+_PRICE_NAMES = re.compile(
+    r"price|preis|prix|precio|价格"
+    r"|(\b|_)(costs?|fees?|fare|rent|salary|wages?|revenue|sales|profit|charges|value)(\b|_)"
 )
 _ID_NAMES = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_]|^(key|index|idx|row|no\.?|nr\.?|#|编号|序号|unnamed: 0)$)"
@@ -106,6 +111,20 @@ def guess_target(frame: pd.DataFrame, taken: Collection[str]) -> str:
         if kind_of(frame[name]) == NUMERIC and distinct(frame[name], 1) > 1:
             return name
     return last
+
+
+def last_amount(frame: pd.DataFrame, target: str, taken: Collection[str]) -> str | None:
+    """The last column, if it holds amounts and lost to a `target` that only looks like classes."""
+    last = _last_filled(frame, list(reversed(frame.columns)))
+    if last == target or last in taken or is_named_target(target) or _ID_NAMES.search(last):
+        return None
+    return last if is_measured(frame[last]) else None
+
+
+def is_price(name: str, sign: str) -> bool:
+    """By a column's name, or by the `sign` that its numbers were written with."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()
+    return bool(_PRICE_NAMES.search(words)) or any(unicodedata.category(each) == "Sc" for each in sign)
 
 
 def passed_over(frame: pd.DataFrame, target: str) -> str | None:
