@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -103,7 +104,23 @@ def _case(archive: zipfile.ZipFile) -> Case:
         limits=ChangeLimits.from_dict(index.get("limits", {})),
         wording=LetterWording.from_dict(index.get("wording", {})),
     )
-    return _from_release_1(case) if index["table"]["options"].get("format_version") == 1 else case
+    reading_version = index["table"]["options"].get("format_version")
+    if reading_version == 1:
+        case = _from_release_1(case)
+    return _with_earlier_target(case) if reading_version in (1, 2) else case
+
+
+def _with_earlier_target(case: Case) -> Case:
+    """A guessed target is not stored, and until version 3 of the reading options no price beat a class."""
+    source = case.source
+    if source.sample or source.model or source.options.target:
+        return case
+    with suppress(InputError):  # whoever reads the table reports it, and may raise a limit first
+        for finding in source.read().findings:
+            changes = finding.remedy.changes if finding.remedy else {}
+            if changes.get("target") and not changes.get("amount"):
+                return replace(case, source=replace(source, options=source.options.replace(**changes)))
+    return case
 
 
 def _from_release_1(case: Case) -> Case:

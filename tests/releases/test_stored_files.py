@@ -133,8 +133,11 @@ def test_a_wording_opens_whole():
     assert leaves(json.loads(stored)) - leaves(json.loads(save_wording(load_wording(stored)))) == set()
 
 
-def test_reading_options_open_whole_and_read_their_file():
-    stored = json.loads((RELEASE_2 / "reading-options-version-2.json").read_bytes())
+@pytest.mark.parametrize(
+    "path", sorted(RELEASE_2.parent.glob("*/reading-options-*")), ids=lambda path: path.stem
+)
+def test_reading_options_open_whole_and_read_their_file(path):
+    stored = json.loads(path.read_bytes())
     options = ReadOptions.from_dict(stored)
     assert leaves(stored) - leaves(options.to_dict()) == set()
     table = read_table(RELEASE_2 / "cases" / "loans.csv", **options.given())

@@ -10,7 +10,7 @@ from typing import Any
 
 from lazypath.core.errors import InputError, Option, unknown
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # Version 1 kept these rows as they stood, and what was stored with it points at rows by their numbers.
 _AS_VERSION_1 = {"count_column": "", "skip_extra_rows": False}
 NUMERIC, NOMINAL, DATE, TIME, DURATION = TYPES = ("numeric", "nominal", "date", "time", "duration")
@@ -122,7 +122,7 @@ class ReadOptions:
         if not isinstance(stored, Mapping) or not all(isinstance(key, str) for key in stored):
             raise InputError("The reading options are damaged: they must be names with values.")
         values = dict(stored)
-        if (version := values.pop("format_version", FORMAT_VERSION)) not in (1, FORMAT_VERSION):
+        if (version := values.pop("format_version", FORMAT_VERSION)) not in (1, 2, FORMAT_VERSION):
             raise InputError(
                 f"The reading options have format version {version!r}; this Lazypath reads {FORMAT_VERSION}."
             )
