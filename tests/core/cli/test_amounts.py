@@ -11,7 +11,7 @@ import pytest
 from lazypath import InputError, Trace, read_table
 from lazypath.core.workspace import load_workspace
 from tests.cases import opened
-from tests.core.estimators.test_explainer_amounts import regressor
+from tests.core.explainer.test_explainer_amounts import regressor
 from tests.core.estimators.test_regressor import X, Y
 
 STORED = Path(__file__).with_name("stored")
