@@ -6,11 +6,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals, Sweep
 from lazypath.core.base import PathModel
-from lazypath.core.data.dataset import labelled_dataset
+from lazypath.core.data.dataset import learn_rows
 from lazypath.core.data.one_hot import one_hot_groups
 from lazypath.core.data.reading import Table
 from lazypath.core.progress import Progress, unwatched
@@ -43,7 +41,7 @@ def one_hot_columns(table: Table) -> list[list[str]]:
     flags = table.X.loc[:, (table.X.nunique() <= 2).to_numpy()]
     if flags.shape[1] < 2:
         return []
-    rows = labelled_dataset(flags, np.zeros(len(flags), np.intp), np.array(["rows"]), "")[0]
+    rows, _ = learn_rows(flags)
     return [[rows.names[place] for place in group.columns] for group in one_hot_groups(rows)]
 
 

@@ -11,8 +11,8 @@ import pytest
 from lazypath import InputError, Trace, read_table
 from lazypath.core.workspace import load_workspace
 from tests.cases import opened
-from tests.core.explainer.test_explainer_amounts import regressor
 from tests.core.estimators.test_regressor import X, Y
+from tests.core.explainer.test_explainer_amounts import regressor
 
 STORED = Path(__file__).with_name("stored")
 HOUSES = X.assign(price=Y.map("${:,.0f}".format))
