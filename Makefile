@@ -1,21 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := -m pytest --numprocesses auto --dist worksteal
 
-.PHONY: run test test-late test-floors lint bench
+.PHONY: run test test-slow test-browser test-late test-floors lint bench
 
 run: .venv/app
 	$(BIN)/lazypath app $(ARGS)
 
 test: .venv/dev
-	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
+	$(BIN)/python $(PYTEST) -m 'not slow and not browser' $(ARGS)
+
+test-slow: .venv/dev
+	$(BIN)/python $(PYTEST) -m 'slow and not browser' $(ARGS)
+
+test-browser: .venv/dev
+	$(BIN)/python $(PYTEST) -m browser $(ARGS)
 
 # The browser tests, with every reply from the server a second late.
 test-late: .venv/dev
 	LAZYPATH_TEST_DELAY=1000 $(BIN)/python -m pytest tests/browser $(ARGS)
 
-# The same tests on the oldest version of each dependency that pyproject.toml allows.
+# All the tests on the oldest version of each dependency that pyproject.toml allows.
 test-floors: .venv/floors
-	.venv/floors/bin/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
+	.venv/floors/bin/python $(PYTEST) $(ARGS)
 
 lint: .venv/dev .venv/link
 	$(BIN)/ruff check .

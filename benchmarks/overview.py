@@ -10,10 +10,10 @@ import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from lazypath import Analysis, Table
 from lazypath.core import read_table
 from lazypath.core.data.arrays import Flags
 from lazypath.core.estimators import Setup
-from lazypath.core.inspection.overview import make_overview
 from lazypath.core.inspection.overview.covering import table_tests
 from lazypath.core.inspection.overview.segments import find_segments
 from lazypath.core.inspection.overview.statistics import Measure
@@ -40,8 +40,8 @@ def adult() -> Iterator[Figure]:
     table = read_table(uci("adult"))
     (cells,), y = as_numbers(table.X), table.y.factorize()[0]
     forest = seconds(lambda: RandomForestClassifier(100, random_state=0).fit(cells, y), 3)
-    for name, setup in (("the default method", Setup()), ("`guided`", Setup("guided"))):
-        ours = seconds(partial(make_overview, table, setup, group="sex"), 3)
+    for name, setup in (("the plain walk", Setup()), ("`guided`", Setup("guided"))):
+        ours = seconds(partial(_overview, table, setup, "sex"), 3)
         yield within(
             f"Segments, errors and groups of Adult, {name}", ours, "one fit of a 100-tree forest", forest, 3
         ).listed()
@@ -66,8 +66,15 @@ def _overview_of(rows: int, *, scored: bool) -> Callable[[], object]:
             DecisionTreeClassifier(max_depth=4, random_state=0).fit(X[:2_000], y[:2_000]).predict(X)
         )
     file = X.assign(label=y).to_parquet()
-    table = read_table(file, name="synthetic.parquet", target="label", predictions="predicted" * scored)
-    return partial(make_overview, table, Setup("guided"), group="x0")
+    table = read_table(
+        file, name="synthetic.parquet", target="label", predictions="predicted" if scored else ""
+    )
+    return partial(_overview, table, Setup("guided"), "x0")
+
+
+def _overview(table: Table, setup: Setup, group: str) -> object:
+    """A new analysis each time, since it keeps its held-out predictions."""
+    return Analysis(table, method=setup).overview(group=group)
 
 
 def _use(work: Callable[[], object]) -> tuple[float, int]:

@@ -1,5 +1,6 @@
 from .algorithms.counterfactuals import Counterfactual as Counterfactual
 from .algorithms.counterfactuals import Sweep as Sweep
+from .analysis import Analysis as Analysis
 from .cleaning import Cleaning as Cleaning
 from .cleaning import clean as clean
 from .costs import Costs as Costs

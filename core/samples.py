@@ -10,6 +10,7 @@ from typing import Any
 
 from .costs import Costs, read_costs
 from .data.reading import Table, read_table
+from .errors import InputError
 
 FOLDER = Path(__file__).resolve().parent.parent / "sample_data"
 
@@ -112,3 +113,18 @@ def _sample(name: str, entry: Mapping[str, Any]) -> Sample:
 
 _CATALOGUE = tomllib.loads((FOLDER / "samples.toml").read_text(encoding="utf-8"))
 SAMPLES: dict[str, Sample] = {name: _sample(name, entry) for name, entry in _CATALOGUE["samples"].items()}
+
+
+def sample_named(data: Any) -> Sample | None:
+    """The sample, if `data` is the name of one. A file of the same name comes first."""
+    return SAMPLES[data] if isinstance(data, str) and data in SAMPLES and not Path(data).is_file() else None
+
+
+def find_table(data: Any, **options: Any) -> Table:
+    """Read a sample by its name, or anything that `read_table` takes."""
+    if sample := sample_named(data):
+        return sample.read(**options)
+    is_word = isinstance(data, str) and data.replace("-", "_").isidentifier() and len(data) < 100
+    if is_word and not Path(data).exists():
+        raise InputError(f"There is no file or sample named '{data}'. The samples are: {', '.join(SAMPLES)}.")
+    return read_table(data, **options)

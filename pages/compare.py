@@ -12,7 +12,7 @@ view = frame()
 if needs_classes(view, "Comparing criteria"):
     st.stop()
 choices.heading(view)
-if view.table.explains_model:
+if not view.predictor.can_refit:
     st.caption("This page compares Lazypath's own methods on this table. Your model is on the Explain page.")
 name, tab = open_tab({"row": "This row", "tree": "Whole tree", "all": "All rows"}, key=state.TAB)
 with tab:

@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lazypath.core import Costs
+from lazypath.core import Analysis, Costs
 from lazypath.core.data.reading import ReadOptions, read_instances
 from lazypath.core.estimators import Setup
-from lazypath.core.estimators.methods import fit_method
 from lazypath.core.samples import SAMPLES
 from lazypath.core.workspace import Case, Instance, Source
 
@@ -57,8 +56,8 @@ def opened(case):
     """The case's table, fitted model and trace."""
     table = case.source.read()
     second = case.second and read_instances(case.second.data, table, name=case.second.name)
-    model = fit_method(case.setup, table)
-    return table, model, case.instance.explain(model, table, second)
+    analysis = Analysis(table, method=case.setup)
+    return table, analysis.predictor.model, analysis.trace(case.instance, second)
 
 
 # A category with more values than a search for changes tries.

@@ -1,19 +1,16 @@
 """`lazypath compare`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from lazypath.core.analysis import Analysis
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions, Table
-from lazypath.core.errors import InputError
-from lazypath.core.estimators import Setup
-from lazypath.core.inspection.comparison import compare_traces
-from lazypath.core.inspection.comparison_setups import MOST_PATHS, setup_names, usual_rival
+from lazypath.core.inspection.comparison_setups import setups_named
 from lazypath.core.report.comparison.text import comparison_text
-from lazypath.core.report.comparison.wording import parting_sentence
 from lazypath.core.workspace import Instance
 
 from .method import tuned, tuning_options
@@ -50,25 +47,14 @@ def compare(
 
     An option such as --bins goes to each of them that has it.
     """
-    setups = _setups(choices or ("hellinger",), options, costs)
+    setups = tuned(setups_named(choices or ("hellinger",)), options, costs)
     table = open_table(data, reading)
-    table.require_classes("Comparing criteria")
-    instance = instance_in(table)
-    traces = [instance.explain(setup.fit(table), table) for setup in setups]
-    comparison = compare_traces(setup_names(setups), traces)
+    comparison = Analysis(table, method=setups[0]).compare(instance_in(table), setups)
     if form == "json":
-        write(as_json({**comparison.to_dict(), "sentence": parting_sentence(comparison)}), output)
+        write(as_json(comparison.to_dict()), output)
     else:
         write(comparison_text(comparison), output)
 
 
 # Here --criterion is repeatable, so it takes the place of the shared flag.
 compare.params = [each for each in compare.params if each.name != "criterion"]
-
-
-def _setups(choices: Sequence[str], options: Mapping[str, Any], costs: Costs | None) -> list[Setup]:
-    setups = [Setup.named(name) for name in dict.fromkeys(choices)]
-    if len(setups) > MOST_PATHS:
-        raise InputError(f"At most {MOST_PATHS} fit side by side, not {len(setups)}. For more, use evaluate.")
-    setups += [usual_rival(setups[0])] * (len(setups) == 1)
-    return tuned(setups, options, costs)

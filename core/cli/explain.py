@@ -8,19 +8,18 @@ import click
 import pandas as pd
 
 from lazypath.core.algorithms.counterfactuals import ChangeLimits
+from lazypath.core.analysis import Analysis
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
 from lazypath.core.errors import InputError
-from lazypath.core.estimators import Setup
-from lazypath.core.estimators.methods import fit_explained
 from lazypath.core.explainer import NamedModel
 from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.export.formats import EXPORTS
 from lazypath.core.report.export.text import findings_text
-from lazypath.core.report.letter.letter import has_changes, unused_wording, write_letter
+from lazypath.core.report.letter.letter import unused_wording, write_letter
 from lazypath.core.workspace import SUFFIX, Case, Instance, Source, load_wording, load_workspace
 
-from .method import method_options
-from .model import check_unused_flags, model_option
+from .method import MethodFlags, method_options
+from .model import model_option
 from .output import output_options, progress, write
 from .reading import is_sample, open_table, print_message, print_notes, reading_options
 from .row import row_options
@@ -59,7 +58,7 @@ _WITH_ROOM = ("text", "json", "html")
 def explain(
     data: str,
     instance_in: Callable[..., Instance],
-    setup: Setup,
+    method: MethodFlags,
     model: NamedModel | None,
     what_if: bool,
     goal: float | None,
@@ -87,27 +86,26 @@ def explain(
     elif (what_if or limits or evidence) and form not in _WITH_ROOM:
         raise InputError(f"{form} has no room for --what-if or --evidence. Use text, json or html.")
     if data.lower().endswith(SUFFIX):
-        case, table, second = _workspace(data, setup, reading, model)
+        case, table, second = _workspace(data, method, reading, model)
         case = replace(case, instance=instance_in(table, case.instance))
     else:
         table, second = open_table(data, reading, model), None
-        setup = check_unused_flags(setup, table)
         # An export needs the file's name only, so its bytes are not read again.
         case = Case(
             Source(data, None if is_sample(data) else b"", options=reading, model=model),
-            setup,
+            method.setup(data, table),
             instance_in(table),
         )
     if wording:
         case = replace(case, wording=load_wording(wording.read_bytes()))
-    fitted = fit_explained(case.setup, table)
-    found = Findings(case, table, case.instance.explain(fitted, table, second), not hide_rows)
-    if what_if or limits or (form == "letter" and has_changes(found)):
-        with progress("Trying changes") as report:
-            found = found.with_changes(fitted, limits, report, goal)
-    if evidence:
-        with progress("Checking the answer") as report:
-            found = found.with_checks(report)
+    analysis = Analysis(table, method=case.setup)
+    wanted = what_if or limits or (form == "letter" and analysis.predictor.can_predict)
+    with progress("Explaining the row") as report:
+        changes = limits if wanted else None
+        found = analysis.findings(
+            case, second, changes=changes, goal=goal, evidence=evidence, progress=report
+        )
+    found = replace(found, list_rows=not hide_rows)
     if form == "letter":
         write(_letter(found), output)
     else:
@@ -122,10 +120,10 @@ def _letter(found: Findings) -> str:
 
 
 def _workspace(
-    path: str, setup: Setup, reading: ReadOptions, model: NamedModel | None
+    path: str, method: MethodFlags, reading: ReadOptions, model: NamedModel | None
 ) -> tuple[Case, Table, pd.DataFrame | None]:
     """The saved case, its table, and the rows of its second file."""
-    if setup != Setup() or reading != ReadOptions():
+    if method or reading != ReadOptions():
         raise InputError(
             "A workspace holds its own method, costs and reading options. Only the row can be chosen here."
         )

@@ -3,17 +3,20 @@
 import ast
 import functools
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import click
 
+from lazypath.core.analysis.defaults import GUIDED_ROWS, choose_setup
 from lazypath.core.costs import Costs, read_costs
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.data.binning import NUMERIC
+from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError
 from lazypath.core.estimators import METHODS, Setup
 from lazypath.core.inspection.comparison_setups import setup_names
-from lazypath.core.samples import SAMPLES
+from lazypath.core.samples import SAMPLES, sample_named
 
 from .reading import assignments, is_sample
 
@@ -57,23 +60,38 @@ def tuning_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_options
 
 
+@dataclass(frozen=True)
+class MethodFlags:
+    """What the user said about the method. It is false if that is nothing."""
+
+    name: str | None
+    options: Mapping[str, Any]
+    costs: Costs | None
+
+    def __bool__(self) -> bool:
+        return bool(self.name or self.options or self.costs)
+
+    def setup(self, data: str, table: Table) -> Setup:
+        return choose_setup(table, self.name, self.options, self.costs, sample_named(data))
+
+
 def method_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add --method and its options, and pass them on as `setup`."""
+    """Add --method and its options, and pass them on as `method`."""
 
     @click.option(
         "--method",
         metavar="NAME",
-        help=f"One of {', '.join(METHODS)}, or a criterion. Unset, the plain lazy walk.",
+        help=f"One of {', '.join(METHODS)}, or a criterion. Unset, guided from {GUIDED_ROWS} rows up, and the "
+        "plain walk for a smaller table or a sample.",
     )
     @tuning_options
     @functools.wraps(command)
-    def with_setup(
+    def with_method(
         *args: Any, method: str | None, options: dict[str, Any], costs: Costs | None, **flags: Any
     ) -> Any:
-        named = Setup.named(method) if method else Setup()
-        return command(*args, setup=Setup(named.method, {**named.options, **options}, costs), **flags)
+        return command(*args, method=MethodFlags(method, options, costs), **flags)
 
-    return with_setup
+    return with_method
 
 
 def tuned(setups: Sequence[Setup], options: Mapping[str, Any], costs: Costs | None) -> list[Setup]:

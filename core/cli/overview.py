@@ -5,16 +5,16 @@ from pathlib import Path
 
 import click
 
+from lazypath.core.analysis import Analysis
 from lazypath.core.data.reading import ReadOptions
-from lazypath.core.estimators import Setup
 from lazypath.core.explainer import NamedModel
-from lazypath.core.inspection.overview import Overview, make_overview
+from lazypath.core.inspection.overview import Overview
 from lazypath.core.report.overview.files import overview_to_dict, overview_workbook
 from lazypath.core.report.overview.html import overview_html
 from lazypath.core.report.overview.text import overview_text
 
-from .method import method_options
-from .model import check_unused_flags, model_option
+from .method import MethodFlags, method_options
+from .model import model_option
 from .output import as_json, output_options, progress, write
 from .reading import open_table, reading_options
 
@@ -42,7 +42,7 @@ def overview(
     data: str,
     label: str | None,
     group: str | None,
-    setup: Setup,
+    method: MethodFlags,
     model: NamedModel | None,
     form: str,
     output: Path | None,
@@ -54,7 +54,7 @@ def overview(
     With --model or --predictions, all three parts describe your own model.
     """
     table = open_table(data, reading, model)
-    setup = check_unused_flags(setup, table)
+    analysis = Analysis(table, method=method.setup(data, table))
     with progress("Making the overview") as report:
-        found = make_overview(table, setup, label=label, group=group, progress=report)
+        found = analysis.overview(label=label, group=group, progress=report)
     write(_FORMATS[form](found), output)

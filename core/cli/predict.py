@@ -9,28 +9,28 @@ from typing import Any
 import click
 import pandas as pd
 
+from lazypath.core.analysis import Analysis
 from lazypath.core.data.export import to_csv_bytes, to_excel_bytes
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
 from lazypath.core.data.reading.instances import read_own_columns
+from lazypath.core.data.target import Amount
 from lazypath.core.errors import InputError
-from lazypath.core.estimators import Setup
-from lazypath.core.estimators.methods import fit_explained
-from lazypath.core.explainer import Explainer, NamedModel
+from lazypath.core.explainer import NamedModel
 from lazypath.core.inspection.many_rows import (
     Labelled,
-    label_held_out,
     label_own_rows,
     label_rows,
     label_unlabelled,
 )
+from lazypath.core.predictors import MethodPredictor, Predictor
 from lazypath.core.report.common.escape import terminal
 from lazypath.core.report.common.numbers import amount, count, score
 from lazypath.core.report.evidence.wording import labelled_sentences, value_text
 from lazypath.core.samples import SAMPLES
 from lazypath.core.trace import amount_text
 
-from .method import method_options
-from .model import check_unused_flags, model_option
+from .method import MethodFlags, method_options
+from .model import model_option
 from .output import as_json, output_options, progress, write
 from .reading import is_sample, open_table, print_message, reading_options
 
@@ -57,7 +57,7 @@ def predict(
     held_out: bool,
     new_sheet: str | None,
     with_columns: bool,
-    setup: Setup,
+    method: MethodFlags,
     model: NamedModel | None,
     form: str,
     output: Path | None,
@@ -73,29 +73,23 @@ def predict(
     if with_columns and form not in ("csv", "xlsx"):
         raise InputError("--with-columns needs --format csv or xlsx.")
     table = open_table(train, reading, model)
-    setup = check_unused_flags(setup, table)
-    if held_out and table.explains_model:
+    predictor = Analysis(table, method=method.setup(train, table)).predictor
+    if held_out and not predictor.can_refit:
         raise InputError(
             "--held-out fits a method again, which cannot be done with your model. Leave it out."
         )
-    if not (new or held_out or table.explains_model or table.y.isna().any()):
+    own_rows = held_out or not predictor.can_refit
+    if not (new or own_rows or table.y.isna().any()):
         raise InputError(
-            f"Every row of '{train}' has {'an amount' if table.amount else 'a class'} already. "
-            "Name a file of new rows, or add --held-out."
+            f"Every row of '{train}' has {predictor.target.noun} already. Name a file of new rows, or add --held-out."
         )
-    rows = _new_rows(new, table, new_sheet) if new else None
-    fitted = fit_explained(setup, table)
     with progress("Labelling rows") as report:
-        if rows is not None:
-            labelled = label_rows(fitted, table, rows, report)
-        elif isinstance(fitted, Explainer):
-            labelled = label_own_rows(fitted, table, report)
-        elif held_out:
-            labelled = label_held_out(setup, fitted, table, report)[0]
+        if new:
+            labelled = label_rows(predictor, _new_rows(new, table, new_sheet), report)
         else:
-            labelled = label_unlabelled(fitted, table, report)
+            labelled = (label_own_rows if own_rows else label_unlabelled)(predictor, report)
     if form == "json":
-        write(_json(labelled, table, setup), output)
+        write(_json(labelled, predictor), output)
     elif form == "text":
         write(_text(labelled), output)
     else:
@@ -123,18 +117,20 @@ def _new_rows(new: str, table: Table, sheet: str | None) -> pd.DataFrame:
     return rows
 
 
-def _json(labelled: Labelled, table: Table, setup: Setup) -> str:
+def _json(labelled: Labelled, predictor: Predictor) -> str:
     """Class names are text, as in a trace."""
     frame = labelled.frame.astype(object).where(labelled.frame.notna(), None)
     lines = json.loads(json.dumps(frame.to_dict("records"), default=value_text))
-    for line in () if table.amount else lines:
-        line.update({name: str(line[name]) for name in ("label", "recorded") if line.get(name) is not None})
-    head = {
-        "format_version": FORMAT_VERSION,
-        **({"unit": table.unit} if table.amount else {}),
-        "target": table.target,
-        "method": None if table.explains_model else setup.to_dict(),
-    }
+    head: dict[str, Any] = {"format_version": FORMAT_VERSION}
+    if isinstance(target := labelled.target, Amount):
+        head["unit"] = target.unit
+    else:
+        for line in lines:
+            line.update(
+                {name: str(line[name]) for name in ("label", "recorded") if line.get(name) is not None}
+            )
+    head["target"] = target.name
+    head["method"] = predictor.setup.to_dict() if isinstance(predictor, MethodPredictor) else None
     return as_json({**head, "rows": lines, "attributes": dict(labelled.usage)})
 
 
@@ -148,11 +144,11 @@ def _text(labelled: Labelled) -> str:
     }
     formats["expected_mistake_cost"] = amount
     frame, columns = labelled.frame, []
-    if not labelled.labels:
+    if isinstance(target := labelled.target, Amount):
         formats |= dict.fromkeys(
-            ("amount", "low", "high"), partial(amount_text, unit=labelled.unit, spread=labelled.spread)
+            ("amount", "low", "high"), partial(amount_text, unit=target.unit, spread=labelled.spread)
         )
-        formats["recorded"] = partial(amount_text, unit=labelled.unit)
+        formats["recorded"] = partial(amount_text, unit=target.unit)
     for name, column in frame.drop(columns="rule").items():
         shown = formats.get(str(name), value_text)
         cells = [terminal(name), *("" if pd.isna(cell) else terminal(shown(cell)) for cell in column)]

@@ -4,17 +4,15 @@ import functools
 import warnings
 from collections.abc import Callable
 from dataclasses import fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from lazypath.core.data.reading import ReadOptions, Table, read_table
+from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.data.reading.options import by_column
 from lazypath.core.data.reading.roles.classes import parse_cut
-from lazypath.core.errors import InputError
 from lazypath.core.report.common.escape import terminal
-from lazypath.core.samples import SAMPLES
+from lazypath.core.samples import find_table, sample_named
 
 from .flags import with_flags
 
@@ -124,29 +122,17 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def is_sample(name: str) -> bool:
-    """A file of the same name comes first."""
-    return name in SAMPLES and not Path(name).is_file()
-
-
-def find_table(data: str, reading: ReadOptions) -> Table:
-    """Read DATA, which is a path or a sample's name."""
-    if is_sample(data):
-        return SAMPLES[data].read(**reading.given())
-    if data.replace("-", "_").isidentifier() and len(data) < 100 and not Path(data).exists():
-        raise InputError(f"There is no file or sample named '{data}'. The samples are: {', '.join(SAMPLES)}.")
-    return read_table(data, **reading.given())
+    return sample_named(name) is not None
 
 
 def open_table(data: str, reading: ReadOptions, model: "NamedModel | None" = None) -> Table:
     """Read DATA, for a `model` if there is one, and tell on standard error what was guessed."""
     if model is None:
-        table = find_table(data, reading)
+        table = find_table(data, **reading.given())
     else:
         from lazypath.core.explainer import read_for_model
 
-        table = read_for_model(
-            lambda **options: find_table(data, ReadOptions(**options)), model.model, **reading.given()
-        )
+        table = read_for_model(functools.partial(find_table, data), model.model, **reading.given())
     print_notes(table)
     return table
 

@@ -4,14 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from lazypath.core.base import PathModel
 from lazypath.core.base.options import check_ceilings
 from lazypath.core.base.path_model import plain_settings
 from lazypath.core.costs import Costs, costs_from_dict, costs_to_dict
 from lazypath.core.criteria import CRITERIA, as_criterion
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError, unknown
-from lazypath.core.explainer import table_explainer
 from lazypath.core.trace import Frozen
 
 from .base import PathClassifier
@@ -145,7 +143,6 @@ _ALL = (
         CostEnsembleClassifier,
     ),
 )
-_GUIDED_ROWS = 100
 METHODS: dict[str, Method] = {method.name: method for method in _ALL}
 
 
@@ -218,9 +215,11 @@ class Setup:
         """What applies to an amount: only the guided walk estimates one, and it has no costs."""
         return Setup("guided", self.options if self.method == "guided" else {})
 
-    def regressor(self, table: Table) -> LazyTreeRegressor:
-        """It is not yet fitted."""
-        return LazyTreeRegressor(**self.for_amounts.options, unit=table.unit)
+    def estimator(self, table: Table) -> PathClassifier | LazyTreeRegressor:
+        """The one that suits the table's target. It is not yet fitted."""
+        return (
+            LazyTreeRegressor(**self.for_amounts.options, unit=table.unit) if table.amount else self.build()
+        )
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -252,11 +251,6 @@ class Setup:
         return cls(plain.get("method"), plain.get("options", {}), costs)
 
     @classmethod
-    def suited_to(cls, table: Table) -> "Setup":
-        """What the app opens a user's table with. A small table has too few rows for a guide to learn from."""
-        return cls("guided") if table.amount or table.y.count() >= _GUIDED_ROWS else cls()
-
-    @classmethod
     def named(cls, name: str, costs: Costs | None = None) -> "Setup":
         """A method, or the lazy walk under a criterion with the handling of numbers that suits it."""
         if name in METHODS:
@@ -267,13 +261,3 @@ class Setup:
         return cls(
             None, {"criterion": name, **({} if numeric == "threshold" else {"numeric": numeric})}, costs
         )
-
-
-def fit_explained(setup: Setup, table: Table) -> PathModel:
-    """The explainer of the user's model if the table has one, and otherwise the method."""
-    return table_explainer(table) if table.explains_model else fit_method(setup, table)
-
-
-def fit_method(setup: Setup, table: Table) -> PathModel:
-    """Our own answer for a table: by the method for classes, and by the regressor for an amount."""
-    return setup.regressor(table).fit(table.X, table.y, table.groups) if table.amount else setup.fit(table)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from joblib import cpu_count
 
@@ -20,9 +20,6 @@ from .held_out import HeldOut, held_out
 from .results import Evaluation
 from .run import Plan
 from .workers import WORKER_ENDED, Finishing, numbered
-
-if TYPE_CHECKING:
-    from lazypath.core.estimators import Setup
 
 T = TypeVar("T")
 
@@ -50,9 +47,9 @@ def run_in_background(plan: Plan, finished: Finished, progress: Progress) -> Eva
     return result
 
 
-def held_out_in_background(setup: "Setup", table: Table, progress: Progress) -> HeldOut:
+def held_out_in_background(estimator: Any, table: Table, progress: Progress) -> HeldOut:
     """`progress` learns nothing but may raise, which ends the worker."""
-    work = partial(held_out, setup, table.X, table.y, groups=table.groups)
+    work = partial(held_out, estimator, table.X, table.y, groups=table.groups)
     (labels,) = _own_processes([work], _LABELLING_TURNS, lambda: progress(0, 0), 1)
     return labels
 

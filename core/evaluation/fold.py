@@ -7,15 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from lazypath.core.costs import Costs
-from lazypath.core.costs.costs import class_name
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import learn_dataset
 from lazypath.core.errors import InputError, refitting
 
 from .baselines import BASELINES, Baseline
 from .classifiers import Classifier
-from .predictions import only_class, predict_rows
+from .cross_validation import fit_fold, only_class
 from .problem import Problem
 
 
@@ -79,13 +77,10 @@ def _answers(task: FoldTask) -> Answers:
 
 
 def _by_our_model(model: Any, problem: Problem, train: Ints, test: Ints) -> Answers:
-    present = np.unique(problem.y[train])
-    if len(present) == 1:
-        found = only_class(problem.y[train], problem.X.iloc[test], problem.classes)
-    else:
-        costs = _without_absent(model.costs or problem.costs, [problem.class_names[each] for each in present])
-        problem.fit(model.set_params(costs=costs), problem.X.iloc[train], problem.labels(train), train)
-        found = predict_rows(model, problem.X.iloc[test], problem.classes)
+    groups = None if problem.groups is None else problem.groups[train]
+    model.set_params(costs=model.costs or problem.costs)
+    answer = fit_fold(model, problem.X.iloc[train], problem.labels(train), groups, problem.classes)
+    found = answer(problem.X.iloc[test])
     return Answers(
         found.given,
         found.probabilities,
@@ -93,14 +88,6 @@ def _by_our_model(model: Any, problem: Problem, train: Ints, test: Ints) -> Answ
         float(found.depth.mean()),
         float(found.backtracked.mean()),
     )
-
-
-def _without_absent(costs: Costs | None, classes: list[str]) -> Costs | None:
-    """A fit refuses costs that name an unknown class, and a fold may have lost a rare one."""
-    if costs is None:
-        return None
-    known = [pair for pair in costs.mistakes if all(class_name(label, classes) in classes for label in pair)]
-    return replace(costs, mistakes={pair: costs.mistakes[pair] for pair in known})
 
 
 def _by_baseline(baseline: Baseline, problem: Problem, train: Ints, test: Ints, seed: int) -> Answers:

@@ -1,9 +1,8 @@
-"""Each row's label from a model that has not seen the row."""
+"""How a method did on rows that it had not seen, beside the answer that needs no model."""
 
-import warnings
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -11,176 +10,179 @@ import pandas as pd
 from lazypath.core.algorithms.lazy import Outcomes
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Flags, Floats, Ints
-from lazypath.core.data.dataset import Dataset, learn_dataset
 from lazypath.core.errors import InputError
 from lazypath.core.progress import Progress, unwatched
 
-from .folds import SCHEMES, copies_in, count_groups, fold_of, groups_among
-from .predictions import only_class, predict_rows
+from .cross_validation import Batch, CrossValidation, in_batches
+from .folds import copies_in, fold_of
 from .trivial import TrivialAnswer, trivial_answer
-
-if TYPE_CHECKING:
-    from lazypath.core.estimators import PathClassifier, Setup
-
 
 Groups = Ints | Literal["copies"] | None
 
+# This many rows measure a method well enough.
 MOST_ROWS = 5_000
-_SCHEME = SCHEMES["10"]
-# Rows labelled between two reports of progress, each of which is a chance to stop.
-_BATCH = 1_000
+
+
+@dataclass(frozen=True)
+class AmountErrors:
+    """How far the estimates for some `rows` were from the recorded amounts.
+
+    `error` is the mean absolute error, and `trivial_error` that of always predicting the training rows' mean.
+    `r2` is the fraction of the squared error of that mean which the estimates remove. It is None if the mean makes
+    no error. `coverage` is the rate of amounts inside their 80% range, if they have one.
+    """
+
+    rows: int
+    error: float
+    trivial_error: float
+    r2: float | None
+    coverage: float | None
+    description: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        recorded: Floats,
+        amounts: Floats,
+        intervals: Floats | None,
+        means: Floats | float,
+        description: str = "",
+    ) -> Self:
+        errors, trivial = amounts - recorded, means - recorded
+        r2 = coverage = None
+        if np.ptp(recorded) and trivial @ trivial:
+            r2 = float(1 - errors @ errors / (trivial @ trivial))
+        if intervals is not None:
+            coverage = float(((intervals[:, 0] <= recorded) & (recorded <= intervals[:, 1])).mean())
+        error, trivial_error = float(np.abs(errors).mean()), float(np.abs(trivial).mean())
+        return cls(len(recorded), error, trivial_error, r2, coverage, description)
+
+    @property
+    def beats_trivial(self) -> bool:
+        return self.error < self.trivial_error * (1 - 1e-9)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class HeldOut(Outcomes):
-    """One entry for each row that was labelled, in the table's order."""
+class HeldOut:
+    """One entry for each row that was answered, in the table's order."""
 
+    outcomes: Outcomes
     positions: Ints  # in the table, from 0
-    classes: np.ndarray  # sorted, of y's type: the columns of `probabilities` and `counts`
-    attributes: tuple[str, ...]  # the columns of `tested`
-    actual: Ints  # the recorded class, as an index into `classes`
-    mistake_costs: Floats
-    folds: Ints  # for every row of the table, its fold; -1 without a class
+    answers: np.ndarray  # labels of y's type, or amounts
+    folds: Ints  # for every row of the table, its fold; -1 without a class or an amount
     description: str
-    groups: int | None  # how many, if related rows were kept in one fold
-    trivial: TrivialAnswer  # on the labelled rows
 
     def __len__(self) -> int:
         return len(self.positions)
 
+    def left_out(self, position: int) -> tuple[int, ...]:
+        """The row's fold. `explain_row(position, leave_out=...)` with it gives the answer held here."""
+        return fold_of(self.folds, position) or (int(position),)
+
+    def to_dict(self, answer: Any) -> dict[str, Any]:
+        """The figures that bear on one `answer`."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HeldOutAmounts(HeldOut):
+    errors: AmountErrors
+
+    def to_dict(self, answer: Any) -> dict[str, Any]:
+        return {"held_out": vars(self.errors), "beats_trivial": self.errors.beats_trivial}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HeldOutLabels(HeldOut):
+    cost_model: CostModel
+    actual: Ints  # the recorded class, as an index into `class_names`
+
     @property
     def class_names(self) -> tuple[str, ...]:
-        return tuple(str(label) for label in self.classes.tolist())
-
-    @property
-    def labels(self) -> np.ndarray:
-        return self.classes[self.given]
-
-    @property
-    def recorded(self) -> np.ndarray:
-        return self.classes[self.actual]
+        return tuple(self.cost_model.classes)
 
     @property
     def right(self) -> Flags:
-        return self.given == self.actual
-
-    @property
-    def support(self) -> Floats:
-        """How many training rows decided each label."""
-        return self.counts.sum(axis=1)
-
-    @property
-    def costs(self) -> Floats:
-        """Each row's total cost: its tests, and its mistake if it is one."""
-        return self.spent + self.mistake_costs
-
-    @property
-    def total_cost(self) -> float:
-        return float(self.costs.sum())
+        return self.outcomes.given == self.actual
 
     @property
     def accuracy(self) -> float:
         return float(self.right.mean())
 
     @property
+    def total_cost(self) -> float:
+        """Of the tests and the mistakes of all the rows."""
+        mistakes = self.cost_model.mistakes[self.outcomes.given, self.actual]
+        return float((self.outcomes.spent + mistakes).sum())
+
+    @property
+    def trivial(self) -> TrivialAnswer:
+        return trivial_answer(self.actual, self.cost_model)
+
+    @property
     def beats_trivial(self) -> bool:
         """Whether the method is more accurate than the trivial answer or, with costs, cheaper."""
         return self.trivial.beaten_by(self.total_cost)
 
-    @property
-    def sampled(self) -> bool:
-        return len(self) < int((self.folds >= 0).sum())
-
-    def left_out(self, position: int) -> tuple[int, ...]:
-        """The row's fold. `explain_row(position, leave_out=...)` with it gives the label held here."""
-        return fold_of(self.folds, position) or (int(position),)
-
     def record(self, label: Any) -> tuple[int, int]:
         """(right, given): how often this label matched the recorded class, and how often it was given."""
-        given = np.array([name == str(label) for name in self.class_names])[self.given]
+        given = self.outcomes.given == self.class_names.index(str(label))
         return int(self.right[given].sum()), int(given.sum())
 
     def base_rate(self, label: Any) -> float:
         """The rate of these rows that are recorded as this label: the record of giving it blindly."""
         return float(np.mean(self.actual == self.class_names.index(str(label))))
 
+    def to_dict(self, answer: Any) -> dict[str, Any]:
+        right, given = self.record(answer)
+        record = {"right": right, "given": given, "base_rate": self.base_rate(answer)}
+        return {
+            "held_out": {**record, "description": self.description},
+            "trivial": vars(self.trivial),
+            "beats_trivial": self.beats_trivial,
+        }
+
 
 def held_out(
-    setup: "Setup",
+    estimator: Any,
     X: pd.DataFrame,
     y: pd.Series,
     *,
     groups: Groups = "copies",
     most_rows: int | None = MOST_ROWS,
     progress: Progress = unwatched,
-) -> HeldOut:
-    """Label rows by 10 stratified folds with seed 0, or by leave-one-out where no class has 10 rows.
+) -> Any:
+    """`HeldOutLabels` from a classifier, and `HeldOutAmounts` from a regressor.
 
-    Rows that share a number in `groups` stay in one fold. Pass `Table.groups`, which knows the IDs; by
-    default only exact copies are found.
-    Rows without a class are skipped. Beyond `most_rows` (None for no limit) a seeded sample is labelled.
-    `progress(rows done, rows in all)` may raise to stop the work.
+    Pass `Table.groups`, which knows the IDs; by default only exact copies are kept together. Beyond `most_rows`
+    (None for no limit) a seeded sample is answered. `progress` may raise to stop the work.
     """
     if most_rows is not None and most_rows < 1:
         raise InputError(f"At least one row must be held out, not {most_rows}.")
-    groups = copies_in(X, y) if isinstance(groups, str) else groups
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*without a class")
-        data = learn_dataset(X, y)[0]
-        model = setup.build().fit(X, y, groups=groups)
-    groups = groups_among(groups, data.positions)
-    folds = _SCHEME.folds(data.y, groups=groups)
-    samples = fold_samples(folds, most_rows or len(data))
-    rows = np.concatenate(samples)
-    parts, done = [], 0
-    progress(0, len(rows))
-    for fold, sample in zip(folds, samples, strict=False):
-        label = _labeller(model, data, fold)
-        for start in range(0, len(sample), _BATCH):
-            batch = sample[start : start + _BATCH]
-            parts.append(label(X.iloc[data.positions[batch]]))
-            done += len(batch)
-            progress(done, len(rows))
-    found, order, rows = Outcomes.joined(parts), np.argsort(rows), np.sort(rows)
-    columns = vars(found.pick(order))
-    fold_of = np.full(len(X), -1)
-    for number, fold in enumerate(folds):
-        fold_of[data.positions[fold]] = number
-    cost_model = CostModel(setup.costs or Costs(), data.class_names, data.names)
-    return HeldOut(
-        **columns,
-        positions=data.positions[rows],
-        classes=data.classes,
-        attributes=data.names,
-        actual=data.y[rows],
-        mistake_costs=cost_model.mistakes[columns["given"], data.y[rows]],
-        folds=fold_of,
-        description=_description(data, groups, len(rows)),
-        groups=count_groups(groups),
-        trivial=trivial_answer(data.y[rows], cost_model),
+    folds = CrossValidation.of(estimator, X, y, copies_in(X, y) if isinstance(groups, str) else groups)
+    total = min(int((folds.folds >= 0).sum()), most_rows or len(X))
+    return gathered(folds, in_batches(folds.answerers(most_rows, with_paths=False), X, total, progress))
+
+
+def gathered(folds: CrossValidation, batches: Iterable[Batch]) -> HeldOut:
+    """Batches from any of the folds, as one result."""
+    places, parts = zip(*batches, strict=True)
+    rows = np.concatenate(places)
+    outcomes, rows = Outcomes.joined(parts).pick(np.argsort(rows)), np.sort(rows)
+    description, recorded = folds.description(len(rows)), folds.y.iloc[rows]
+    shared: Any = {"outcomes": outcomes, "positions": rows, "folds": folds.folds, "description": description}
+    if (classes := folds.classes) is not None:
+        names, attributes = tuple(map(str, classes.tolist())), tuple(map(str, folds.X.columns))
+        return HeldOutLabels(
+            **shared,
+            answers=classes[outcomes.given],
+            cost_model=CostModel(folds.estimator.costs or Costs(), names, attributes),
+            actual=pd.Index(classes).get_indexer(recorded),
+        )
+    assert outcomes.amounts is not None
+    amounts = folds.y.to_numpy(float, na_value=np.nan)
+    means = np.array([np.nanmean(amounts[folds.folds != fold]) for fold in range(folds.folds.max() + 1)])
+    errors = AmountErrors.of(
+        amounts[rows], outcomes.amounts, outcomes.intervals, means[folds.folds[rows]], description
     )
-
-
-def fold_samples(folds: list[Ints], most: int) -> list[Ints]:
-    """Up to `most` rows from as few folds as possible: each fold is a fair sample, and costs a fit."""
-    samples = []
-    for fold in folds:
-        if most > 0:
-            samples.append(np.sort(np.random.default_rng(0).permutation(fold)[:most]))
-            most -= len(fold)
-    return samples
-
-
-def _labeller(model: "PathClassifier", data: Dataset, fold: Ints) -> Callable[[pd.DataFrame], Outcomes]:
-    training = np.delete(data.y, fold)
-    if (training == training[0]).all():
-        return lambda X: only_class(training, X, data.classes)
-    fitted = model.without(tuple(data.positions[fold].tolist()))
-    return lambda X: predict_rows(fitted, X, data.classes)
-
-
-def _description(data: Dataset, groups: Ints | None, labelled: int) -> str:
-    how = "leave-one-out" if _SCHEME.falls_back(data.y, groups) else _SCHEME.title
-    rows = f"all {labelled:,}" if labelled == len(data) else f"a sample of {labelled:,} of the {len(data):,}"
-    together = "" if groups is None else ", with rows of the same ID or exact copies kept in one fold"
-    return f"{how}, on {rows} rows{together}"
+    return HeldOutAmounts(**shared, answers=outcomes.amounts, errors=errors)

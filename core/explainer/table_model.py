@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lazypath.core.data.arrays import Ints
 from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.data.reading.cells import quoted_list
 from lazypath.core.data.reading.roles.predictions import likely_predictions, score_names
@@ -62,16 +61,6 @@ def _names_of_numbers(explainer: Explainer, y: pd.Series) -> list[Any] | None:
     # Of two classes, 1 is the one of interest, whatever its place in the alphabet.
     swapped = len(recorded) == 2 and np.cov(given[known], actual[known], bias=True)[0, 1] < 0
     return recorded[:: -1 if swapped else 1].tolist()
-
-
-def rows_labelled(explainer: Explainer, table: Table, label: str | None) -> Ints:
-    """The rows to which the model gives this label. For None, those whose label is not the recorded class."""
-    given = class_codes(explainer.labels_, explainer.classes_)
-    if label is not None:
-        return np.flatnonzero(given == class_codes(np.array([label]), explainer.classes_))
-    return np.flatnonzero(
-        (given >= 0) & table.y.notna() & (given != class_codes(table.y.to_numpy(), explainer.classes_))
-    )
 
 
 def read_for_model(read: Callable[..., Table], model: Any, **options: Any) -> Table:

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from lazypath.core.data.arrays import Floats, Ints
-from lazypath.core.evaluation.held_out import HeldOut
+from lazypath.core.evaluation.held_out import HeldOutLabels
 
 
 @dataclass(frozen=True, eq=False)
 class RowsComparison:
-    """Every `HeldOut` is of the same table, and so of the same rows in the same folds."""
+    """Every `HeldOutLabels` is of the same table, and so of the same rows in the same folds."""
 
     names: tuple[str, ...]
-    held: tuple[HeldOut, ...]
+    held: tuple[HeldOutLabels, ...]
 
     def __len__(self) -> int:
         return len(self.held[0])
@@ -22,7 +22,7 @@ class RowsComparison:
     @cached_property
     def given(self) -> Ints:
         """`[method, row]`"""
-        return np.array([each.given for each in self.held])
+        return np.array([each.outcomes.given for each in self.held])
 
     @cached_property
     def disagreeing(self) -> Ints:

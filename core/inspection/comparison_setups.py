@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lazypath.core.costs import Costs
 from lazypath.core.data.names import distinct_names
+from lazypath.core.errors import InputError
 from lazypath.core.estimators import Setup
 
 MOST_PATHS = 4
@@ -31,6 +33,15 @@ def same_method(first: Setup, second: Setup) -> bool:
 
 def usual_rival(setup: Setup) -> Setup:
     return Setup.named("hellinger" if choice_of(setup) == "info-gain" else "info-gain")
+
+
+def setups_named(methods: Sequence[str | Setup], costs: Costs | None = None) -> list[Setup]:
+    """Two to four methods or criteria. A single one gets its usual rival."""
+    given = dict.fromkeys([methods] if isinstance(methods, str) else methods)
+    setups = [each if isinstance(each, Setup) else Setup.named(each, costs) for each in given]
+    if len(setups) > MOST_PATHS:
+        raise InputError(f"At most {MOST_PATHS} fit side by side, not {len(setups)}. For more, use evaluate.")
+    return [*setups, replace(usual_rival(setups[0]), costs=costs)] if len(setups) == 1 else setups
 
 
 def setup_names(setups: Sequence[Setup]) -> tuple[str, ...]:

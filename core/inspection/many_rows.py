@@ -1,6 +1,6 @@
 """A label or an amount, with its rule, support and cost, for every row of a file."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -9,46 +9,48 @@ import numpy as np
 import pandas as pd
 
 from lazypath.core.algorithms.lazy import Outcomes
-from lazypath.core.base import PathModel
 from lazypath.core.costs import CostModel, Costs
-from lazypath.core.data.arrays import Floats, Ints
+from lazypath.core.data.arrays import Ints
 from lazypath.core.data.names import distinct_names, with_columns
 from lazypath.core.data.reading import Table
+from lazypath.core.data.target import Amount, Target
 from lazypath.core.errors import InputError
-from lazypath.core.estimators import PathClassifier, Setup
-from lazypath.core.evaluation.held_out import held_out
-from lazypath.core.evaluation.held_out_amounts import AmountErrors, amount_folds, training_means
-from lazypath.core.evaluation.predictions import only_class, predict_rows
-from lazypath.core.evaluation.trivial import TrivialAnswer, trivial_answer
-from lazypath.core.explainer import Explainer
+from lazypath.core.evaluation.cross_validation import Answerer, Batch, in_batches
+from lazypath.core.evaluation.held_out import AmountErrors, HeldOut, HeldOutAmounts, gathered
+from lazypath.core.predictors import MethodPredictor, Predictor
 from lazypath.core.progress import Progress, unwatched
 from lazypath.core.trace import rule_text
-
-# Rows between two reports of progress, each of which is a chance to stop.
-_BATCH = 2_000
-
-_Labeller = Callable[[pd.DataFrame], Outcomes]
 
 
 @dataclass(frozen=True, eq=False)
 class Labelled:
     """`frame` has a line for each row, indexed by its position. `usage` counts the rows that tested each
-    attribute, most first. `checked` is (agreeing, all) over the rows that have a recorded class. For held-out
-    labels, `total_cost` covers those rows too, and `trivial` is the answer that it should beat.
+    attribute, most first. `held` is there if the rows were held out.
     """
 
     frame: pd.DataFrame
-    labels: Mapping[str, int]
+    target: Target
     usage: Mapping[str, int]
-    checked: tuple[int, int]
-    trivial: TrivialAnswer | None = None
-    total_cost: float = 0.0
-    id_heading: str | None = None
+    id_heading: str | None
     # The paths then leave out the attributes that chose the neighbours, so `usage` would mislead.
-    among_neighbors: bool = False
-    # For an amount, which has no `labels`. The `errors` are those on the rows that have a recorded amount.
-    unit: str = ""
+    among_neighbors: bool
+    held: HeldOut | None = None
+    # For an amount, on the rows that have a recorded one.
     errors: AmountErrors | None = None
+
+    @property
+    def labels(self) -> Mapping[str, int]:
+        """How many rows got each label."""
+        return self.frame["label"].astype(str).value_counts().to_dict()
+
+    @property
+    def checked(self) -> tuple[int, int]:
+        """(agreeing, all) over the rows that have a recorded class."""
+        if "recorded" not in self.frame:
+            return 0, 0
+        known = self.frame.dropna(subset="recorded")
+        pairs = zip(known["label"], known["recorded"], strict=True)
+        return sum(bool(one == other) or str(one) == str(other) for one, other in pairs), len(known)
 
     @property
     def spread(self) -> float:
@@ -60,61 +62,46 @@ class Labelled:
         answers = self.frame.drop(columns=[self.id_heading] if self.id_heading else [])
         return with_columns(own.iloc[self.frame.index], answers)
 
-
-def label_rows(
-    model: PathModel, table: Table, rows: pd.DataFrame, progress: Progress = unwatched
-) -> Labelled:
-    """New rows, as `read_instances` gives them, by a model that was fitted on all of `table`."""
-    parts = [(partial(model.outcomes, with_paths=True), np.arange(len(rows)))]
-    return _labelled(model, parts, table, rows, len(rows), progress)
+    def left_out(self, row: int) -> tuple[int, ...]:
+        """The rows that the model which answered this row did not see."""
+        return self.held.left_out(row) if self.held else ()
 
 
-def label_unlabelled(model: PathModel, table: Table, progress: Progress = unwatched) -> Labelled:
+def label_rows(predictor: Predictor, rows: pd.DataFrame, progress: Progress = unwatched) -> Labelled:
+    """New rows, as `read_instances` gives them."""
+    return _by_whole_model(predictor, rows, np.arange(len(rows)), progress)
+
+
+def label_unlabelled(predictor: Predictor, progress: Progress = unwatched) -> Labelled:
     """The table's own rows that have no class."""
-    places = np.flatnonzero(table.y.isna())
-    parts = [(partial(model.outcomes, with_paths=True), places)]
-    return _labelled(model, parts, table, _with_ids(table), len(places), progress)
+    table = predictor.table
+    return _by_whole_model(predictor, _with_ids(table), np.flatnonzero(table.y.isna()), progress)
 
 
-def label_own_rows(explainer: Explainer, table: Table, progress: Progress = unwatched) -> Labelled:
-    """Every row of the table that has a label from the user's model."""
-    places = np.flatnonzero(pd.notna(explainer.labels_))
-    parts = [(lambda rows: explainer.row_outcomes(rows.index, with_paths=True), places)]
-    return _labelled(explainer, parts, table, _with_ids(table), len(places), progress)
+def label_own_rows(predictor: Predictor, progress: Progress = unwatched) -> Labelled:
+    """Every row of the table. One of our methods answers each without the row's fold."""
+    labelled, batches = _labelled(predictor, *predictor.own_rows(), _with_ids(predictor.table), progress)
+    if not isinstance(predictor, MethodPredictor):
+        return labelled
+    folds = predictor.folds
+    held = gathered(folds, (batch for batch in batches if folds.folds[batch[0][0]] >= 0))
+    return replace(labelled, held=held, errors=held.errors if isinstance(held, HeldOutAmounts) else None)
 
 
-def label_held_out(
-    setup: Setup, model: PathModel, table: Table, progress: Progress = unwatched
-) -> tuple[Labelled, Ints]:
-    """Every row of the table, each by a model without the row's fold; and the folds, -1 without a class."""
-    if not isinstance(model, PathClassifier):
-        return _estimate_held_out(model, table, progress)
-    folds = held_out(setup, table.X, table.y, groups=table.groups, most_rows=1).folds
-    groups = (np.flatnonzero(folds == fold) for fold in np.unique(folds))
-    parts = ((_without(model, table, places), places) for places in groups)
-    labelled = _labelled(model, parts, table, _with_ids(table), len(folds), progress)
-    known, classes = labelled.frame[folds >= 0], pd.Index(model.classes_)
-    given, actual = classes.get_indexer(known["label"]), classes.get_indexer(table.y[folds >= 0])
-    cost_model = CostModel(setup.costs or Costs(), tuple(map(str, classes)), tuple(table.X.columns))
-    total_cost = float(cost_model.mistakes[given, actual].sum() + known["test_cost"].sum())
-    return replace(labelled, trivial=trivial_answer(actual, cost_model), total_cost=total_cost), folds
+def rows_labelled(predictor: Predictor, label: str | None) -> Ints:
+    """The rows that get this label. For None, those whose label is not the recorded class."""
+    given, target = predictor.predictions().values, predictor.target
+    chosen = (
+        target.errors(given, predictor.recorded)
+        if label is None
+        else replace(target, label=label).values(given)
+    )
+    return np.flatnonzero(chosen == 1)
 
 
-def _estimate_held_out(model: PathModel, table: Table, progress: Progress) -> tuple[Labelled, Ints]:
-    folds = amount_folds(table)
-    groups = (np.flatnonzero(folds == fold) for fold in np.unique(folds))
-    parts = ((partial(model.without(places.tolist()).outcomes, with_paths=True), places) for places in groups)
-    labelled = _labelled(model, parts, table, _with_ids(table), len(folds), progress)
-    errors = _errors(labelled.frame, table, training_means(table, folds)[folds >= 0])
-    return replace(labelled, errors=errors), folds
-
-
-def _without(model: PathClassifier, table: Table, places: Ints) -> _Labeller:
-    training = table.y.drop(index=places).dropna()
-    if training.nunique() == 1:
-        left = model.classes_.tolist().index(training.iloc[0])
-        return partial(only_class, np.full(len(training), left), classes=model.classes_)
-    return partial(predict_rows, model.without(places.tolist()), classes=model.classes_, with_paths=True)
+def _by_whole_model(predictor: Predictor, rows: pd.DataFrame, places: Ints, progress: Progress) -> Labelled:
+    answerers = iter([(partial(predictor.model.outcomes, with_paths=True), places)])
+    return _labelled(predictor, answerers, len(places), rows, progress)[0]
 
 
 def _with_ids(table: Table) -> pd.DataFrame:
@@ -122,79 +109,59 @@ def _with_ids(table: Table) -> pd.DataFrame:
 
 
 def _labelled(
-    model: PathModel,
-    parts: Iterable[tuple[_Labeller, Ints]],
-    table: Table,
-    rows: pd.DataFrame,
+    predictor: Predictor,
+    answerers: Iterator[tuple[Answerer, Ints]],
     total: int,
+    rows: pd.DataFrame,
     progress: Progress,
-) -> Labelled:
+) -> tuple[Labelled, list[Batch]]:
+    """The batches come without their paths, which take most of the memory."""
     if not total:
         raise InputError("There are no rows to label.")
-    X, done, frames = rows[table.X.columns], 0, []
-    usage = pd.Series(0, X.columns)
-    progress(0, total)
-    for label, places in parts:
-        for start in range(0, len(places), _BATCH):
-            batch = places[start : start + _BATCH]
-            answer = label(X.iloc[batch])
-            if isinstance(model, PathClassifier | Explainer) and not table.amount:
-                frames.append(_answers(model, answer, tuple(X.columns)).set_axis(batch))
-            else:
-                frames.append(_amounts(answer).set_axis(batch))
-            usage, done = usage + answer.tested.sum(axis=0), done + len(batch)
-            progress(done, total)
+    table, model, target = predictor.table, predictor.model, predictor.target
+    X, frames, batches = rows[table.X.columns], [], []
+    tabulate = _amounts if isinstance(target, Amount) else partial(_answers, model, tuple(X.columns))
+    for places, answer in in_batches(answerers, X, total, progress):
+        frames.append(tabulate(answer).set_axis(places))
+        batches.append((places, replace(answer, paths=())))
     frame = pd.concat(frames).sort_index()
     if "paths" in frame and (frame["paths"] == 1).all():
         del frame["paths"]
-    given, checked = frame.get("label", pd.Series()).astype(str), (0, 0)
-    if (
-        table.recorded is not None
-        and table.target in rows
-        and (recorded := rows[table.target].iloc[frame.index]).notna().any()
-    ):
-        frame.insert(1, "recorded", recorded.array)
-        if not table.amount:
-            checked = sum(map(_same, frame["label"], recorded)), int(recorded.notna().sum())
+    if table.recorded is not None and table.target in rows:
+        recorded = rows[table.target].iloc[frame.index]
+        if recorded.notna().any():
+            frame.insert(1, "recorded", recorded.array)
     frame.insert(0, "row", frame.index + 1)
     name = None
     if table.id_column in rows:
         name = distinct_names([*frame.columns, str(table.id_column)])[-1]
         frame.insert(1, name, rows[table.id_column].iloc[frame.index].array)
+    usage = pd.Series(sum(answer.tested.sum(axis=0) for _, answer in batches), X.columns)
     usage = usage[usage > 0].sort_values(ascending=False, kind="stable")
-    labels, local = given.value_counts().to_dict(), bool(getattr(model, "neighbors", None))
-    labelled = Labelled(frame, labels, usage.to_dict(), checked, id_heading=name, among_neighbors=local)
-    if not table.amount:
-        return labelled
-    return replace(labelled, unit=table.unit, errors=_errors(frame, table, float(table.y.mean())))
+    local = bool(getattr(model, "neighbors", None))
+    return Labelled(frame, target, usage.to_dict(), name, local, errors=_errors(predictor, frame)), batches
 
 
-def _errors(frame: pd.DataFrame, table: Table, means: Floats | float) -> AmountErrors | None:
-    if "recorded" not in frame:
+def _errors(predictor: Predictor, frame: pd.DataFrame) -> AmountErrors | None:
+    if not isinstance(predictor.target, Amount) or "recorded" not in frame:
         return None
-    known = frame[frame["recorded"].notna()]
+    known, mean = frame[frame["recorded"].notna()], float(predictor.table.y.mean())
     # The range of a user's model is about its own predictions, and says nothing of what is recorded.
-    intervals = None if table.explains_model else known[["low", "high"]].to_numpy()
-    return AmountErrors.of(known["recorded"].to_numpy(float), known["amount"].to_numpy(), intervals, means)
+    intervals = known[["low", "high"]].to_numpy() if predictor.can_refit else None
+    return AmountErrors.of(known["recorded"].to_numpy(float), known["amount"].to_numpy(), intervals, mean)
 
 
 def _amounts(answer: Outcomes) -> pd.DataFrame:
     assert answer.intervals is not None
     text, (low, high) = cache(rule_text), answer.intervals.T
     rules = [text(tuple(path)) or "(no test)" for path in answer.paths]
-    support = _counts(answer.counts[:, 0])
+    support = _counts(answer.counts.sum(axis=1))
     return pd.DataFrame(
         {"amount": answer.amounts, "low": low, "high": high, "rule": rules, "support": support}
     )
 
 
-def _same(label: Any, recorded: Any) -> bool:
-    return not pd.isna(recorded) and bool(label == recorded or str(label) == str(recorded))
-
-
-def _answers(
-    model: PathClassifier | Explainer, answer: Outcomes, attributes: tuple[str, ...]
-) -> pd.DataFrame:
+def _answers(model: Any, attributes: tuple[str, ...], answer: Outcomes) -> pd.DataFrame:
     each = np.arange(len(answer.given))
     single, sizes, text = answer.voters == 1, answer.counts.sum(axis=1), cache(rule_text)
     columns = {
@@ -209,7 +176,7 @@ def _answers(
         "paths": answer.voters,
         "test_cost": answer.spent,
     }
-    if isinstance(model, Explainer) and not model.gives_probabilities:
+    if not getattr(model, "gives_probabilities", True):
         del columns["estimate"]
     if getattr(model, "neighbors", None):
         # Without this, a reader would apply the rule to the whole table and find other counts.

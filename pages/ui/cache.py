@@ -4,31 +4,7 @@ What comes of a sample, or of the file that the server was started on, is shared
 its visitor's alone, and ends with the session.
 """
 
-import threading
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
-
-from cachetools import LRUCache, cached
-
-T = TypeVar("T")
-
-
-class Cache:
-    """Keeps the `size` values used last. Threads that ask for one key at once compute it once."""
-
-    def __init__(self, size: int) -> None:
-        self._values: LRUCache[Hashable, Any] = LRUCache(size)
-        self._guard = threading.Condition()
-        remembered = cached(self._values, key=lambda key, _: key, condition=self._guard)
-        self._get = remembered(lambda _, compute: compute())
-
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return self._get(key, compute)
-
-    def peek(self, key: Hashable) -> Any:
-        """The value if it is here, else None."""
-        with self._guard:
-            return self._values.get(key)
+from lazypath.core.cache import Cache
 
 
 class Store:

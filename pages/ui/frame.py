@@ -35,7 +35,7 @@ def frame(row_fragment: str | None = None) -> View:
         with st.sidebar:
             table_picker(view, with_target=not asking and page.title != "Data")
             model_picker(view)
-            if page.title in _OWN_METHODS or not view.table.explains_model:
+            if page.title in _OWN_METHODS or view.predictor.can_refit:
                 method_picker(view)
     if page.title not in ("Overview", "Learn", "Lab"):  # which write it with their own tabs
         address.write(with_tab=page.title != "Data")

@@ -1,24 +1,21 @@
-"""Held-out labels and amounts, worked out once for every page that shows them."""
+"""How a method does on held-out rows, worked out once for every page that shows it."""
 
 from typing import Any
 
 from lazypath.core.estimators import Setup
-from lazypath.core.evaluation.held_out import HeldOut, held_out
-from lazypath.core.evaluation.held_out_amounts import AmountErrors, held_out_errors
+from lazypath.core.evaluation.held_out import HeldOut
 from lazypath.core.progress import Progress
 
 from . import jobs
 from .view import View
 
 _SMALL_CELLS = 30_000
-_LABELS, _AMOUNTS = "held-out", "held-out-amounts"  # the jobs' names
+_JOB = "held-out"
 
 
-def held_out_labels(
-    view: View, setup: Setup | None = None, *, unasked: bool = False, **how: Any
-) -> HeldOut | None:
-    """None until they are there. `how` goes to `jobs.run`; give each of several setups its own `slot`."""
-    method, table = setup or view.setup, view.table
+def held_out(view: View, setup: Setup | None = None, *, unasked: bool = False, **how: Any) -> Any:
+    """None until it is there. `how` goes to `jobs.run`; give each of several setups its own `slot`."""
+    method, table = view.method(setup or view.setup), view.table
     how.setdefault("text", "Labelling rows that the method has not seen…")
 
     def work(progress: Progress) -> HeldOut:
@@ -26,34 +23,24 @@ def held_out_labels(
         if unasked and table.frame.size > _SMALL_CELLS:
             from lazypath.core.evaluation.background import held_out_in_background
 
-            return held_out_in_background(method, table, progress)
-        return held_out(method, table.X, table.y, groups=table.groups, progress=progress)
+            return held_out_in_background(method.estimator, table, progress)
+        return method.held_out(progress)
 
-    return jobs.run(view, _LABELS, method, work, unasked=unasked, **how)
-
-
-def finished_record(view: View) -> HeldOut | AmountErrors | None:
-    """How the method did on held-out rows, if that is known already."""
-    if view.table.amount:
-        return jobs.finished(view, _AMOUNTS, view.setup.for_amounts)
-    return jobs.finished(view, _LABELS, view.setup)
+    return jobs.run(view, _JOB, setup or view.setup, work, unasked=unasked, **how)
 
 
-def measure_record(view: View) -> HeldOut | AmountErrors | None:
+def finished_record(view: View) -> Any:
+    """That of the sidebar's method, if it is known already."""
+    return jobs.finished(view, _JOB, view.setup)
+
+
+def measure_record(view: View) -> Any:
     """As `finished_record`, but it starts the work, or draws a button for that if the table is large."""
-    table, setup = view.table, view.setup
-    # An amount's check runs in this process, so on any but a small table it waits to be asked for.
-    asked = table.frame.size > _SMALL_CELLS if table.amount else view.large
-    how: dict[str, Any] = {
-        "slot": "record",
-        "quiet": not asked,
-        "unasked": not asked,
-        "text": "Checking this method on rows that it has not seen…",
-        "button": "Check this method on rows that it has not seen" if asked else None,
-    }
-    if not table.amount:
-        return held_out_labels(view, **how)
-    setup = setup.for_amounts
-    return jobs.run(
-        view, _AMOUNTS, setup, lambda progress: held_out_errors(setup, table, progress=progress), **how
+    return held_out(
+        view,
+        slot="record",
+        quiet=not view.large,
+        unasked=not view.large,
+        text="Checking this method on rows that it has not seen…",
+        button="Check this method on rows that it has not seen" if view.large else None,
     )

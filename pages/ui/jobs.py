@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from lazypath.core.cache import Cache
 from lazypath.core.errors import OUT_OF_MEMORY, InputError
 from lazypath.core.progress import Progress
 from lazypath.core.report.common.escape import markdown
 
 from . import internals, markup, state
-from .cache import Cache
 from .view import View
 
 T = TypeVar("T")

@@ -92,7 +92,7 @@ def _amount_options(view: View) -> None:
         "An amount is estimated by the guided walk: it is the mean of the rows that meet a short rule. "
         "The other methods, the Hellinger scores and costs need classes."
     )
-    settings = view.setup.regressor(view.table).get_params()
+    settings = view.setup.estimator(view.table).get_params()
     with st.expander("Options", icon=":material/tune:"):
         for name in ("max_depth", "min_support", "random_state"):
             option, text = OPTIONS[name], "" if settings[name] is None else str(settings[name])

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from lazypath.core.algorithms.counterfactuals import ChangeLimits
+from lazypath.core.analysis import choose_setup
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.errors import OUT_OF_MEMORY, InputError
@@ -156,7 +157,7 @@ def open_file(source: Source) -> None:
     """Open a user's own table at its first row. If it cannot be used, it is kept as `refused()`."""
     try:
         table = read(source)
-        new = Case(source, Setup.suited_to(table))
+        new = Case(source, choose_setup(table))
         open_case(new.fitted_to(table), TableHistory(new))
     except InputError:
         _visit().refused = source
@@ -305,7 +306,7 @@ def set_wording(wording: LetterWording) -> None:
 
 
 def set_costs(costs: Costs | None) -> None:
-    """The method's early stop follows the cost matrix, as `core.analysis.early_stop` describes."""
+    """The method's early stop follows the cost matrix, as `core.inspection.prices.early_stop` describes."""
     setup = early_stop.with_costs(case().setup, costs, view().classes)
     rivals = tuple(replace(rival, costs=costs) for rival in case().rivals)
     open_case(replace(case(), setup=setup, rivals=rivals, step=0))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from lazypath.core.cache import Cache
 from lazypath.core.errors import InputError
 from lazypath.core.explainer import NamedModel, load_model
 from lazypath.core.report.common.escape import markdown, terminal
@@ -18,7 +19,7 @@ from lazypath.core.workspace import SUFFIX, Case, Source, load_workspace
 
 from . import state
 from .amounts import amount_picker
-from .cache import Cache, hand_out
+from .cache import hand_out
 from .data.questions import open_upload, target_choices, target_label, target_title
 from .navigation import script
 from .view import View
@@ -75,9 +76,7 @@ def table_picker(view: View, with_target: bool) -> None:
         st.empty()
     rows, columns = table.frame.shape
     size = f"{counted(rows)} · {counted(columns - 1, 'attribute')}"
-    st.caption(
-        size if table.amount else f"{size} · {counted(len(view.classifier.classes_), 'class', 'classes')}"
-    )
+    st.caption(size if table.amount else f"{size} · {counted(len(view.model.classes_), 'class', 'classes')}")
 
 
 def _paste() -> None:

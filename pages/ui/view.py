@@ -2,18 +2,18 @@
 
 import warnings
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import pandas as pd
 
-from lazypath.core.base import PathModel
+from lazypath.core.analysis import Analysis
 from lazypath.core.costs import Costs
 from lazypath.core.data import reading
 from lazypath.core.data.reading import Table
-from lazypath.core.estimators import PathClassifier, Setup
-from lazypath.core.estimators.methods import fit_method
-from lazypath.core.explainer import Explainer, table_explainer
+from lazypath.core.data.target import Target
+from lazypath.core.estimators import Setup
+from lazypath.core.predictors import MethodPredictor, Predictor
 from lazypath.core.samples import Sample
 from lazypath.core.trace import Frozen, Trace
 from lazypath.core.workspace import Case, Instance, Source
@@ -90,33 +90,31 @@ class View:
         )
 
     @property
-    def model(self) -> PathModel:
-        """What is explained: the user's own model if the table has one, and otherwise the method."""
-        table = self.table
-        if not table.explains_model:
-            return self.model_for(self.setup)
-        return self.store.models.get((self.source.fingerprint, "own"), lambda: table_explainer(table))
+    def analysis(self) -> Analysis:
+        """Other visitors may hold the same one. That of a user's model outlasts a change of method."""
+        table, setup = self.table, self.setup
+        key = (self.source.fingerprint, None if table.explains_model else setup)
+        return self.store.models.get(key, lambda: Analysis(table, method=setup))
 
     @property
-    def classifier(self) -> PathClassifier | Explainer:
-        """The `model`, for work that needs classes."""
-        self.table.require_classes("This")
-        model = self.model
-        assert isinstance(model, PathClassifier | Explainer)
-        return model
+    def predictor(self) -> Predictor:
+        return self.analysis.predictor
 
     @property
-    def can_predict(self) -> bool:
-        """Whether a new or changed row can get a label. It cannot from a column of predictions."""
-        return self.table.model is not None or not self.table.explains_model
+    def target(self) -> Target:
+        return self.predictor.target
+
+    @property
+    def model(self) -> Any:
+        """The fitted estimator, or the explainer of the user's own model."""
+        return self.predictor.model
 
     @property
     def classes(self) -> list[str]:
         """The whole table's, by name. A trace lacks a class whose rows were all left out."""
-        names = [str(label) for label in self.classifier.classes_.tolist()]
-        if self.table.explains_model:  # which need not know the classes that were recorded
-            names += [name for name in self.recorded_classes if name not in names]
-        return names
+        self.table.require_classes("This")
+        # A user's model need not know the classes that were recorded.
+        return list(dict.fromkeys([*map(str, self.model.classes_.tolist()), *self.recorded_classes]))
 
     @property
     def recorded_classes(self) -> list[str]:
@@ -130,11 +128,13 @@ class View:
     def subject(self) -> str:
         return self.case.subject(self.table)
 
-    def model_for(self, setup: Setup) -> PathModel:
-        """Fitted on the whole table. Other visitors may hold the same one: do not change it."""
-        table = self.table
-        key = (self.source.fingerprint, setup)
-        return self.store.models.get(key, lambda: fit_method(setup, table))
+    def method(self, setup: Setup) -> MethodPredictor:
+        """One of our methods on this table, even where the table has the user's own model."""
+        if self.predictor.can_refit:
+            return replace(self, case=replace(self.case, setup=setup)).predictor.refittable()
+        return self.store.models.get(
+            (self.source.fingerprint, setup), lambda: MethodPredictor(self.table, setup)
+        )
 
     def explain(
         self,
@@ -143,14 +143,14 @@ class View:
         force: Mapping[int, str] | None = None,
     ) -> Trace:
         """The trace under another method, of another instance, or with forced tests. May raise InputError."""
-        method = setup or (None if self.table.explains_model else self.setup)
-        asked = instance or self.instance
-        return self.cached(
-            ("trace", method, asked, Frozen(force or {})),
-            lambda: asked.explain(
-                self.model_for(method) if method else self.model, self.table, self.second, force
-            ),
-        )
+        asked, key = instance or self.instance, setup or (self.setup if self.predictor.can_refit else None)
+
+        def explained() -> Trace:
+            if setup is None:
+                return self.analysis.trace(asked, self.second, force)
+            return asked.explain(self.method(setup).model, self.table, self.second, force)
+
+        return self.cached(("trace", key, asked, Frozen(force or {})), explained)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Remember a quick result. `key` names it and all that it depends on, except the table."""

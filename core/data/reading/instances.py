@@ -40,7 +40,7 @@ def read_instances(
 
     Parameters
     ----------
-    data : path, bytes, open file or str
+    data : path, bytes, open file, str or DataFrame
         The file, as for `read_table`. Its columns are matched with the table's by name.
     table : Table
         The table that the model learned from.

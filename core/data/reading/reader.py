@@ -31,8 +31,8 @@ def read_table(source: Any, *, name: str | None = None, names: bytes | None = No
 
     Parameters
     ----------
-    source : path, bytes, open file or str
-        The file. A string of several lines is taken as the text of the table itself.
+    source : path, bytes, open file, str or DataFrame
+        The file, or a pandas or Polars frame. A string of several lines is taken as the text of the table itself.
     name : str, optional
         The name of the file, where `source` has none.
     names : bytes, optional

@@ -13,10 +13,10 @@ from lazypath.core.data.arrays import Flags, Floats, Ints
 from lazypath.core.data.attributes import Attribute, learn_attribute
 from lazypath.core.data.reading import Table
 from lazypath.core.data.reading.spellings import find
+from lazypath.core.data.target import Target
 from lazypath.core.errors import InputError, Option, unknown
+from lazypath.core.predictors import Predictions, Predictor
 
-from .focus import Focus
-from .predictions import Predictions, recorded_values
 from .statistics import Estimate, Measure
 
 # A group needs this many independent rows to be judged, and each of its figures this many rows.
@@ -29,11 +29,7 @@ _NEAR_QUARTILE = 0.08
 
 @dataclass(frozen=True)
 class Subgroup:
-    """`figures` is None where no row gives one.
-
-    For a class they are recorded_rate, predicted_rate, false_positive_rate and false_negative_rate. For an
-    amount they are recorded_mean, predicted_mean, mean_error (predicted − recorded) and mean_absolute_error.
-    """
+    """`figures` has those of `Target.figures`. One is None where no row gives it."""
 
     name: str
     rows: int
@@ -72,10 +68,11 @@ def group_column(table: Table, name: str) -> str:
     return column
 
 
-def compare_groups(table: Table, column: str, predictions: Predictions, focus: Focus) -> GroupComparison:
-    column = group_column(table, column)
-    recorded, predicted = focus.values(recorded_values(table)), focus.values(predictions.values)
-    figures = (_amount_figures if focus.amount else _class_figures)(recorded, predicted)
+def compare_groups(
+    predictor: Predictor, column: str, predictions: Predictions, target: Target
+) -> GroupComparison:
+    table, predicted = predictor.table, target.values(predictions.values)
+    column, figures = group_column(table, column), target.figures(predictions.values, predictor.recorded)
     measures = {name: Measure(values, table.groups) for name, values in figures.items()}
     has_prediction = Measure(predicted, table.groups)
 
@@ -85,25 +82,7 @@ def compare_groups(table: Table, column: str, predictions: Predictions, focus: F
         return Subgroup(name, len(rows), bool(size < LEAST_GROUP_ROWS), found)
 
     groups = tuple(group(name, np.flatnonzero(met)) for name, met in _groups(table.all_columns[column]))
-    return GroupComparison(column, groups, group("All rows", np.arange(len(recorded))))
-
-
-def _class_figures(recorded: Floats, predicted: Floats) -> dict[str, Floats]:
-    return {
-        "recorded_rate": recorded,
-        "predicted_rate": predicted,
-        "false_positive_rate": np.where(recorded == 0, predicted, np.nan),
-        "false_negative_rate": np.where(recorded == 1, 1 - predicted, np.nan),
-    }
-
-
-def _amount_figures(recorded: Floats, predicted: Floats) -> dict[str, Floats]:
-    return {
-        "recorded_mean": recorded,
-        "predicted_mean": predicted,
-        "mean_error": predicted - recorded,
-        "mean_absolute_error": np.abs(predicted - recorded),
-    }
+    return GroupComparison(column, groups, group("All rows", np.arange(len(predicted))))
 
 
 def _groups(column: pd.Series) -> Iterator[tuple[str, Flags]]:

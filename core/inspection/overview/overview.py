@@ -5,129 +5,112 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lazypath.core.data.arrays import Flags
+from lazypath.core.data.arrays import Flags, Floats
 from lazypath.core.data.reading import Table
-from lazypath.core.estimators import Setup
-from lazypath.core.explainer import table_explainer
+from lazypath.core.data.target import Amount, Classes, Target, class_names
+from lazypath.core.predictors import Predictions, Predictor
 from lazypath.core.progress import Progress, portion, unwatched
 
 from .comparison import GroupComparison, compare_groups, group_column
 from .covering import table_tests
-from .focus import Focus, choose_focus, class_names
-from .predictions import Predictions, cross_validate, own_predictions, recorded_values
 from .segments import LEVEL, Mistake, Segment, Segmentation, find_segments, typical_row
 from .statistics import Measure
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Overview:
-    """`segments` describe the recorded outcome or, if the table has the user's own model, what that gives."""
+    """`segments` describe the recorded outcome or, if it is the user's `own` model, what that gives."""
 
     table: Table
-    focus: Focus
+    target: Target
+    own: bool
     segments: Segmentation
     predictions: Predictions | None = None
     errors: Segmentation | None = None
     groups: GroupComparison | None = None
 
-    @property
-    def own(self) -> bool:
-        return self.table.explains_model
-
 
 def make_overview(
-    table: Table,
-    setup: Setup,
+    predictor: Predictor,
     *,
     label: str | None = None,
     group: str | None = None,
     progress: Progress = unwatched,
 ) -> Overview:
-    """`setup` is the method to cross-validate, unless the table comes with the user's own model."""
-    own = own_predictions(table, table_explainer(table)) if table.explains_model else None
-    outcomes = own.values if own else table.y
-    focus, column = choose_focus(outcomes, label, table.amount), group and group_column(table, group)
-    segments = outcome_segments(table, outcomes, focus, portion(progress, 0, 10, 100))
-    predictions = own or cross_validate(setup, table, portion(progress, 10, 90, 100))
-    errors = error_segments(table, predictions, portion(progress, 90, 100, 100))
-    groups = compare_groups(table, column, predictions, focus) if column else None
-    return Overview(table, focus, segments, predictions, errors, groups)
+    table, target = predictor.table, predictor.target.looking_for(label)
+    column = group and group_column(table, group)
+    found = outcome_segments(predictor, target, portion(progress, 0, 10, 100))
+    predictions = predictor.predictions(portion(progress, 10, 90, 100))
+    errors = error_segments(predictor, predictions, portion(progress, 90, 100, 100))
+    groups = compare_groups(predictor, column, predictions, target) if column else None
+    return replace(found, predictions=predictions, errors=errors, groups=groups)
 
 
-def outcome_segments(
-    table: Table, outcomes: pd.Series, focus: Focus, progress: Progress = unwatched
-) -> Segmentation:
-    """Where `outcomes`, the recorded column or a model's predictions, have the class or the high or low amounts."""
-    measure = Measure(focus.values(outcomes), table.groups)
-    low = focus == Focus("low", amount=True)
+def outcome_segments(predictor: Predictor, target: Target, progress: Progress = unwatched) -> Overview:
+    """An overview with only its first part: where the class of interest, or the high or low amounts, are."""
+    table, answers, amount = predictor.table, predictor.described, isinstance(target, Amount)
+    measure = Measure(target.values(answers), table.groups)
+    low = amount and target.label == "low"
     found = find_segments(table_tests(table.X), measure, low=low, progress=progress)
 
     def counted(segment: Segment) -> Segment:
         met = segment.matches(table.X)
-        if not focus.amount:
-            return replace(segment, counts=_class_counts(outcomes, met))
-        others = int(outcomes[met].count()) - segment.cases
-        return replace(segment, counts={focus.label: segment.cases, "other": others})
+        if not amount:
+            return replace(segment, counts=_class_counts(answers, met))
+        others = int(answers[met].count()) - segment.cases
+        return replace(segment, counts={target.label: segment.cases, "other": others})
 
-    return replace(found, segments=tuple(map(counted, found.segments)))
+    segments = replace(found, segments=tuple(map(counted, found.segments)))
+    return Overview(table, target, not predictor.can_refit, segments)
 
 
-def error_segments(table: Table, predictions: Predictions, progress: Progress = unwatched) -> Segmentation:
+def error_segments(
+    predictor: Predictor, predictions: Predictions, progress: Progress = unwatched
+) -> Segmentation:
     """Where the predicted class is most often wrong, or the predicted amount is furthest from the recorded one."""
-    if table.amount:
-        return _amount_errors(table, predictions, progress)
-    pairs = pd.DataFrame(
-        {"predicted": class_names(predictions.values), "recorded": class_names(recorded_values(table))}
-    )
-    known = pairs.notna().all(axis=1).to_numpy()
-    wrong = known & (pairs["predicted"].astype(str) != pairs["recorded"].astype(str)).to_numpy()
-    tests = table_tests(table.X)
-    found = find_segments(tests, Measure(np.where(known, wrong, np.nan), table.groups), progress=progress)
-    if predictions.folds is not None and not found.too_small and _guessing(pairs, table):
+    table, target, recorded = predictor.table, predictor.target, predictor.recorded
+    errors, tests = target.errors(predictions.values, recorded), table_tests(table.X)
+    found = find_segments(tests, Measure(errors, table.groups), progress=progress)
+    if isinstance(target, Amount):
+        signed = target.values(predictions.values) - target.values(recorded)
+        segments = (_with_bias(each, signed[each.matches(table.X)]) for each in found.segments)
+        return replace(found, segments=tuple(segments))
+    pairs = pd.DataFrame({"predicted": class_names(predictions.values), "recorded": class_names(recorded)})
+    if predictions.folds is not None and not found.too_small and _guessing(pairs, predictor):
         found = replace(found, segments=(), covered=0, overlap=0, rest=None, guessing=True)
 
     def directed(segment: Segment) -> Segment:
         met = segment.matches(table.X)
-        mistakes = _mistakes(pairs[met & wrong])
-        commonest = (pairs["predicted"] == mistakes[0].predicted) & (
-            pairs["recorded"] == mistakes[0].recorded
-        )
+        mistakes = _mistakes(pairs[met & (errors == 1)])
+        first = mistakes[0]
+        commonest = (pairs["predicted"] == first.predicted) & (pairs["recorded"] == first.recorded)
         typical = typical_row(tests, np.flatnonzero(met & commonest))
         return replace(segment, counts=_class_counts(table.y, met), mistakes=mistakes, typical_row=typical)
 
-    return replace(found, segments=tuple(map(directed, found.segments)), mistakes=_mistakes(pairs[wrong]))
+    return replace(
+        found, segments=tuple(map(directed, found.segments)), mistakes=_mistakes(pairs[errors == 1])
+    )
 
 
-def _amount_errors(table: Table, predictions: Predictions, progress: Progress) -> Segmentation:
-    as_numbers = Focus("high", amount=True).values
-    errors = as_numbers(predictions.values) - as_numbers(recorded_values(table))
-    found = find_segments(table_tests(table.X), Measure(np.abs(errors), table.groups), progress=progress)
-
-    def directed(segment: Segment) -> Segment:
-        own = errors[segment.matches(table.X)]
-        counts = {
-            "too_high": int((own > 0).sum()),
-            "too_low": int((own < 0).sum()),
-            "exact": int((own == 0).sum()),
-        }
-        return replace(segment, counts=counts, bias=float(np.nanmean(own)))
-
-    return replace(found, segments=tuple(map(directed, found.segments)))
+def _with_bias(segment: Segment, signed: Floats) -> Segment:
+    sides = {"too_high": signed > 0, "too_low": signed < 0, "exact": signed == 0}
+    counts = {name: int(rows.sum()) for name, rows in sides.items()}
+    return replace(segment, counts=counts, bias=float(np.nanmean(signed)))
 
 
-def _guessing(pairs: pd.DataFrame, table: Table) -> bool:
+def _guessing(pairs: pd.DataFrame, predictor: Predictor) -> bool:
     """Whether predictions vary but have nothing to do with the classes, in a table that shows no segment either.
 
     Such a method has learnt noise from both halves, so the second half would confirm mistakes that are only chance.
     """
     labels, p_values = pairs["predicted"].cat.categories, []
-    for focus in map(Focus, labels):
-        recorded = Measure(focus.values(pairs["recorded"]), table.groups)
-        p_values.append(
-            recorded.p_value(recorded.known, focus.values(pairs["predicted"])[recorded.known] == 1)
-        )
+    for label in labels:
+        target = Classes(predictor.table.target, (label,), label)
+        recorded = Measure(target.values(pairs["recorded"]), predictor.table.groups)
+        predicted = target.values(pairs["predicted"])[recorded.known] == 1
+        p_values.append(recorded.p_value(recorded.known, predicted))
     at_chance = len(labels) > 1 and min(p_values) * len(labels) > LEVEL
-    return at_chance and not outcome_segments(table, table.y, choose_focus(table.y)).segments
+    return at_chance and not outcome_segments(predictor, predictor.target).segments.segments
 
 
 def _class_counts(labels: pd.Series, met: Flags) -> dict[str, int]:

@@ -10,6 +10,7 @@ import pandas as pd
 from lazypath.core.algorithms.guided.binary_splits import BinarySplits
 from lazypath.core.data.arrays import Flags, Ints
 from lazypath.core.data.groups import assign_groups
+from lazypath.core.data.target import LEAST_CASES
 from lazypath.core.evaluation.ranks import holm_adjusted
 from lazypath.core.progress import Progress, unwatched
 from lazypath.core.trace import Condition
@@ -22,7 +23,7 @@ from .statistics import Estimate, Measure, high_values
 # Each segment must pass at the first level, and the strongest at the second. Both allow for the rules tried.
 LEVEL, FIRST_LEVEL = 0.05, 0.01
 # The fewest independent rows, and the fewest on the rarer side, with which a segment could be confirmed.
-LEAST_ROWS, LEAST_RARER = 40, 10
+LEAST_ROWS = 40
 # The search looks at no more rows or cells than this. All the other rows confirm.
 _MOST_ROWS, _MOST_CELLS, _ENOUGH_ROWS = 50_000, 1_000_000, 2_000
 _TYPICAL_AMONG = 2_000
@@ -115,7 +116,7 @@ def find_segments(
     )
     units = known if measure.groups is None else measure.groups[known]
     sides = [len(np.unique(units[side])) for side in (cases[known], ~cases[known])]
-    too_small = len(np.unique(units)) < LEAST_ROWS or min(sides) < LEAST_RARER
+    too_small = len(np.unique(units)) < LEAST_ROWS or min(sides) < LEAST_CASES
     base = float(measure.values[known].mean()) if len(known) else 0.0
     whole: dict[str, Any] = {
         "base": base,

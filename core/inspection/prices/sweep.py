@@ -9,7 +9,7 @@ import pandas as pd
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.errors import InputError, unknown
 from lazypath.core.estimators import Setup
-from lazypath.core.evaluation.held_out import Groups, HeldOut, held_out
+from lazypath.core.evaluation.held_out import Groups, HeldOutLabels, held_out
 from lazypath.core.progress import Progress, portion, unwatched
 
 from .early_stop import with_costs
@@ -65,14 +65,14 @@ def price_sweep(
     """
     runs, done = len(factors) + 1, 0
 
-    def labelled(method: Setup) -> HeldOut:
+    def labelled(method: Setup) -> HeldOutLabels:
         nonlocal done
-        held = held_out(method, X, y, groups=groups, progress=portion(progress, done, done + 1, runs))
+        held = held_out(method.build(), X, y, groups=groups, progress=portion(progress, done, done + 1, runs))
         done += 1
         return held
 
     ignoring = labelled(replace(setup, costs=None))
-    base = CostModel(setup.costs or Costs(), ignoring.class_names, ignoring.attributes)
+    base = CostModel(setup.costs or Costs(), ignoring.class_names, tuple(map(str, X.columns)))
     now, points, added = _price(base, mistake), [], False
     # A free mistake has no multiples, so it moves around the dearest one's price instead.
     centre = now or float(base.mistakes.max()) or 1.0
@@ -82,15 +82,15 @@ def price_sweep(
         added |= "min_node" in method.options.keys() - setup.options.keys()
         held = labelled(method)
         billed = (
-            cost_model.mistakes[ignoring.given, ignoring.actual].sum()
-            + cost_model.total(ignoring.tested).sum()
+            cost_model.mistakes[ignoring.outcomes.given, ignoring.actual].sum()
+            + cost_model.total(ignoring.outcomes.tested).sum()
         )
         points.append(
             PricePoint(
                 price=price,
                 setup=method,
                 total=held.total_cost,
-                accuracy=float(held.right.mean()),
+                accuracy=held.accuracy,
                 test_nothing=held.trivial.total_cost,
                 ignore_costs=float(billed),
                 beats_trivial=held.beats_trivial,

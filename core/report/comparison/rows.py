@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lazypath.core.data.names import distinct_names
-from lazypath.core.evaluation.held_out import HeldOut
+from lazypath.core.evaluation.held_out import HeldOutLabels
 from lazypath.core.inspection.comparison_rows import RowsComparison
 from lazypath.core.report.common.numbers import amount, counted, listed, percent, shortened
 from lazypath.core.report.costs.prices import TEST_NOTHING
@@ -29,7 +29,7 @@ def accuracy_sentence(rows: RowsComparison) -> str:
     """Who leads, in rows: a lead of a few is easily chance."""
     right = [int(each.right.sum()) for each in rows.held]
     most, behind = _best(rows, right), [each for each in right if each < max(right)]
-    recorded = pd.Series(rows.held[0].recorded).value_counts()
+    recorded = pd.Series(np.take(rows.held[0].class_names, rows.held[0].actual)).value_counts()
     blind = f"Always answering '{recorded.index[0]}' would match {recorded.iloc[0]:,}."
     if not behind:
         return f"Each matches the recorded class on {counted(max(right))}. {blind}"
@@ -45,7 +45,7 @@ def trivial_warning(rows: RowsComparison) -> str:
     return trivial_sentence(names, rows.held[0].trivial) if names else ""
 
 
-def cost_sentence(rows: RowsComparison, nothing: HeldOut) -> str:
+def cost_sentence(rows: RowsComparison, nothing: HeldOutLabels) -> str:
     """Who is cheapest, and whether that beats the baseline that tests `nothing`."""
     totals, baseline = [round(each.total_cost, 6) for each in rows.held], round(nothing.total_cost, 6)
     cheapest, least = _best(rows, [-each for each in totals]), amount(min(totals))
@@ -56,17 +56,17 @@ def cost_sentence(rows: RowsComparison, nothing: HeldOut) -> str:
     return f"{who} {least} in all, against {amount(baseline)} for testing nothing."
 
 
-def scores_table(rows: RowsComparison, nothing: HeldOut | None = None) -> pd.DataFrame:
+def scores_table(rows: RowsComparison, nothing: HeldOutLabels | None = None) -> pd.DataFrame:
     """A line for each method. Given the baseline that tests `nothing`, costs stand beside accuracy."""
     shown = RowsComparison((*rows.names, TEST_NOTHING), (*rows.held, nothing)) if nothing else rows
     columns = {
         "Method": shown.names,
         "Accuracy (%)": [100 * each.right.mean() for each in shown.held],
         "Total cost": [each.total_cost for each in shown.held],
-        "Of which tests": [each.spent.sum() for each in shown.held],
+        "Of which tests": [each.outcomes.spent.sum() for each in shown.held],
         f"Recall of '{shortened(rows.rare_name, 20)}' (%)": [100 * each for each in shown.recalls],
-        "Path length": [each.depth.mean() for each in shown.held],
-        "Backtrack rate (%)": [100 * each.backtracked.mean() for each in shown.held],
+        "Path length": [each.outcomes.depth.mean() for each in shown.held],
+        "Backtrack rate (%)": [100 * each.outcomes.backtracked.mean() for each in shown.held],
     }
     table = pd.DataFrame(columns)
     idle = [] if table["Of which tests"].any() else ["Of which tests"]

@@ -4,9 +4,9 @@ import math
 
 from lazypath.core.algorithms.counterfactuals import Sweep
 from lazypath.core.data.profile import cell_text
-from lazypath.core.evaluation.held_out_amounts import AmountErrors
-from lazypath.core.inspection.amount_evidence import KEPT, AmountStability
+from lazypath.core.evaluation.held_out import AmountErrors
 from lazypath.core.inspection.many_rows import Labelled
+from lazypath.core.inspection.stability import KEPT, AmountStability
 from lazypath.core.report.common.numbers import counted, percent
 from lazypath.core.report.path.amount_wording import difference_unit
 from lazypath.core.trace import Trace, amount_text
@@ -69,17 +69,18 @@ def moved_sentence(old: Trace, new: Trace) -> str:
     return f"The estimate {'rises' if new.label > old.label else 'falls'} from {before} to {after}."
 
 
-def estimated_sentences(labelled: Labelled) -> list[str]:
+def estimated_sentences(labelled: Labelled, unit: str) -> list[str]:
     amounts = labelled.frame["amount"]
     low, high = (
-        amount_text(each, labelled.unit, amounts.max() - amounts.min())
-        for each in (amounts.min(), amounts.max())
+        amount_text(each, unit, amounts.max() - amounts.min()) for each in (amounts.min(), amounts.max())
     )
     sentences = [
         f"Estimated {counted(len(amounts))}, {f'at {low}' if low == high else f'from {low} to {high}'}."
     ]
     if errors := labelled.errors:
-        where = f"On the {counted(errors.rows)} with a recorded amount"
-        sentences.append(error_sentence(errors, labelled.unit, where))
-        sentences += [coverage_sentence(errors)] * (errors.coverage is not None)
+        sentences.append(
+            error_sentence(errors, unit, f"On the {counted(errors.rows)} with a recorded amount")
+        )
+        if errors.coverage is not None:
+            sentences.append(coverage_sentence(errors))
     return sentences

@@ -1,20 +1,22 @@
 """What would change a label, and what it rests on, in sentences and tables."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactual, Counterfactuals, Sweep
 from lazypath.core.data.profile import cell_text
-from lazypath.core.inspection.amount_evidence import AmountStability
-from lazypath.core.inspection.evidence import Stability, is_exact, paths_of, tested
+from lazypath.core.data.target import Amount
+from lazypath.core.evaluation.held_out import HeldOutAmounts, HeldOutLabels
+from lazypath.core.inspection.evidence import is_exact, paths_of, tested
 from lazypath.core.inspection.many_rows import Labelled
+from lazypath.core.inspection.stability import AmountStability, Checks, LabelStability, Stability
 from lazypath.core.inspection.what_if import NO_LIMITS
 from lazypath.core.report.common.numbers import capitalised, count, counted, listed, percent
 from lazypath.core.report.comparison.wording import support
-from lazypath.core.report.evaluation.wording import trivial_caution
+from lazypath.core.report.evaluation.wording import held_out_sentence, record_sentence, trivial_caution
 from lazypath.core.trace import SIGNS, Trace, rule_text
 
 from . import amounts
@@ -150,14 +152,34 @@ def rows_sentence(trace: Trace, shown: int) -> str:
     return f"The path ends in {counted(size, 'training row')}.{some}"
 
 
-def steady(trace: Trace, stability: Stability | AmountStability) -> bool:
+def record_sentences(trace: Trace, held: HeldOutLabels | HeldOutAmounts) -> tuple[str, str, bool]:
+    """How the method did on held-out rows: in brief, in detail, and whether it failed to beat a blind answer."""
+    if isinstance(held, HeldOutAmounts):
+        errors = held.errors
+        return (
+            amounts.error_sentence(errors, trace.unit),
+            amounts.coverage_sentence(errors),
+            not errors.beats_trivial,
+        )
+    label, caution = trace.label_name, trivial_caution(held.trivial, held.total_cost)
+    detail = record_sentence(label, *held.record(label), held.base_rate(label), held.description)
+    return caution or held_out_sentence(held.accuracy, held.trivial), detail, bool(caution)
+
+
+def checks_sentences(trace: Trace, checks: Checks) -> list[str]:
+    brief, detail, _ = record_sentences(trace, checks.held)
+    sentences = [f"{brief} {detail}", stability_sentence(trace, checks.stability)]
+    return [*sentences, votes_sentence(trace, checks.votes)] if checks.votes else sentences
+
+
+def steady(trace: Trace, stability: LabelStability | AmountStability) -> bool:
     if isinstance(stability, AmountStability):
         low, high = trace.interval or (0, 0)
         return low <= stability.lowest and stability.highest <= high
     return stability.labels.get(trace.label_name, 0) >= _STEADY * stability.times
 
 
-def stability_sentence(trace: Trace, stability: Stability | AmountStability) -> str:
+def stability_sentence(trace: Trace, stability: LabelStability | AmountStability) -> str:
     if isinstance(stability, AmountStability):
         return amounts.stability_sentence(trace, stability)
     label = trace.label_name
@@ -174,14 +196,14 @@ def stability_sentence(trace: Trace, stability: Stability | AmountStability) -> 
     )
 
 
-def survival(trace: Trace, stability: Stability | AmountStability, most_others: int = 5) -> dict[str, int]:
+def survival(trace: Trace, stability: Stability, most_others: int = 5) -> dict[str, int]:
     """How many resamples tested each attribute of this answer, then the commonest of the others."""
     own = tested(trace)
     others = [name for name in stability.attributes if name not in own][:most_others]
     return {name: stability.attributes.get(name, 0) for name in (*own, *others)}
 
 
-def survival_table(trace: Trace, stability: Stability | AmountStability) -> pd.DataFrame:
+def survival_table(trace: Trace, stability: Stability) -> pd.DataFrame:
     own = tested(trace)
     lines = [(name, "yes" if name in own else "no", n) for name, n in survival(trace, stability).items()]
     return pd.DataFrame(
@@ -209,18 +231,11 @@ def votes_table(votes: Mapping[str, Trace]) -> pd.DataFrame:
 
 
 def labelled_sentences(labelled: Labelled) -> list[str]:
-    rows, (right, known) = len(labelled.frame), labelled.checked
-    given = [f"{count(n)} '{label}'" for label, n in labelled.labels.items()]
-    sentences = (
-        [f"Labelled {counted(rows)}: {listed(given)}."] if given else amounts.estimated_sentences(labelled)
-    )
-    if known:
-        sentences.append(
-            f"The label is the recorded class in {count(right)} of the {counted(known)} that "
-            f"{'has' if known == 1 else 'have'} one ({percent(right / known)})."
-        )
-    if labelled.trivial and (caution := trivial_caution(labelled.trivial, labelled.total_cost)):
-        sentences.append(caution)
+    rows, target = len(labelled.frame), labelled.target
+    if isinstance(target, Amount):
+        sentences = amounts.estimated_sentences(labelled, target.unit)
+    else:
+        sentences = list(_label_sentences(labelled))
     if labelled.among_neighbors:
         sentences.append(
             "The attributes are not ranked by use, because this method first chooses the nearest rows, "
@@ -229,3 +244,16 @@ def labelled_sentences(labelled: Labelled) -> list[str]:
     elif used := [f"{name} ({percent(n / rows)})" for name, n in labelled.usage.items()][:3]:
         sentences.append(f"Tested for the most rows: {listed(used)}.")
     return sentences
+
+
+def _label_sentences(labelled: Labelled) -> Iterator[str]:
+    (right, known), held = labelled.checked, labelled.held
+    given = [f"{count(n)} '{label}'" for label, n in labelled.labels.items()]
+    yield f"Labelled {counted(len(labelled.frame))}: {listed(given)}."
+    if known:
+        yield (
+            f"The label is the recorded class in {count(right)} of the {counted(known)} that "
+            f"{'has' if known == 1 else 'have'} one ({percent(right / known)})."
+        )
+    if isinstance(held, HeldOutLabels) and not held.beats_trivial:
+        yield trivial_caution(held.trivial, held.total_cost)

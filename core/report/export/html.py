@@ -82,7 +82,10 @@ def _settings(found: Findings) -> Iterator[tuple[str, str]]:
         yield "Source", sample.credit
     yield "Training", verdict_wording.verdict(trace).training
     if found.checks:
-        yield "Held-out rows", f"Rows labelled by a model that had not seen them: {found.checks.description}."
+        yield (
+            "Held-out rows",
+            f"Rows labelled by a model that had not seen them: {found.checks.held.description}.",
+        )
     yield "Read with", _pairs(table.options.given())
     yield from closing_lines(table)
 

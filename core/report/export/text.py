@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 
 from lazypath.core.inspection.evidence import deciding_rows
+from lazypath.core.inspection.stability import Checks
 from lazypath.core.report.common.terminal import grid, line
 from lazypath.core.report.evidence import wording
 from lazypath.core.report.path.text import rich_text
 
-from .findings import AmountChecks, Checks, Findings
+from .findings import Findings
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHANGES = 20, 8, 30
 
@@ -33,9 +34,9 @@ def _changes(found: Findings) -> Iterator[RenderableType]:
         yield line(wording.NOT_ADVICE, "dim")
 
 
-def _checks(found: Findings, checks: Checks | AmountChecks) -> Iterator[RenderableType]:
+def _checks(found: Findings, checks: Checks) -> Iterator[RenderableType]:
     trace = found.trace
-    record, stability, *rest = map(line, checks.sentences(trace))
+    record, stability, *rest = map(line, wording.checks_sentences(trace, checks))
     yield from ("", line("Evidence", "bold cyan"), record)
     if found.list_rows:
         rows = deciding_rows(trace, found.table).iloc[:_MOST_ROWS, :_MOST_COLUMNS]

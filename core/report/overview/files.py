@@ -11,23 +11,24 @@ from lazypath.core.data.names import with_columns
 from lazypath.core.inspection.overview import Estimate, Overview, Segment, Segmentation, Subgroup
 from lazypath.core.trace import rule_text
 
-from .groups import figure_titles, groups_section
+from .groups import groups_section
 from .parts import provenance, segment_parts
 from .segments import Section, rule_words
+from .terms import terms_of
 
 FORMAT_VERSION = 1
 
 
 def overview_to_dict(overview: Overview) -> dict[str, Any]:
     """docs/overview.md describes the keys."""
-    focus, predictions, errors = overview.focus, overview.predictions, overview.errors
+    target, predictions, errors = overview.target, overview.predictions, overview.errors
     assert predictions is not None and errors is not None
-    measure = "mean" if focus.amount else "rate"
+    measure = target.measure
     plain = {
         "format_version": FORMAT_VERSION,
         "target": overview.table.target,
-        "amount": focus.amount,
-        "label": focus.label,
+        "amount": overview.table.amount,
+        "label": target.label,
         "rows": len(overview.table.frame),
         "predictions": {
             "source": predictions.source,
@@ -150,7 +151,7 @@ def _groups_sheet(overview: Overview) -> pd.DataFrame:
             "Rows": group.rows,
             "Too small to judge": group.too_small,
         }
-        for name, (heading, _) in figure_titles(overview).items():
+        for name, (heading, _) in terms_of(overview).figures.items():
             each = group.figures[name]
             line |= {**_interval(heading, each), f"{heading}, rows": each.rows if each else 0}
         lines.append(line)

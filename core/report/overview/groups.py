@@ -7,8 +7,9 @@ from lazypath.core.inspection.overview import GroupComparison, Overview, Subgrou
 from lazypath.core.inspection.overview.comparison import LEAST_FIGURE_ROWS, LEAST_GROUP_ROWS
 from lazypath.core.report.common.numbers import counted
 
-from .marks import Mark, Scale, writer
-from .segments import focus_colour, source_sentence
+from .marks import Mark, Scale
+from .segments import source_sentence
+from .terms import terms_of
 
 
 @dataclass(frozen=True)
@@ -43,28 +44,11 @@ class GroupSection:
     method: list[str]
 
 
-def figure_titles(overview: Overview) -> dict[str, tuple[str, str]]:
-    """Each figure's heading and its meaning, in the order in which they are shown."""
-    label, target = overview.focus.label, overview.table.target
-    if overview.focus.amount:
-        return {
-            "recorded_mean": ("Recorded mean", f"{target} in your file"),
-            "predicted_mean": ("Predicted mean", f"{target} as predicted"),
-            "mean_error": ("Mean error", "above 0, the predictions are too high"),
-            "mean_absolute_error": ("Mean absolute error", "how far off, in either direction"),
-        }
-    return {
-        "recorded_rate": (f"Recorded '{label}'", "of the group's rows"),
-        "predicted_rate": (f"Predicted '{label}'", "of the group's rows"),
-        "false_positive_rate": ("False positive rate", f"other rows that are predicted '{label}'"),
-        "false_negative_rate": ("False negative rate", f"'{label}' rows that are missed"),
-    }
-
-
 def groups_section(overview: Overview) -> GroupSection:
-    found, amount, titles = overview.groups, overview.focus.amount, figure_titles(overview)
+    found, terms = overview.groups, terms_of(overview)
     assert found is not None and overview.predictions is not None
-    (recorded, predicted, *errors), write = titles, writer(overview)
+    titles, write = terms.figures, terms.write
+    recorded, predicted, *errors = titles
     if overview.table.recorded is None:
         titles, errors = {predicted: titles[predicted]}, []
     columns, scales = [], {}
@@ -76,7 +60,7 @@ def groups_section(overview: Overview) -> GroupSection:
             [each.judged(name) for each in found.groups for name in alike],
         )
         scales[figure] = Scale.around(
-            [*judged, *map(found.whole.figures.get, alike)], whole.value if whole else 0, overview
+            [*judged, *map(found.whole.figures.get, alike)], whole.value if whole else 0, terms
         )
         columns.append(FigureColumn(heading, about, scales[figure].place(whole.value) if whole else None))
 
@@ -89,13 +73,8 @@ def groups_section(overview: Overview) -> GroupSection:
         ]
         return GroupLine(group.name, group.rows, group.too_small, cells)
 
-    subject = (
-        f"The mean predicted {overview.table.target}"
-        if amount
-        else f"The rate of predicted '{overview.focus.label}'"
-    )
     headline = (
-        _range(found, predicted, subject, write)
+        _range(found, predicted, terms.predicted, write)
         or f"'{found.column}' does not have two groups that are large enough to compare."
     )
     sentences = [_chance(found, predicted)]
@@ -115,7 +94,7 @@ def groups_section(overview: Overview) -> GroupSection:
     ]
     lines = [line(group) for group in (*found.groups, found.whole)]
     return GroupSection(
-        headline, list(filter(None, sentences)), found.column, columns, lines, focus_colour(overview), method
+        headline, list(filter(None, sentences)), found.column, columns, lines, terms.colour, method
     )
 
 
@@ -123,7 +102,7 @@ def _chance(found: GroupComparison, figure: str) -> str:
     """A warning if no two groups that can be judged have intervals that are apart."""
     judged = [each for group in found.groups if (each := group.judged(figure))]
     overlap = len(judged) > 1 and max(each.low for each in judged) <= min(each.high for each in judged)
-    return "The intervals overlap, so this difference may be chance." * overlap
+    return "The intervals overlap, so this difference may be chance." if overlap else ""
 
 
 def _range(found: GroupComparison, figure: str, subject: str, write: Callable[[float], str]) -> str:

@@ -17,6 +17,18 @@ def piece(macro: str, *arguments: Any) -> str:
     return str(getattr(environment().get_template("overview/tables.html.jinja").module, macro)(*arguments))
 
 
+def overview_fragment(overview: Overview) -> str:
+    """The answers and their tables, with their own styles, for a notebook."""
+    pieces = [f"<style>{STYLE.read_text(encoding='utf-8')}</style>"]
+    for _, section, found in segment_parts(overview):
+        pieces.append(piece("answer", section))
+        if found.segments:
+            pieces.append(piece("segments", section))
+    if overview.groups:
+        pieces += [piece(macro, groups_section(overview)) for macro in ("answer", "groups")]
+    return "".join(pieces)
+
+
 def overview_html(overview: Overview) -> str:
     parts = [
         (

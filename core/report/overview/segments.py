@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lazypath.core.inspection.overview import Overview, Predictions, Segment, Segmentation
-from lazypath.core.inspection.overview.segments import LEAST_RARER, LEAST_ROWS
-from lazypath.core.report.common.colours import ACCENT, class_colours
+from lazypath.core.data.target import Amount
+from lazypath.core.inspection.overview import Overview, Segment, Segmentation
+from lazypath.core.inspection.overview.segments import LEAST_ROWS
+from lazypath.core.predictors import Predictions
+from lazypath.core.report.common.colours import ACCENT
 from lazypath.core.report.common.numbers import capitalised, counted, listed, percent
 from lazypath.core.trace import Condition
 from lazypath.core.trace.conditions import WORDS, rule_text
 
-from .marks import Mark, Scale, rate, writer
-
-_HALVES = {"high": "upper", "low": "lower"}
+from .marks import Mark, Scale
+from .terms import Terms, rate, terms_of
 
 
 @dataclass(frozen=True)
@@ -46,104 +47,59 @@ class Section:
     method: Sequence[str] = ()
 
 
-def cases_text(overview: Overview) -> str:
-    """Follows "the rows"."""
-    target, label = overview.table.target, overview.focus.label
-    if overview.focus.amount:
-        return f"whose {'predicted ' * overview.own}{target} is in the {_HALVES[label]} half"
-    return f"that the model labels '{label}'" if overview.own else f"where {target} is '{label}'"
-
-
-def _have(overview: Overview, rows: int) -> str:
-    """Follows a number of rows."""
-    focus, have, are = overview.focus, "has" if rows == 1 else "have", "is" if rows == 1 else "are"
-    if focus.amount:
-        return f"{have} a {'predicted ' * overview.own}{overview.table.target} in the {_HALVES[focus.label]} half"
-    return (
-        f"{are} labelled '{focus.label}' by the model"
-        if overview.own
-        else f"{are} recorded as '{focus.label}'"
-    )
-
-
-def measure_text(overview: Overview) -> str:
-    if overview.focus.amount:
-        return f"mean {'predicted ' * overview.own}{overview.table.target}"
-    return f"rate of {'predicted ' * overview.own}'{overview.focus.label}'"
-
-
-def focus_colour(overview: Overview) -> str:
-    if overview.focus.amount:
-        return ACCENT
-    y = overview.table.y
-    classes = [
-        str(each)
-        for each in sorted(y.dropna().unique().tolist(), key=lambda each: (isinstance(each, str), each))
-    ]
-    return class_colours(classes).get(overview.focus.label, ACCENT)
-
-
 def segments_section(overview: Overview) -> Section:
-    found, amount, cases = overview.segments, overview.focus.amount, cases_text(overview)
-    measure = measure_text(overview)
-    whole = (
-        f"Of all {counted(found.known)}, {found.cases:,} ({rate(found.base)}) {_have(overview, found.cases)}."
-    )
-    if amount:
-        base = writer(overview)(found.base)
-        whole = f"The {measure} of all {counted(found.known)} is {base}."
+    found, terms = overview.segments, terms_of(overview)
+    if isinstance(overview.target, Amount):
+        whole = f"The {terms.measure} of all {counted(found.known)} is {terms.write(found.base)}."
+    else:
+        whole = f"Of all {counted(found.known)}, {found.cases:,} ({rate(found.base)}) {terms.have[found.cases != 1]}."
     if found.too_small:
         return Section(
-            "This table is too small to find segments that hold.", [whole, _needed(amount, "with the class")]
+            "This table is too small to find segments that hold.", [whole, _needed(terms.needed[0])]
         )
     if not found.segments:
         return Section("No segment was found.", [whole, *_why_none(found)])
-    share = (
-        f"Share of the {_HALVES[overview.focus.label]} half"
-        if amount
-        else f"Share of all '{overview.focus.label}'"
-    )
-    section = _section(overview, found, f"rows {cases}", whole, [""] * len(found.segments))
+    section = _section(overview, found, f"rows {terms.cases}", whole, [""] * len(found.segments))
     subject = "model" if overview.own else "table"
     method = [*section.method, f"A rule describes this {subject}. It does not name a cause."]
     return replace(
-        section, measure=capitalised(measure), share=share, colour=focus_colour(overview), method=method
+        section, measure=capitalised(terms.measure), share=terms.share, colour=terms.colour, method=method
     )
 
 
 def errors_section(overview: Overview) -> Section:
-    found, predictions, amount = overview.errors, overview.predictions, overview.focus.amount
+    found, predictions, terms = overview.errors, overview.predictions, terms_of(overview)
     assert found is not None and predictions is not None
     source = source_sentence(predictions)
     if not found.known:
         return Section("Errors cannot be counted.", ["No row has both a prediction and a recorded outcome."])
-    if amount:
-        whole = f"Over {counted(found.known)}, the predictions are off by {writer(overview)(found.base)} on average."
+    if isinstance(overview.target, Amount):
+        whole = (
+            f"Over {counted(found.known)}, the predictions are off by {terms.write(found.base)} on average."
+        )
     else:
         whole = f"The prediction is wrong for {found.cases:,} of {counted(found.known)} ({rate(found.base)})."
-        for each in found.mistakes[:1]:
-            whole += (
-                f" The most common mistake is to predict '{each.predicted}' where '{each.recorded}' is recorded "
-                f"({counted(each.rows)})."
-            )
+    for each in found.mistakes[:1]:
+        whole += (
+            f" The most common mistake is to predict '{each.predicted}' where '{each.recorded}' is recorded "
+            f"({counted(each.rows)})."
+        )
     if not found.base:
         return Section("No prediction is wrong.", [whole], method=[source])
     if found.too_small:
         headline = "There are too few rows or mistakes to find where the predictions fail."
-        return Section(headline, [whole, _needed(amount, "with a mistake")], method=[source])
+        return Section(headline, [whole, _needed(terms.needed[1])], method=[source])
     if found.guessing:
         why = "This method does no better than chance here, so its mistakes would show only the noise that it learnt."
         return Section("No segment of errors was found.", [whole, why], method=[source])
     if not found.segments:
         return Section("No segment of errors was found.", [whole, *_why_none(found)], method=[source])
-    cases = "rows with a larger error than the median" if amount else "mistakes"
-    section = _section(overview, found, cases, whole, [_direction(each, overview) for each in found.segments])
-    headings = (
-        ("Mean absolute error", "Share of the larger errors")
-        if amount
-        else ("Error rate", "Share of all mistakes")
+    section = _section(
+        overview, found, terms.error_cases, whole, [_direction(each, terms) for each in found.segments]
     )
-    return replace(section, measure=headings[0], share=headings[1], method=[source, *section.method])
+    return replace(
+        section, measure=terms.error_measure, share=terms.error_share, method=[source, *section.method]
+    )
 
 
 def source_sentence(predictions: Predictions) -> str:
@@ -158,10 +114,10 @@ def source_sentence(predictions: Predictions) -> str:
     )
 
 
-def _direction(segment: Segment, overview: Overview) -> str:
+def _direction(segment: Segment, terms: Terms) -> str:
     if segment.bias is not None:
         high, low = segment.counts["too_high"], segment.counts["too_low"]
-        bias = "+" * (segment.bias > 0) + writer(overview)(segment.bias)
+        bias = ("+" if segment.bias > 0 else "") + terms.write(segment.bias)
         return (
             f"The prediction is too high in {counted(high)} and too low in {low:,}. The mean error is {bias}."
         )
@@ -176,10 +132,8 @@ def _direction(segment: Segment, overview: Overview) -> str:
 
 def counts_sentences(segment: Segment, overview: Overview, *, errors: bool) -> list[str]:
     """About one segment, once it is opened."""
-    if errors:
-        cases = "have a larger error than the median" if overview.focus.amount else "are predicted wrongly"
-    else:
-        cases = _have(overview, segment.cases)
+    terms = terms_of(overview)
+    cases = terms.error_have if errors else terms.have[segment.cases != 1]
     sentences = [
         f"{counted(segment.rows)} of the table meet this rule, and {segment.cases:,} of them {cases}."
     ]
@@ -190,9 +144,8 @@ def counts_sentences(segment: Segment, overview: Overview, *, errors: bool) -> l
 
 def membership(overview: Overview, places: Sequence[int]) -> tuple[str, str]:
     """Which segments one row is in: in a few words, and in full. `places` come from `Segmentation.containing`."""
-    found, focus, measure = overview.segments, overview.focus, measure_text(overview)
-    write = writer(overview)
-    kind = f"{focus.label} {overview.table.target}" if focus.amount else f"'{focus.label}'"
+    found, terms = overview.segments, terms_of(overview)
+    kind, measure, write = terms.kind, terms.measure, terms.write
     if not places:
         return f"In no segment of {kind}", f"None of the Overview's segments of {kind} has this row."
     sentences = [
@@ -200,7 +153,7 @@ def membership(overview: Overview, places: Sequence[int]) -> tuple[str, str]:
         for place, each in enumerate(found.segments)
         if place in places
     ]
-    numbers = f"{'s' * (len(places) > 1)} {listed([str(place + 1) for place in places])}"
+    numbers = f"{'s' if len(places) > 1 else ''} {listed([str(place + 1) for place in places])}"
     return f"In segment{numbers} of {kind}", " ".join(
         [*sentences, f"In the whole table it is {write(found.base)}."]
     )
@@ -211,8 +164,9 @@ def rule_words(conditions: Sequence[Condition]) -> str:
 
 
 def _section(overview: Overview, found: Segmentation, cases: str, whole: str, notes: list[str]) -> Section:
-    amount = overview.table.amount
-    scale = Scale.around([found.rest, *(each.estimate for each in found.segments)], found.base, overview)
+    scale = Scale.around(
+        [found.rest, *(each.estimate for each in found.segments)], found.base, terms_of(overview)
+    )
     lines = [
         Line(
             number,
@@ -232,13 +186,15 @@ def _section(overview: Overview, found: Segmentation, cases: str, whole: str, no
         f"{counted(len(found.segments), 'segment')}, with {percent(found.covered / rows)} of the rows, "
         f"{'cover' if many else 'covers'} {percent(found.covered_cases / found.cases)} of the {cases}."
     )
-    among = f"the {found.cases:,} {cases}" if amount or found.mistakes else "them"
+    among = (
+        f"the {found.cases:,} {cases}" if isinstance(overview.target, Amount) or found.mistakes else "them"
+    )
     uncovered = f"No segment covers {left:,} of {among} ({percent(left / found.cases)})."
     held = (
         "the one rule held" if found.tried == 1 else f"{len(found.segments)} of the {found.tried} rules held"
     )
     method = [
-        f"The rules were found on {counted(found.searched)}. The {'means' if amount else 'rates'} and their 95% "
+        f"The rules were found on {counted(found.searched)}. The {overview.target.measure}s and their 95% "
         f"intervals were measured on the other {found.confirming.sum():,}, the confirming rows, which the search never "
         f"saw. There, {held}. The rows and the shares are "
         "counted in the whole table."
@@ -248,16 +204,11 @@ def _section(overview: Overview, found: Segmentation, cases: str, whole: str, no
             f"The segments have {counted(found.overlap)} in common, which count in the share of the first."
         )
     return Section(
-        headline, [whole, *[uncovered] * bool(left)], lines, scale=scale, base=found.base, method=method
+        headline, [whole, uncovered] if left else [whole], lines, scale=scale, base=found.base, method=method
     )
 
 
-def _needed(amount: bool, which: str) -> str:
-    sides = (
-        f"{LEAST_RARER} on each side of the median"
-        if amount
-        else f"{LEAST_RARER} {which} and {LEAST_RARER} without"
-    )
+def _needed(sides: str) -> str:
     return (
         "A rule is found on one half of the rows and confirmed on the other. "
         f"That needs at least {LEAST_ROWS} independent rows, including {sides}."

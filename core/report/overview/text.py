@@ -24,7 +24,8 @@ def _lines(overview: Overview) -> Iterator[str]:
                 f"    {counted(line.rows)}. {section.measure}: {line.mark.text} ({line.mark.interval}). "
                 f"{section.share}: {line.share}. Typical row: {segment.typical_row + 1}."
             )
-            yield from [f"    {line.note}"] * bool(line.note)
+            if line.note:
+                yield f"    {line.note}"
             yield from (f"    SQL: {segment.sql}", "")
         yield from (" ".join(section.method), "") if section.method else ()
     if overview.groups:
@@ -41,7 +42,9 @@ def _groups(section: GroupSection) -> Iterator[str]:
             else "no such rows"
             for mark, judged, rows_text in line.cells
         ]
-        rows.append([terminal(line.name), f"{line.rows:,}", *cells, "too small to judge" * line.too_small])
+        rows.append(
+            [terminal(line.name), f"{line.rows:,}", *cells, "too small to judge" if line.too_small else ""]
+        )
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     yield from ("", " ".join(section.method))

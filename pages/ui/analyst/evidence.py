@@ -6,15 +6,13 @@ from typing import Any
 import streamlit as st
 
 from lazypath.core.data.export import to_csv_bytes
-from lazypath.core.inspection.amount_evidence import resample_amount
 from lazypath.core.inspection.evidence import (
-    criteria_votes,
     deciding_rows,
     is_exact,
     matching_rows,
-    resample,
     tested,
 )
+from lazypath.core.inspection.stability import criteria_votes, resample
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.evidence import wording
 from lazypath.core.report.evidence.figures import class_rates_figure, counts_figure
@@ -35,7 +33,7 @@ def draw(view: View) -> None:
     _rule(view)
     _rows(view)
     _shifts(view)
-    if not view.table.explains_model:  # which cannot be fitted again
+    if view.predictor.can_refit:
         _resampling(view)
         if not needs_classes(view, "A vote of the criteria"):
             _criteria(view)
@@ -96,7 +94,7 @@ def _resampling(view: View) -> None:
         view,
         "resampling",
         (view.setup, view.instance),
-        partial(resample_amount if view.table.amount else resample, view.setup, view.table, trace),
+        partial(resample, view.predictor.refittable(), trace),
         text="Explaining this row again on resampled training rows…",
         button=None if small(view) else "Resample the training rows",
     )
@@ -120,7 +118,7 @@ def _criteria(view: View) -> None:
         view,
         "criteria",
         (view.setup, view.instance),
-        partial(criteria_votes, view.setup, view.table, view.trace),
+        partial(criteria_votes, view.predictor.refittable(), view.trace),
         text="Walking under every criterion…",
         button=None if small(view) else "Ask every criterion",
     )

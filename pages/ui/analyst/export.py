@@ -50,7 +50,7 @@ def draw(view: View) -> None:
                 "That file", lambda: data, file_name(source), "application/octet-stream", type="tertiary"
             )
     st.subheader("The same on the command line")
-    st.code(command_line(view.case, _workspace_name(view)), language="bash", wrap_lines=True)
+    st.code(command_line(view.case, view.table, _workspace_name(view)), language="bash", wrap_lines=True)
     st.caption("If the command names a workspace, download that file above first.")
 
 
@@ -61,23 +61,32 @@ def _workspace_name(view: View) -> str:
 def _report(view: View, found: Findings) -> None:
     st.subheader("A report to hand on")
     st.markdown("One file that opens offline and prints. It begins with a summary in plain words.")
-    model, limits, goal = view.model, view.case.limits_in(view.table), trial(view).goal
+    limits, goal = view.case.limits_in(view.table), trial(view).goal
     kept = partial(st.checkbox, persist_state="session")
     rows = kept("List the rows behind the answer, with their IDs", True, key="report-rows")
     lock = markdown(f"({limits_phrase(limits)})") if limits else ""
-    changes = view.can_predict and kept(
+    changes = view.predictor.can_predict and kept(
         f"Say what would change the {answer_word(view.trace)} {lock}", True, key="report-changes"
     )
+    ask = partial(view.analysis.findings, view.case, view.second)
     checked: Findings | None = found
-    if not view.table.explains_model and kept(
+    if view.predictor.can_refit and kept(
         "Say how far to trust it", small(view), key=f"report-checks-{small(view)}"
     ):
         key = (view.setup, view.instance)
-        checked = jobs.run(view, "report-checks", key, found.with_checks, text="Checking the answer…")
+        checked = jobs.run(
+            view,
+            "report-checks",
+            key,
+            lambda progress: ask(evidence=True, progress=progress),
+            text="Checking the answer…",
+        )
 
     def make() -> str | bytes:
-        whole = replace(found, list_rows=rows, checks=checked.checks if checked else None)
-        return EXPORTS["html"].make(whole.with_changes(model, goal=goal) if changes else whole)
+        whole = ask(changes=limits, goal=goal) if changes else found
+        return EXPORTS["html"].make(
+            replace(whole, list_rows=rows, checks=checked.checks if checked else None)
+        )
 
     name = export_name(view.case, "html")
     download(EXPORTS["html"].title, make, name, "text/html", type="primary", disabled=checked is None)

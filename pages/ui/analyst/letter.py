@@ -10,7 +10,7 @@ from lazypath.core.errors import InputError
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.export.formats import export_name, file_stem
-from lazypath.core.report.letter.letter import CONTACT, SUBJECT, has_changes, unused_wording, write_letter
+from lazypath.core.report.letter.letter import CONTACT, SUBJECT, unused_wording, write_letter
 from lazypath.core.report.letter.terms import Terms
 from lazypath.core.workspace import LetterWording, load_wording, save_wording
 from lazypath.core.workspace.letter_wording import LONGEST
@@ -33,7 +33,7 @@ def draw(view: View, found: Findings) -> None:
     words, page = st.columns([2, 3], gap="medium")
     with page:
         letter = None
-        if not has_changes(found):
+        if not view.predictor.can_predict:
             letter = write_letter(found)
         elif (changes := smallest_changes(view)) is not None:
             letter = write_letter(replace(found, changes=changes, limits=view.case.limits_in(view.table)))
@@ -51,7 +51,7 @@ def draw(view: View, found: Findings) -> None:
             "It is not a legal notice, and Lazypath does not know what the law requires of one."
         )
         _texts(view)
-        if has_changes(found):
+        if view.predictor.can_predict:
             with st.expander("What the person cannot change", expanded=True):
                 limit_fields(view)
         if letter:

@@ -9,11 +9,9 @@ import streamlit as st
 
 from lazypath.core.data.export import EXCEL_MIME, SHEET_ROWS, to_csv_bytes, to_excel_bytes
 from lazypath.core.data.reading.instances import read_own_columns
-from lazypath.core.evaluation.folds import fold_of
-from lazypath.core.explainer import Explainer
+from lazypath.core.data.target import Amount
 from lazypath.core.inspection.many_rows import (
     Labelled,
-    label_held_out,
     label_own_rows,
     label_rows,
     label_unlabelled,
@@ -48,12 +46,10 @@ _HELP = {
 
 
 def draw(view: View) -> None:
-    table, model, setup = view.table, view.model, view.setup
-    titles = {"file": "A second file"} if view.can_predict else {}
-    if (unlabelled := int(table.y.isna().sum())) and not table.explains_model:
-        titles["unlabelled"] = (
-            f"This table's rows without {'an amount' if table.amount else 'a class'} ({unlabelled:,})"
-        )
+    table, predictor, setup = view.table, view.predictor, view.setup
+    titles = {"file": "A second file"} if predictor.can_predict else {}
+    if (unlabelled := int(table.y.isna().sum())) and predictor.can_refit:
+        titles["unlabelled"] = f"This table's rows without {view.target.noun} ({unlabelled:,})"
     titles["all"] = "All of this table"
     which = st.radio(
         "Label every row of",
@@ -69,28 +65,27 @@ def draw(view: View) -> None:
         second_file(view)
         if (rows := view.second) is not None and view.case.second:
             button = button if len(rows) <= _EAGER_ROWS else "Label the rows"
-            if labelled := run(partial(label_rows, model, table, rows), button=button):
+            if labelled := run(partial(label_rows, predictor, rows), button=button):
                 file = view.case.second
                 own = partial(read_own_columns, file.data, table, name=file.name)
                 _show(labelled, file.name, own, lambda row: Instance(row, second=True))
     elif which == "unlabelled":
-        if labelled := run(partial(label_unlabelled, model, table), button=button):
-            _show(labelled, view.source.name, lambda: table.all_columns, Instance)
-    elif isinstance(model, Explainer):
-        st.caption("The labels are your model's. A row's support includes the row itself.")
-        if labelled := run(partial(label_own_rows, model, table), button="Find a rule for every row"):
+        if labelled := run(partial(label_unlabelled, predictor), button=button):
             _show(labelled, view.source.name, lambda: table.all_columns, Instance)
     else:
-        st.caption(
-            "This uses cross-validation, so each row is labelled by a model that was not trained on it."
-        )
-        if result := run(partial(label_held_out, setup, model, table), button=button):
-            labelled, folds = result
+        if predictor.can_refit:
+            st.caption(
+                "This uses cross-validation, so each row is labelled by a model that was not trained on it."
+            )
+        else:
+            st.caption("The labels are your model's. A row's support includes the row itself.")
+            button = "Find a rule for every row"
+        if held := run(partial(label_own_rows, predictor), button=button):
             _show(
-                labelled,
+                held,
                 view.source.name,
                 lambda: table.all_columns,
-                lambda row: Instance(row, fold_of(folds, row)),
+                lambda row: Instance(row, held.left_out(row)),
             )
 
 
@@ -105,10 +100,10 @@ def _show(
     for each in ("estimate", "test_cost", "expected_mistake_cost"):
         config[each] = st.column_config.NumberColumn(help=_HELP[each], format="%.2f")
     hidden = {"rule", *(() if np.any(frame.get("test_cost")) else ("test_cost",))}
-    if not labelled.labels:
+    if isinstance(target := labelled.target, Amount):
         digits = decimal_places(labelled.spread)
         for each in ("amount", "low", "high", "recorded"):
-            title = each + f" ({labelled.unit})" * bool(labelled.unit)
+            title = f"{each} ({target.unit})" if target.unit else each
             step = None if each == "recorded" else 10.0**-digits
             config[each] = st.column_config.NumberColumn(
                 title, help=_HELP[each], format="localized", step=step

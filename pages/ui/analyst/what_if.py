@@ -30,7 +30,7 @@ _FIRST_CHANGES, _MOST_CHANGES, _FIRST_FIELDS = 3, 50, 5
 
 
 def draw(view: View) -> None:
-    if not view.can_predict:
+    if not view.predictor.can_predict:
         st.info(
             "What if is off, because only your model can say what label a changed row would get, and the table "
             "holds only its predictions. To use it, start the app with `lazypath app DATA --model FILE`.",

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from lazypath.core.data.export import to_csv_bytes
-from lazypath.core.evaluation.held_out import HeldOut
+from lazypath.core.evaluation.held_out import HeldOutLabels
 from lazypath.core.inspection.comparison_rows import RowsComparison
 from lazypath.core.inspection.comparison_setups import setup_names
 from lazypath.core.inspection.prices.sweep import testing_nothing
@@ -14,7 +14,7 @@ from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.comparison import rows as words
 from lazypath.core.workspace import Instance
 from lazypath.pages.ui import markup, state
-from lazypath.pages.ui.held_out import held_out_labels
+from lazypath.pages.ui.held_out import held_out
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import download, with_buttons
 
@@ -33,7 +33,7 @@ def draw(view: View) -> None:
         runs["no tests"] = testing_nothing(view.costs)
     for number, (name, setup) in enumerate(runs.items(), 1):
         text = f"Labelling held-out rows with {name} ({number} of {len(runs)})…"
-        if (labels := held_out_labels(view, setup, slot="compare-rows", text=text)) is None:
+        if (labels := held_out(view, setup, slot="compare-rows", text=text)) is None:
             return
         held.append(labels)
     rows = RowsComparison(names, tuple(held[: len(names)]))
@@ -42,7 +42,7 @@ def draw(view: View) -> None:
     choices.options_caption(setups)
 
 
-def _scores(rows: RowsComparison, nothing: HeldOut | None) -> None:
+def _scores(rows: RowsComparison, nothing: HeldOutLabels | None) -> None:
     costs = f" {words.cost_sentence(rows, nothing)}" if nothing else ""
     markup.heading(words.agreement_sentence(rows), words.accuracy_sentence(rows) + costs)
     if warning := words.trivial_warning(rows):

@@ -50,7 +50,7 @@ def _row_where_they_part(view: View, setups: dict[str, Setup]) -> None:
     table, after = view.table, view.instance.row if view.instance.in_table else None
 
     def parting(row: int) -> int | None:
-        traces = (Instance(row).explain(view.model_for(each), table) for each in setups.values())
+        traces = (Instance(row).explain(view.method(each).model, table) for each in setups.values())
         return compare_traces(setups, traces).parting
 
     found = jobs.run(

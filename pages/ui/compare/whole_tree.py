@@ -43,7 +43,7 @@ def draw(view: View) -> None:
         "whole-tree",
         (setup, view.instance),
         lambda _: routed_tree(
-            view.model_for(setup), lambda model: view.instance.explain(model, table, second)
+            view.method(setup).model, lambda model: view.instance.explain(model, table, second)
         ),
         text="Growing the whole tree…",
     )

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lazypath.core.explainer import Explainer
-from lazypath.core.explainer.table_model import rows_labelled
+from lazypath.core.inspection.many_rows import rows_labelled
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.workspace import Instance
 from lazypath.pages.ui import state
-from lazypath.pages.ui.held_out import held_out_labels
+from lazypath.pages.ui.held_out import held_out
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import action, uploader, with_buttons
 
@@ -25,10 +24,10 @@ _BY_AMOUNT = {"highest": "Highest amounts first", "lowest": "Lowest amounts firs
 
 
 def browse(view: View) -> None:
-    table, file = view.table, view.case.second
+    table, predictor, file = view.table, view.predictor, view.case.second
     choices = {_SECOND: f"Rows of {terminal(file.name)}"} if file else {}
     choices[_ALL] = "All rows"
-    if table.explains_model:
+    if not predictor.can_refit:
         choices |= {_LABEL + name: f"Predicted as {terminal(name)}" for name in view.trace.classes}
     if table.amount:
         choices |= _BY_AMOUNT
@@ -36,7 +35,7 @@ def browse(view: View) -> None:
         choices[_WRONG] = "Predicted wrongly"
         choices |= {_CLASS + name: f"Recorded as {terminal(name)}" for name in view.recorded_classes}
     if view.cached("unlabelled", lambda: table.y.isna().any()):
-        choices[_UNLABELLED] = f"Rows without {'an amount' if table.amount else 'a class'}"
+        choices[_UNLABELLED] = f"Rows without {view.target.noun}"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         key = f"rows-shown-{bool(file)}"
         which = st.selectbox(
@@ -48,21 +47,21 @@ def browse(view: View) -> None:
             width=230,
         )
         summary = st.empty()
-        if view.can_predict:
+        if predictor.can_predict:
             _second_file(view)
     opened: Callable[[int], Instance] = Instance
     positions: Any
     predicted, more = None, ""
     if which == _SECOND and view.second is not None:
         positions, opened = np.arange(len(view.second)), lambda row: Instance(row, second=True)
-    elif isinstance(model := view.model, Explainer) and (which == _WRONG or which.startswith(_LABEL)):
+    elif not predictor.can_refit and (which == _WRONG or which.startswith(_LABEL)):
         label = None if which == _WRONG else which.removeprefix(_LABEL)
-        positions = view.cached(("rows", which), lambda: rows_labelled(model, table, label))
-        predicted = model.labels_[positions]
+        positions = view.cached(("rows", which), lambda: rows_labelled(predictor, label))
+        predicted = predictor.described.to_numpy()[positions]
     elif which == _WRONG:
-        if (held := held_out_labels(view)) is None:
+        if (held := held_out(view)) is None:
             return
-        positions, predicted = held.positions[~held.right], held.labels[~held.right]
+        positions, predicted = held.positions[~held.right], held.answers[~held.right]
         opened, more = lambda row: Instance(row, held.left_out(row)), f" ({held.description})"
     else:
         positions = view.cached(("rows", which), lambda: _filtered(table.y, which))

@@ -35,13 +35,13 @@ def row_bar(view: View) -> None:
             )
         panel = st.segmented_control(
             "Other ways to choose",
-            [name for name in _PANELS if name == "browse" or view.can_predict],
+            [name for name in _PANELS if name == "browse" or view.predictor.can_predict],
             format_func=_PANELS.__getitem__,
-            key="row-panel" if view.can_predict else "row-panel-browse",
+            key="row-panel" if view.predictor.can_predict else "row-panel-browse",
             label_visibility="collapsed",
             size="large",
         )
-        if not (table.explains_model or table.amount):
+        if view.predictor.can_refit and not table.amount:
             st.button(
                 "Next backtrack",
                 icon=":material/undo:",
@@ -88,13 +88,13 @@ def _open_id(text: str) -> None:
 
 
 def _seek(view: View) -> None:
-    instance, model, table, second = view.instance, view.model, view.table, view.second
+    instance, analysis, second = view.instance, view.analysis, view.second
     found = jobs.run(
         view,
         "backtrack",
         (view.setup, instance.row, instance.second),
         lambda progress: next_backtrack(
-            lambda row: Instance(row, second=instance.second).explain(model, table, second),
+            lambda row: analysis.trace(Instance(row, second=instance.second), second),
             _rows(view),
             instance.row,
             progress,

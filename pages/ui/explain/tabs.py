@@ -22,7 +22,7 @@ def draw(view: View) -> None:
     if view.present or view.guessing:
         _draw("steps", view)
         return
-    absent = {"neighbours": not view.trace.neighbors, "costs": view.table.explains_model}
+    absent = {"neighbours": not view.trace.neighbors, "costs": not view.predictor.can_refit}
     titles = {name: title for name, (title, _) in _TABS.items() if not absent.get(name)}
     name, tab = open_tab(titles, key=state.TAB)
     with tab:

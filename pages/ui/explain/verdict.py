@@ -6,12 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from lazypath.core.evaluation.held_out import HeldOut
-from lazypath.core.evaluation.held_out_amounts import AmountErrors
+from lazypath.core.evaluation.held_out import HeldOutAmounts, HeldOutLabels
 from lazypath.core.report.common.escape import html
 from lazypath.core.report.common.numbers import counted, shortened
-from lazypath.core.report.evaluation.wording import held_out_sentence, record_sentence, trivial_caution
-from lazypath.core.report.evidence.amounts import coverage_sentence, error_sentence
+from lazypath.core.report.evidence.wording import record_sentences
 from lazypath.core.report.path import amount_wording, verdict_wording
 from lazypath.core.report.path.picture import label_colour
 from lazypath.core.report.path.training_wording import left_out_reason
@@ -36,7 +34,7 @@ def draw(view: View) -> Any:
             return None
         answer = _answer(trace, colour, left_out_reason(trace, view.instance, view.table), brief=view.present)
         st.html(f'<div class="lp-verdict" style="--lp-class:{colour}">{subject_line(view)}{answer}</div>')
-        if not (view.present or trace.fidelity):
+        if view.predictor.can_refit and not view.present:
             twins.draw(view)
             place = st.container(key="record")
             if held := finished_record(view):
@@ -57,18 +55,9 @@ def fill_in_record(view: View, place: Any) -> None:
         _record(place, view.trace, held)
 
 
-def _record(place: Any, trace: Trace, held: HeldOut | AmountErrors) -> None:
-    if isinstance(held, AmountErrors):
-        text = html(error_sentence(held, trace.unit))
-        place.html(
-            _folded(text if held.beats_trivial else f"<b>{text}</b>", "More", [coverage_sentence(held)])
-        )
-        return
-    right, given = held.record(trace.label)
-    detail = record_sentence(trace.label_name, right, given, held.base_rate(trace.label), held.description)
-    caution = trivial_caution(held.trivial, held.total_cost)
-    summary = caution or held_out_sentence(held.accuracy, held.trivial)
-    place.html(_folded(f"<b>{html(summary)}</b>" if caution else html(summary), "More", [detail]))
+def _record(place: Any, trace: Trace, held: HeldOutLabels | HeldOutAmounts) -> None:
+    brief, detail, alarming = record_sentences(trace, held)
+    place.html(_folded(f"<b>{html(brief)}</b>" if alarming else html(brief), "More", [detail]))
 
 
 def _folded(summary: str, more: str, sentences: Sequence[str]) -> str:

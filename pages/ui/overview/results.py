@@ -2,23 +2,17 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from lazypath.core.explainer import Explainer
+from lazypath.core.data.target import Target
 from lazypath.core.inspection.overview import (
-    Focus,
     Overview,
-    Predictions,
     Segmentation,
-    choose_focus,
     compare_groups,
-    cross_validate,
     error_segments,
-    labels_to_choose,
     outcome_segments,
-    own_predictions,
 )
 from lazypath.pages.ui import jobs
 from lazypath.pages.ui.view import View
@@ -27,27 +21,9 @@ from lazypath.pages.ui.view import View
 _QUICK_CELLS = 150_000
 
 
-def own(view: View) -> Predictions | None:
-    """Those of the user's own model, if the table has one."""
-    if not view.table.explains_model or not isinstance(model := view.model, Explainer):
-        return None
-    return view.cached("own-predictions", lambda: own_predictions(view.table, model))
-
-
-def outcomes(view: View) -> pd.Series:
-    predictions = own(view)
-    return predictions.values if predictions else view.table.y
-
-
-def labels(view: View) -> list[str]:
-    return view.cached("overview-labels", lambda: labels_to_choose(outcomes(view), view.table.amount))
-
-
-def focus(view: View) -> Focus:
-    label = view.case.focus if view.case.focus in labels(view) else None
-    return view.cached(
-        ("overview-focus", label), lambda: choose_focus(outcomes(view), label, view.table.amount)
-    )
+def target(view: View) -> Target:
+    """With the class that the visitor chose, while the table has it."""
+    return view.target.looking_for(view.case.focus if view.case.focus in view.target.choices else None)
 
 
 def group_columns(view: View) -> list[str]:
@@ -62,37 +38,25 @@ def chosen_group_column(view: View) -> str | None:
 
 
 def segments(view: View) -> Overview | None:
-    table, chosen = view.table, focus(view)
-    found = jobs.run(
-        view,
-        "segments",
-        chosen,
-        lambda progress: outcome_segments(table, outcomes(view), chosen, progress),
-        text="Looking for segments…",
-    )
-    return Overview(table, chosen, found) if found else None
+    work = partial(outcome_segments, view.predictor, target(view))
+    return jobs.run(view, "segments", target(view), work, text="Looking for segments…")
 
 
 def quick_segments(view: View) -> Overview | None:
     """Without a job: those that Overview has found already, or those of a small table."""
-    table, chosen = view.table, focus(view)
-    found = jobs.finished(view, "segments", chosen)
-    if found is None and table.frame.size <= _QUICK_CELLS:
-        found = view.cached(("segments", chosen), lambda: outcome_segments(table, outcomes(view), chosen))
-    return Overview(table, chosen, found) if found else None
+    found = jobs.finished(view, "segments", target(view))
+    if found is None and view.table.frame.size <= _QUICK_CELLS:
+        return view.cached(
+            ("segments", target(view)), partial(outcome_segments, view.predictor, target(view))
+        )
+    return found
 
 
 def with_predictions(view: View) -> Overview | None:
     if (found := segments(view)) is None:
         return None
-    table, setup = view.table, view.setup
-    predictions = own(view) or jobs.run(
-        view,
-        "predictions",
-        setup,
-        lambda progress: cross_validate(setup, table, progress),
-        text="Predicting each row with a model that has not seen it…",
-    )
+    text = "Predicting each row with a model that has not seen it…"
+    predictions = jobs.run(view, "predictions", view.setup, view.predictor.predictions, text=text)
     return replace(found, predictions=predictions) if predictions else None
 
 
@@ -103,7 +67,7 @@ def with_errors(view: View) -> Overview | None:
         view,
         "errors",
         view.setup,
-        lambda progress: error_segments(found.table, predictions, progress),
+        partial(error_segments, view.predictor, predictions),
         text="Looking for segments of errors…",
     )
     return replace(found, errors=errors) if errors else None
@@ -113,9 +77,10 @@ def with_groups(view: View, found: Overview) -> Overview:
     column, predictions = chosen_group_column(view), found.predictions
     if column is None or predictions is None:
         return found
-    key = ("groups", view.setup, found.focus, column)
+    key = ("groups", view.setup, found.target, column)
     return replace(
-        found, groups=view.cached(key, lambda: compare_groups(found.table, column, predictions, found.focus))
+        found,
+        groups=view.cached(key, lambda: compare_groups(view.predictor, column, predictions, found.target)),
     )
 
 

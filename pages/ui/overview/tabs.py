@@ -31,14 +31,15 @@ def heading(view: View) -> None:
         st.html(
             f'<div class="lp-title"><h1>The whole table at a glance</h1> <span>{html(view.source.title)}</span></div>'
         )
-        focus = results.focus(view)
-        st.markdown("Amounts of interest" if focus.amount else "Class of interest", width="content")
+        target = results.target(view)
+        label = "Amounts of interest" if view.table.amount else "Class of interest"
+        st.markdown(label, width="content")
         mirror(
             st.selectbox,
-            "Amounts of interest" if focus.amount else "Class of interest",
-            results.labels(view),
+            label,
+            target.choices,
             key="focus",
-            value=focus.label,
+            value=target.label,
             on_change=state.set_focus,
             about=view.source.fingerprint,
             label_visibility="collapsed",

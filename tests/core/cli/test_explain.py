@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from lazypath.core import LazyTreeClassifier, Trace, make_method, read_table
+from lazypath.core.estimators import Setup
 from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.export.formats import EXPORTS
 from lazypath.core.samples import SAMPLES
@@ -59,7 +60,7 @@ def test_a_cost_file_changes_the_label(lazypath):
 def test_the_files_are_those_of_the_app(lazypath, ending):
     result = lazypath(f"explain loans.csv --row 6 --output out.{ending}")
     assert result.stdout == "" and "Note: " in result.stderr
-    case = Case(LOANS, instance=Instance(5))
+    case = Case(LOANS, Setup("guided"), Instance(5))
     table, _, trace = opened(case)
     made = EXPORTS[ending].make(Findings(case, table, trace))
     assert Path(f"out.{ending}").read_bytes() == (made.encode() if isinstance(made, str) else made)

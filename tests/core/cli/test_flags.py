@@ -17,6 +17,6 @@ def test_an_error_calls_an_option_by_its_flag(lazypath):
 @pytest.mark.parametrize("case", [*ON_SAMPLES, *ON_FILES])
 def test_the_exported_command_gives_the_same_trace_as_the_workspace(lazypath, case):
     Path("my case.lazypath").write_bytes(save_workspace(case))
-    command = command_line(case, "my case.lazypath").removeprefix("lazypath ")
+    command = command_line(case, case.source.read(), "my case.lazypath").removeprefix("lazypath ")
     expected = lazypath("explain 'my case.lazypath' --format json").stdout
     assert json.loads(lazypath(f"{command} --format json").stdout) == json.loads(expected)

@@ -18,7 +18,7 @@ def test_every_format_has_each_rows_own_label_estimate_and_rule(lazypath):
     table = read_table("loans.csv")
     model, new = LazyTreeClassifier().fit(table.X, table.y), read_instances("new.csv", table)
     traces = [model.explain(row) for _, row in new[table.X.columns].iterrows()]
-    line = "predict loans.csv new.csv"
+    line = "predict loans.csv new.csv --method hellinger"
     lazypath(f"{line} --output out.xlsx")
     frames = [
         pd.read_csv(io.BytesIO(lazypath(f"{line} --format csv").stdout_bytes)),

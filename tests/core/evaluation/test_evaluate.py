@@ -119,20 +119,20 @@ def test_bad_arguments_are_named(hepatitis, change, message):
 
 @pytest.mark.parametrize("method", ["hlazydt", "c45"])
 def test_held_out_labels_are_those_of_the_evaluation_and_can_be_explained(hepatitis, method):
-    found = held_out(Setup(method), hepatitis.X, hepatitis.y)
+    found = held_out(Setup(method).build(), hepatitis.X, hepatitis.y)
     table = evaluate({"t": hepatitis}, method).tables["t"]
     for rows, answers in zip(table.folds, table.answers[method], strict=True):
-        assert found.probabilities[rows] == pytest.approx(answers.probabilities)
+        assert found.outcomes.probabilities[rows] == pytest.approx(answers.probabilities)
     model = Setup(method).build().fit(hepatitis.X, hepatitis.y)
     for row in np.flatnonzero(~found.right)[:3].tolist():
-        assert model.explain_row(row, leave_out=found.left_out(row)).label == found.labels[row]
+        assert model.explain_row(row, leave_out=found.left_out(row)).label == found.answers[row]
     died = table.confusion(method)["died"]
     assert found.record("died") == (died["died"], died.sum())
 
 
 def test_a_held_out_sample_is_part_of_the_whole_and_skips_rows_without_a_class(hepatitis):
     y = hepatitis.y.mask(np.arange(155) < 5)
-    whole, part = (held_out(Setup("lazydt"), hepatitis.X, y, most_rows=most) for most in (None, 40))
+    whole, part = (held_out(Setup("lazydt").build(), hepatitis.X, y, most_rows=most) for most in (None, 40))
     assert whole.positions.tolist() == list(range(5, 155))
-    assert part.sampled and "a sample of 40 of the 150 rows" in part.description
-    assert part.labels.tolist() == whole.labels[part.positions - 5].tolist()
+    assert "a sample of 40 of the 150 rows" in part.description
+    assert part.answers.tolist() == whole.answers[part.positions - 5].tolist()

@@ -42,17 +42,17 @@ def test_evaluate_keeps_each_group_in_one_fold_and_says_so(table):
 def test_copies_are_found_without_a_table():
     table = read_table(AWKWARD / "duplicate_rows.csv")
     assert evaluate((table.X, table.y), "sklearn-tree").means("accuracy").iloc[0, 0] == CHANCE
-    assert held_out(Setup(), table.X, table.y).accuracy == CHANCE
-    assert held_out(Setup(), table.X, table.y, groups=None).accuracy > 0.85
+    assert held_out(Setup().build(), table.X, table.y).accuracy == CHANCE
+    assert held_out(Setup().build(), table.X, table.y, groups=None).accuracy > 0.85
 
 
 def test_a_held_out_label_opens_as_it_was_computed(table):
     setup = Setup("auto")
-    held, model = held_out(setup, table.X, table.y, groups=table.groups), setup.fit(table)
+    held, model = held_out(setup.build(), table.X, table.y, groups=table.groups), setup.fit(table)
     assert held.accuracy == CHANCE and "kept in one fold" in held.description
     assert set(table.group_of(0)) <= set(held.left_out(0))
     trace = model.explain_row(0, leave_out=held.left_out(0))
-    assert list(trace.probabilities.values()) == pytest.approx(held.probabilities[0])
+    assert list(trace.probabilities.values()) == pytest.approx(held.outcomes.probabilities[0])
 
 
 def test_the_price_sweep_and_the_cleaning_experiment_are_at_chance(table):

@@ -169,6 +169,7 @@ def test_a_scheduler_that_does_not_answer_gives_a_message(tables, monkeypatch):
 
 def test_labels_from_a_background_process_are_the_usual_ones_and_keep_related_rows_together():
     table = read_table(AWKWARD / "repeated_ids.csv")
-    apart = held_out_in_background(Setup("auto"), table, lambda done, total: None)
-    usual = held_out(Setup("auto"), table.X, table.y, groups=table.groups)
-    assert apart.groups and (apart.probabilities == usual.probabilities).all()
+    apart = held_out_in_background(Setup("auto").build(), table, lambda done, total: None)
+    usual = held_out(Setup("auto").build(), table.X, table.y, groups=table.groups)
+    assert "kept in one fold" in apart.description
+    assert (apart.outcomes.probabilities == usual.outcomes.probabilities).all()

@@ -18,7 +18,9 @@ SETUPS = {"Hellinger": Setup(), "C4.5": Setup("c45"), "Local": Setup("local-ldtr
 
 
 def compared(table, setups):
-    return RowsComparison(tuple(setups), tuple(held_out(each, table.X, table.y) for each in setups.values()))
+    return RowsComparison(
+        tuple(setups), tuple(held_out(each.build(), table.X, table.y) for each in setups.values())
+    )
 
 
 @pytest.fixture(scope="module")
@@ -63,12 +65,12 @@ def test_path_length_and_backtrack_rate_are_those_of_the_traces():
 
 def test_costs_stand_beside_accuracy_and_beside_refusing_everyone():
     table, costs = SAMPLES["german-credit"].read(), SAMPLES["german-credit"].costs()
-    nothing = held_out(price_sweep.testing_nothing(costs), table.X, table.y)
+    nothing = held_out(price_sweep.testing_nothing(costs).build(), table.X, table.y)
     pure, stopped = (Setup(None, options, costs) for options in ({}, {"min_node": "sqrt"}))
     rows = compared(table, {"Pure": pure, "Stopped": stopped})
     scores = words.scores_table(rows, nothing).set_index("Method")
     assert scores.loc["Test nothing", ["Accuracy (%)", "Total cost"]].tolist() == [30, 700]
-    said, was = rows.held[1].labels, rows.held[1].recorded
+    said, was = rows.held[1].answers, table.y.to_numpy()
     total = 5 * ((said == "good") & (was == "bad")).sum() + ((said == "bad") & (was == "good")).sum()
     assert words.cost_sentence(rows, nothing) == (
         f"Stopped costs least: {total}.00 in all, against 700.00 for testing nothing."
@@ -85,7 +87,9 @@ def test_accuracy_stands_beside_always_giving_the_commonest_class(rows):
 def test_each_method_that_does_not_beat_the_trivial_answer_is_named():
     table = SAMPLES["heart-disease"].read()
     setups = {"C4.5": Setup("c45"), "Root": Setup(options={"max_depth": 0})}
-    rows = RowsComparison(tuple(setups), tuple(held_out(each, table.X, table.y) for each in setups.values()))
+    rows = RowsComparison(
+        tuple(setups), tuple(held_out(each.build(), table.X, table.y) for each in setups.values())
+    )
     assert words.trivial_warning(rows).startswith("In accuracy, Root does no better than always predicting")
     assert (rows.held[0].trivial.label, rows.held[0].trivial.total_cost) == ("healthy", 137)
     assert not words.trivial_warning(RowsComparison(rows.names[:1], rows.held[:1]))

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,9 +6,10 @@ from lazypath.core import read_table
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.data.reading import read_instances
 from lazypath.core.estimators import METHODS, Setup
-from lazypath.core.evaluation.held_out import held_out
-from lazypath.core.inspection.evidence import criteria_votes, deciding_rows, resample
-from lazypath.core.inspection.many_rows import label_held_out, label_rows, label_unlabelled
+from lazypath.core.inspection.evidence import deciding_rows
+from lazypath.core.inspection.many_rows import label_own_rows, label_rows, label_unlabelled
+from lazypath.core.inspection.stability import criteria_votes, resample
+from lazypath.core.predictors import MethodPredictor
 from lazypath.core.report.evidence.wording import stability_sentence
 from lazypath.core.workspace import Case, Instance, Source
 from tests.cases import COSTS, LOANS, NEW_LOANS, ON_FILES, opened
@@ -48,31 +47,33 @@ def test_a_vote_lists_the_rows_that_most_paths_end_in_first():
 
 def test_resampling_tells_a_clear_case_from_a_borderline_one():
     table, _, clear = opened(Case(Source("iris"), instance=Instance(0)))
-    stability = resample(Setup(), table, clear)
+    stability = resample(MethodPredictor(table, Setup()), clear)
     assert stability.labels == {"setosa": 50} and "depends" not in stability_sentence(clear, stability)
     assert max(stability.attributes.values()) <= 50 <= sum(stability.attributes.values())
     _, _, borderline = opened(Case(Source("iris"), instance=Instance(119)))
-    assert len(resample(Setup(), table, borderline).labels) > 1
+    assert len(resample(MethodPredictor(table, Setup()), borderline).labels) > 1
 
 
 def test_resampling_never_draws_the_explained_row():
     table = read_table("kind,class\n" + "a,x\n" * 6 + "b,y\n" * 3 + "b,x\n", target="class")
     trace = Setup().build().fit(table.X, table.y).explain_row(9)
-    assert resample(Setup(), table, trace).labels == {"y": 50}
+    assert resample(MethodPredictor(table, Setup()), trace).labels == {"y": 50}
 
 
 def test_resampling_finds_no_pattern_in_the_copies_that_it_draws(monkeypatch):
-    monkeypatch.setattr("lazypath.core.inspection.evidence._RESAMPLES", 4)
+    monkeypatch.setattr("lazypath.core.inspection.stability._RESAMPLES", 4)
     random = np.random.default_rng(0)
     noise = pd.DataFrame(random.normal(size=(300, 4)).round(3), columns=list("abcd"))
     table = read_table(noise.assign(label=random.choice(["x", "y"], 300)).to_csv(index=False))
     trace = Setup("guided").fit(table).explain_row(0)
-    assert trace.stop == "no_signal" and not resample(Setup("guided"), table, trace).attributes
+    assert (
+        trace.stop == "no_signal" and not resample(MethodPredictor(table, Setup("guided")), trace).attributes
+    )
 
 
 def test_every_criterion_votes_on_the_same_rows():
     table, _, trace = opened(ON_FILES[0])
-    votes = criteria_votes(ON_FILES[0].setup, table, trace)
+    votes = criteria_votes(MethodPredictor(table, ON_FILES[0].setup), trace)
     assert [each.criterion for each in votes.values()] == list(CRITERIA)
     assert {each.left_out for each in votes.values()} == {(5,)}
     assert votes[CRITERIA[trace.criterion].title].steps == trace.steps
@@ -80,12 +81,13 @@ def test_every_criterion_votes_on_the_same_rows():
 
 @pytest.mark.parametrize("method", [None, *METHODS])
 def test_many_rows_get_what_each_would_get_alone(method, monkeypatch):
-    monkeypatch.setattr("lazypath.core.inspection.many_rows._BATCH", 5)
-    table, model, _ = opened(
-        Case(LOANS, Setup(method, {"paths": 3} if method == "lazy-forest" else {}, COSTS))
+    monkeypatch.setattr("lazypath.core.evaluation.cross_validation._BATCH", 5)
+    predictor = MethodPredictor(
+        LOANS.read(), Setup(method, {"paths": 3} if method == "lazy-forest" else {}, COSTS)
     )
+    table, model = predictor.table, predictor.model
     rows, seen = read_instances(NEW_LOANS.data, table), []
-    labelled = label_rows(model, table, rows, lambda done, total: seen.append((done, total)))
+    labelled = label_rows(predictor, rows, lambda done, total: seen.append((done, total)))
     assert seen == [(0, 12), (5, 12), (10, 12), (12, 12)]
     traces = [model.explain(rows[table.X.columns].iloc[[row]]) for row in range(12)]
     for line, trace in zip(labelled.frame.to_dict("records"), traces, strict=True):
@@ -104,13 +106,11 @@ def test_many_rows_get_what_each_would_get_alone(method, monkeypatch):
 
 
 def test_a_tables_own_rows_are_labelled_as_its_held_out_record_has_them():
-    case = replace(ON_FILES[0], setup=Setup())
-    table, model, _ = opened(case)
-    labelled, _ = label_held_out(case.setup, model, table)
-    held = held_out(case.setup, table.X, table.y)
+    predictor = MethodPredictor(LOANS.read(), Setup())
+    labelled, held = label_own_rows(predictor), predictor.held_out()
     assert labelled.frame["row"].tolist() == list(range(1, 121))
-    assert labelled.frame["label"].iloc[held.positions].tolist() == held.labels.tolist()
+    assert labelled.frame["label"].iloc[held.positions].tolist() == held.answers.tolist()
     assert labelled.checked == (held.right.sum(), 117)
-    open_rows = label_unlabelled(model, table).frame
+    open_rows = label_unlabelled(predictor).frame
     assert open_rows["Loan ID"].tolist() == ["L-1039", "L-1079", "L-1119"]
     assert open_rows["rule"].tolist() == labelled.frame["rule"][[39, 79, 119]].tolist()

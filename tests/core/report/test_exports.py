@@ -1,6 +1,7 @@
 import io
 import json
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 
 from lazypath.core import Trace
 from lazypath.core.estimators import METHODS, Setup
+from lazypath.core.inspection.what_if import label_changes
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.export.formats import EXPORTS, export_name
@@ -105,7 +107,7 @@ def test_hostile_names_stay_text():
     case = Case(Source("<i>.parquet", frame.to_parquet()), instance=Instance(values={"=cmd": 1}))
     table, model, _ = opened(Case(case.source))
     found = Findings(Case(case.source), table, model.explain_row(0, force={0: table.X.columns[1]}))
-    html = report_html(found.with_changes(model))
+    html = report_html(replace(found, changes=label_changes(model, found.trace)))
     assert_self_contained(html)
     assert_self_contained(found.trace._repr_html_())
     assert label in Page(html).text["summary"] and value in Page(html).text["values"]

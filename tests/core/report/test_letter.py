@@ -6,14 +6,12 @@ import pandas as pd
 import pytest
 from markupsafe import Markup
 
-from lazypath import Costs
+from lazypath import Analysis, Costs
 from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.data.reading import ReadOptions
 from lazypath.core.estimators import METHODS, Setup
-from lazypath.core.estimators.methods import fit_explained
 from lazypath.core.explainer import NamedModel
-from lazypath.core.report.export.findings import Findings
-from lazypath.core.report.letter.letter import has_changes, unused_wording, write_letter
+from lazypath.core.report.letter.letter import unused_wording, write_letter
 from lazypath.core.workspace import Case, Instance, LetterWording, Source, load_wording
 from tests.cases import LOANS
 from tests.core.workspace.test_letter_wording import SAMPLE
@@ -30,10 +28,8 @@ def source(frame, model=None, **options):
 
 
 def findings(case):
-    table = case.source.read()
-    model = fit_explained(case.setup, table)
-    found = Findings(case, table, case.instance.explain(model, table))
-    return found.with_changes(model) if has_changes(found) else found
+    analysis = Analysis(case.source.read(), method=case.setup)
+    return analysis.findings(case, changes=ChangeLimits() if analysis.predictor.can_predict else None)
 
 
 def text(found):

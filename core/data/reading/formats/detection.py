@@ -13,6 +13,7 @@ from .arff import is_arff, read_arff
 from .c45 import declared_columns, read_c45
 from .delimited import read_delimited
 from .excel import is_workbook, read_excel
+from .frames import read_frame
 from .json_records import is_json, read_json
 from .orange import orange_header, read_orange
 from .parquet import is_parquet, read_parquet
@@ -29,7 +30,9 @@ _NOT_TABLES = {
 def read_cells(file: File, options: ReadOptions, expected: Collection[str] = ()) -> Cells:
     """The file's columns, each with a name of its own. `expected` holds names to find the header by."""
     several = len(file.tables) > 1
-    if is_workbook(file.data):
+    if file.frame is not None:
+        cells = read_frame(file.frame)
+    elif is_workbook(file.data):
         cells = read_excel(file.data, options.replace(sheet=None) if several else options, expected)
     elif is_parquet(file.data):
         cells = read_parquet(file.data, options)

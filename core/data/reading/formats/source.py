@@ -1,16 +1,20 @@
-"""From a path, bytes or an open file to unpacked bytes."""
+"""From a path, bytes, an open file or a frame to what the formats read."""
 
+import hashlib
 import io
 import os
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
 
+import pyarrow as pa
+
 from lazypath.core.data.reading.limits import MEGABYTE, check_bytes
 from lazypath.core.data.reading.options import ReadOptions
 from lazypath.core.errors import InputError
 
 from .archives import SUFFIXES, unpacked, zipped_table
+from .frames import as_arrow, is_frame
 
 TABLE_ENDINGS = {
     ".arff", ".csv", ".dat", ".data", ".dta", ".json", ".jsonl", ".ods", ".parquet", ".sas7bdat", ".sav",
@@ -25,6 +29,7 @@ class File:
     names: bytes | None  # the .names half of a C4.5 pair
     inner_name: str  # in a ZIP file, or else the name itself
     tables: tuple[str, ...]  # all that the ZIP file holds
+    frame: pa.Table | None = None  # the cells, if a frame was given; `data` then only tells frames apart
 
     @property
     def suffix(self) -> str:
@@ -34,6 +39,11 @@ class File:
 
 def load(source: Any, name: str | None, names: bytes | None, options: ReadOptions) -> File:
     """Only a path leads to the disk: `name` is never opened."""
+    if is_frame(source):
+        frame, stream = as_arrow(source, options), pa.BufferOutputStream()
+        with pa.ipc.new_stream(stream, frame.schema) as writer:
+            writer.write_table(frame)
+        return File(name or "table", hashlib.sha256(stream.getvalue()).digest(), None, "", (), frame)
     if isinstance(source, str) and "\n" in source:
         source, name = source.encode(errors="replace"), name or "pasted cells"
     if isinstance(source, str | os.PathLike):
@@ -51,7 +61,7 @@ def load(source: Any, name: str | None, names: bytes | None, options: ReadOption
         data, name = read, name or PurePath(str(getattr(source, "name", "table"))).name
     else:
         raise InputError(
-            f"A table is read from a path, bytes or an open file, not a {type(source).__name__}."
+            f"A table is read from a path, bytes, an open file or a frame, not a {type(source).__name__}."
         )
     check_bytes(len(data) + len(names or b""), options)
     name, tables = name or "table", tuple[str, ...]()

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from lazypath import Analysis
 from lazypath.core import InputError
-from lazypath.core.inspection.overview import Focus, Predictions, compare_groups
+from lazypath.core.inspection.overview import compare_groups
+from lazypath.core.predictors import Predictions
 from tests.planted import as_table, churn
 
 
@@ -19,7 +21,8 @@ def frame():
 
 def compared(frame, column, **options):
     predictions = Predictions(frame["age"].gt(60).map({True: "yes", False: "no"}), "a model")
-    return compare_groups(as_table(frame, target="left", **options), column, predictions, Focus("yes"))
+    predictor = Analysis(as_table(frame, target="left", **options)).predictor
+    return compare_groups(predictor, column, predictions, predictor.target.looking_for("yes"))
 
 
 def test_a_column_that_is_no_attribute_gives_the_rates_of_a_direct_computation(frame):

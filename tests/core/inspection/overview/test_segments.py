@@ -7,20 +7,17 @@ import pandas as pd
 import pytest
 from scipy.stats import fisher_exact
 
+from lazypath.core.data.target import Classes
 from lazypath.core.estimators import Setup
-from lazypath.core.evaluation.held_out import held_out
 from lazypath.core.evaluation.ranks import holm_adjusted
 from lazypath.core.inspection.overview import (
-    Focus,
-    Predictions,
-    choose_focus,
-    cross_validate,
     error_segments,
     make_overview,
 )
 from lazypath.core.inspection.overview.covering import table_tests
 from lazypath.core.inspection.overview.segments import find_segments
 from lazypath.core.inspection.overview.statistics import Measure
+from lazypath.core.predictors import MethodPredictor, Predictions
 from lazypath.core.samples import SAMPLES
 from tests.planted import as_table, churn, customers, jaccard, region
 
@@ -61,7 +58,7 @@ def test_two_planted_segments_are_both_found_and_a_copied_column_adds_none():
 
 def test_at_most_one_noise_table_in_twenty_gives_a_segment_of_any_kind():
     tables = (as_table(churn(seed, 400, 0.3, 0.3)) for seed in range(20))
-    found = [make_overview(table, Setup(options={"max_depth": 3})) for table in tables]
+    found = [make_overview(MethodPredictor(table, Setup(options={"max_depth": 3}))) for table in tables]
     assert sum(bool(each.segments.segments or each.errors.segments) for each in found) <= 1
     assert sum(each.errors.guessing for each in found) >= 15
     assert sum(each.segments.tried for each in found) >= 5  # so it is the confirmation that refuses them
@@ -116,7 +113,7 @@ def test_every_count_equals_that_of_its_sql():
     likely = late | (X["income"].isna() & (X["age"] > 30)) | ((X["region"] == "o'west") & (X["usage"] < 0.3))
     y = pd.Series(np.where(random.random(len(X)) < np.where(likely, 0.6, 0.05), "yes", "no"))
     table = as_table(X.assign(left=y.mask(random.random(len(X)) < 0.05)))
-    found = make_overview(table, Setup(options={"max_depth": 3}))
+    found = make_overview(MethodPredictor(table, Setup(options={"max_depth": 3})))
     database = sqlite3.connect(":memory:")
     table.frame.to_sql("t", database)
 
@@ -141,7 +138,7 @@ def test_a_planted_region_of_errors_is_found_with_its_direction():
     table, broken = as_table(frame), ((frame["usage"] > 0.6) & (frame["region"] == "east")).to_numpy()
     slips = np.random.default_rng(1).random(len(frame)) < 0.05
     predicted = frame["left"].mask(slips, "no").mask(broken, "yes")
-    (found,) = error_segments(table, Predictions(predicted, "a model")).segments
+    (found,) = error_segments(MethodPredictor(table, Setup()), Predictions(predicted, "a model")).segments
     met = found.matches(frame)
     assert jaccard(met, broken) >= 0.85
     first = found.mistakes[0]
@@ -152,15 +149,8 @@ def test_a_planted_region_of_errors_is_found_with_its_direction():
 
 def test_held_out_predictions_are_wrong_where_the_classes_are_random():
     table = as_table(churn(rows=2_000, inside=0.5, outside=0.01))
-    found = make_overview(table, Setup())
+    found = make_overview(MethodPredictor(table, Setup()))
     assert jaccard(found.errors.segments[0].matches(table.X), region(table.X)) >= 0.85
-
-
-@pytest.mark.parametrize("sample", ["parcels", "hepatitis"])
-def test_the_predictions_are_those_of_every_other_held_out_figure(sample):
-    table, setup = SAMPLES[sample].read(), Setup(costs=SAMPLES[sample].costs())
-    ours, theirs = cross_validate(setup, table), held_out(setup, table.X, table.y, groups=table.groups)
-    assert ours.values.tolist() == theirs.labels.tolist() and ours.left_out(3) == theirs.left_out(3)
 
 
 @pytest.mark.parametrize("low", [False, True])
@@ -175,23 +165,23 @@ def test_high_and_low_amounts_are_found_despite_an_outlier(low):
 
 
 def test_a_small_table_and_a_class_of_few_rows_are_too_small():
-    assert make_overview(SAMPLES["weather"].read(), Setup()).segments.too_small
+    assert make_overview(MethodPredictor(SAMPLES["weather"].read(), Setup())).segments.too_small
     X = customers(np.random.default_rng(0), 500)
     assert search(X, np.arange(500) < 9).too_small and not search(X, np.arange(500) < 10).too_small
 
 
 def test_the_class_of_interest_is_the_rarest_that_has_enough_rows():
-    assert choose_focus(pd.Series(["a"] * 50 + ["b"] * 20 + ["c"] * 3)) == Focus("b")
-    assert choose_focus(pd.Series([0] * 50 + [1] * 3)) == Focus("1")
+    assert Classes.of("y", pd.Series(["a"] * 50 + ["b"] * 20 + ["c"] * 3)).label == "b"
+    assert Classes.of("y", pd.Series([0] * 50 + [1] * 3)).label == "1"
 
 
 def test_progress_rises_and_can_stop_the_work():
     table, seen = as_table(churn(rows=400)), []
-    make_overview(table, Setup(), progress=lambda done, total: seen.append(done / total))
+    make_overview(MethodPredictor(table, Setup()), progress=lambda done, total: seen.append(done / total))
     assert seen == sorted(seen) and len(seen) > 10 and seen[-1] <= 1
 
     def stop(done, total):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        make_overview(table, Setup(), progress=stop)
+        make_overview(MethodPredictor(table, Setup()), progress=stop)

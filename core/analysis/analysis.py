@@ -1,0 +1,358 @@
+"""A table, a target, a predictor and costs. Each method hands its question to the function that answers it."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals
+from lazypath.core.costs import Costs
+from lazypath.core.data.reading import ReadOptions
+from lazypath.core.estimators import Setup
+from lazypath.core.inspection.comparison import compare_traces
+from lazypath.core.inspection.comparison_setups import setup_names, setups_named
+from lazypath.core.inspection.many_rows import label_own_rows, label_rows
+from lazypath.core.inspection.overview import make_overview
+from lazypath.core.inspection.stability import check
+from lazypath.core.inspection.what_if import label_changes
+from lazypath.core.predictors import MethodPredictor, predictor_of
+from lazypath.core.progress import Progress, portion, unwatched
+from lazypath.core.report.export.findings import Findings
+from lazypath.core.report.export.html import report_html
+from lazypath.core.report.letter.letter import write_letter
+from lazypath.core.trace import Trace
+from lazypath.core.workspace import Case, Instance, LetterWording, load_wording
+
+from .defaults import choose_setup
+from .inputs import instance_of, new_rows, open_table, position_in
+from .results import ComparisonResult, OverviewResult, Page
+
+_READING = {field.name for field in fields(ReadOptions)}
+
+
+class Analysis:
+    """Ask why the rows of a table get their labels or amounts.
+
+    The app and the command line ask the same object, so all three give the same answers. The method is fitted
+    when it is first needed, and is then kept, as are its held-out predictions.
+
+    Parameters
+    ----------
+    data : path, str, Table or DataFrame
+        A file, the name of a sample, a `Table`, or a pandas or Polars frame.
+    target : str, optional
+        The column to predict. By default it is guessed.
+    method : str, optional
+        A method, such as "hlazydt", or a criterion for the plain walk, such as "hellinger". By default, a table
+        of 100 rows or more gets "guided" and a smaller one the plain walk. A sample gets the method that the app
+        opens it with. An option that only the plain walk has, such as ``criterion``, selects the plain walk.
+    costs : Costs, optional
+        The costs of mistakes and the prices of tests.
+    model : estimator, callable or path, optional
+        Your own model, which is then explained in place of a method. Loading a file runs its code.
+    predictions : str, optional
+        The column that holds your model's labels or scores, if there is no model to call.
+    **options
+        The options of `read_table`, such as ``ignore``, ``amount`` and ``threshold``, and those of the method,
+        such as ``max_depth``.
+
+    Attributes
+    ----------
+    table : Table
+        The table as it was read. Its ``notes`` list every guess.
+    predictor : Predictor
+        The method, the model or the column of predictions. Its ``model`` is the fitted estimator or `Explainer`.
+
+    Raises
+    ------
+    InputError
+        If the table or an option cannot be used.
+
+    Examples
+    --------
+    >>> from lazypath import Analysis
+    >>> Analysis("weather").explain({"outlook": "overcast"})
+    Trace(label='yes', rule='outlook = overcast', stop='pure')
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        target: str | None = None,
+        *,
+        method: str | Setup | None = None,
+        costs: Costs | None = None,
+        model: Any = None,
+        predictions: str | None = None,
+        **options: Any,
+    ) -> None:
+        options |= {"target": target, "predictions": predictions}
+        reading = {name: each for name, each in options.items() if name in _READING and each is not None}
+        self._source, self.table = open_table(data, model, reading)
+        if not isinstance(method, Setup):
+            tuning = {name: each for name, each in options.items() if name not in _READING}
+            method = choose_setup(self.table, method, tuning, costs, self._source.sample)
+        self._setup, self.predictor = method, predictor_of(self.table, method)
+
+    def explain_row(
+        self, position: int, *, leave_out: Iterable[int] = (), force: Mapping[int, str] | None = None
+    ) -> Trace:
+        """Explain a row of the table. A method does not learn from that row, or from others with its ID.
+
+        Parameters
+        ----------
+        position : int
+            The row's position, from 0.
+        leave_out : iterable of int, optional
+            The positions of other rows to keep out of training.
+        force : mapping of int to str, optional
+            For some steps (from 0), the attribute to test there, whatever its score.
+
+        Returns
+        -------
+        Trace
+        """
+        return self.trace(Instance(position_in(self.table, position), tuple(leave_out)), force=force)
+
+    def explain(
+        self, row: Any, *, leave_out: Iterable[int] = (), force: Mapping[int, str] | None = None
+    ) -> Trace:
+        """Explain a new row. It is read as the table was, with its spellings and its codes for missing values.
+
+        Parameters
+        ----------
+        row : dict, Series or one-row DataFrame
+            The row. An attribute that it leaves out counts as missing.
+        leave_out, force
+            As for `explain_row`.
+
+        Returns
+        -------
+        Trace
+        """
+        return self.trace(replace(instance_of(row, self.table), leave_out=tuple(leave_out)), force=force)
+
+    def counterfactuals(
+        self,
+        row: Any,
+        *,
+        goal: float | None = None,
+        locked: Collection[str] = (),
+        increase_only: Collection[str] = (),
+        decrease_only: Collection[str] = (),
+        progress: Progress = unwatched,
+    ) -> Counterfactuals:
+        """Find the smallest changes that give a row another answer.
+
+        Parameters
+        ----------
+        row : int, dict, Series or one-row DataFrame
+            The position of a row of the table, or a new row.
+        goal, locked, increase_only, decrease_only, progress
+            As for `PathClassifier.counterfactuals`.
+
+        Returns
+        -------
+        list of Counterfactual
+        """
+        limits = ChangeLimits(locked, increase_only, decrease_only)  # type: ignore[arg-type]
+        return label_changes(self.predictor.model, self.explain(row), limits, progress, goal)
+
+    def explain_rows(self, rows: Any, *, progress: Progress = unwatched) -> pd.DataFrame:
+        """Give each of many new rows its answer and its rule.
+
+        Parameters
+        ----------
+        rows : path, DataFrame or list of dict
+            The rows. Their columns are matched with the table's by name.
+        progress : callable, optional
+            It is called with the number of rows done, and their total.
+
+        Returns
+        -------
+        DataFrame
+            It has the columns of ``lazypath predict``, and the rows' positions as its index.
+        """
+        return label_rows(self.predictor, new_rows(rows, self.table), progress).frame
+
+    def held_out(self, *, progress: Progress = unwatched) -> pd.DataFrame:
+        """Give each row of the table its answer and its rule, from a method that has not seen the row.
+
+        Your own model cannot be fitted again, so its answers are those that it gives now.
+
+        Parameters
+        ----------
+        progress : callable, optional
+            It is called with the number of rows done, and their total.
+
+        Returns
+        -------
+        DataFrame
+            As for `explain_rows`.
+        """
+        return label_own_rows(self.predictor, progress).frame
+
+    def overview(
+        self, *, label: Any = None, group: str | None = None, progress: Progress = unwatched
+    ) -> OverviewResult:
+        """Find the segments in which a class is common, where the predictions are wrong, and how groups differ.
+
+        Parameters
+        ----------
+        label : str, optional
+            The class to look for. By default it is the rarest. For an amount, it is "high" or "low".
+        group : str, optional
+            A column whose groups are compared. It need not be an attribute.
+        progress : callable, optional
+            It is called with the work done, and its total.
+
+        Returns
+        -------
+        Overview
+            It prints as text, shows itself in a notebook, and has ``to_dict()`` and ``to_html()``.
+        """
+        name = None if label is None else str(label)
+        return OverviewResult(
+            **vars(make_overview(self.predictor, label=name, group=group, progress=progress))
+        )
+
+    def compare(
+        self, row: Any, methods: Sequence[str | Setup] = ("hellinger", "info-gain")
+    ) -> ComparisonResult:
+        """Put one row's paths under several criteria or methods side by side, and find where they diverge.
+
+        Parameters
+        ----------
+        row : int, dict, Series or one-row DataFrame
+            The position of a row of the table, or a new row.
+        methods : sequence of str
+            Two to four criteria or methods. Each gets the costs of this analysis.
+
+        Returns
+        -------
+        Comparison
+            It has the ``traces``, shows itself in a notebook, and has ``to_dict()`` and ``to_html()``.
+        """
+        self.table.require_classes("Comparing criteria")
+        setups, instance = setups_named(methods, self._setup.costs), self._case(row).instance
+        traces = [instance.explain(MethodPredictor(self.table, each).model, self.table) for each in setups]
+        both = compare_traces(setup_names(setups), traces)
+        return ComparisonResult(both.names, both.traces)
+
+    def letter(self, row: Any, *, wording: Any = None, locked: Collection[str] = ()) -> Page:
+        """Write a one-page letter for the person whom a row describes.
+
+        Parameters
+        ----------
+        row : int, dict, Series or one-row DataFrame
+            The position of a row of the table, or a new row.
+        wording : path, optional
+            A wording file, with your names, units and decisions.
+        locked : collection of str, optional
+            The attributes that the person cannot change.
+
+        Returns
+        -------
+        str
+            HTML, which shows itself in a notebook.
+        """
+        words = LetterWording() if wording is None else load_wording(Path(wording).read_bytes())
+        case, limits = replace(self._case(row), wording=words), ChangeLimits(tuple(locked))
+        found = self.findings(case, changes=limits if self.predictor.can_predict else None)
+        return Page(write_letter(found).to_html())
+
+    def report(
+        self, row: Any, *, what_if: bool = False, evidence: bool = False, list_rows: bool = False
+    ) -> Page:
+        """Write a report on one row, as one page that opens offline.
+
+        Parameters
+        ----------
+        row : int, dict, Series or one-row DataFrame
+            The position of a row of the table, or a new row.
+        what_if : bool, default=False
+            Whether to add the smallest changes that would give another answer.
+        evidence : bool, default=False
+            Whether to add the held-out record, resampling and every criterion's vote.
+        list_rows : bool, default=False
+            Whether to list other rows of the table, with their IDs.
+
+        Returns
+        -------
+        str
+            HTML, which shows itself in a notebook.
+        """
+        found = self.findings(self._case(row), changes=ChangeLimits() if what_if else None, evidence=evidence)
+        return Page(report_html(replace(found, list_rows=list_rows)))
+
+    def trace(
+        self, instance: Instance, second: pd.DataFrame | None = None, force: Mapping[int, str] | None = None
+    ) -> Trace:
+        """Explain a row as the app and the commands name it. Every explanation goes through here.
+
+        Parameters
+        ----------
+        instance : Instance
+            Typed values, or a row of the table or of the second file.
+        second : DataFrame, optional
+            The rows of the second file, from `read_instances`.
+        force : mapping of int to str, optional
+            As for `explain_row`.
+
+        Returns
+        -------
+        Trace
+        """
+        return instance.explain(self.predictor.model, self.table, second, force)
+
+    def findings(
+        self,
+        case: Case,
+        second: pd.DataFrame | None = None,
+        *,
+        changes: ChangeLimits | None = None,
+        goal: float | None = None,
+        evidence: bool = False,
+        progress: Progress = unwatched,
+    ) -> Findings:
+        """Gather all that a report, a letter or an export holds. The app and the commands use this.
+
+        Parameters
+        ----------
+        case : Case
+            The user's choices, which include the row.
+        second : DataFrame, optional
+            As for `trace`.
+        changes : ChangeLimits, optional
+            With this, changes are searched for, within these limits and those of the case.
+        goal : float, optional
+            As for `counterfactuals`.
+        evidence : bool, default=False
+            As for `report`.
+        progress : callable, optional
+            It is called with the work done, and its total.
+
+        Returns
+        -------
+        Findings
+        """
+        predictor, trace = self.predictor, self.trace(case.instance, second)
+        found = Findings(case, self.table, trace)
+        if changes is not None:
+            limits = case.limits_in(self.table) | changes
+            made = label_changes(predictor.model, trace, limits, portion(progress, 0, 1, 2), goal)
+            found = replace(found, changes=made, limits=limits)
+        if evidence:
+            found = replace(found, checks=check(predictor.refittable(), trace, portion(progress, 1, 2, 2)))
+        return found
+
+    def _case(self, row: Any) -> Case:
+        return Case(
+            self._source, self._setup, row if isinstance(row, Instance) else instance_of(row, self.table)
+        )
+
+    def __repr__(self) -> str:
+        table = self.table
+        return f"<Analysis of {table.name!r}: {table.target!r} in {len(table.frame):,} rows, by {self.predictor.title}>"

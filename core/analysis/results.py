@@ -1,0 +1,56 @@
+"""Results that can write themselves as text, JSON and HTML, and so show themselves in a notebook."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from lazypath.core.inspection.comparison import Comparison
+from lazypath.core.inspection.overview import Overview
+from lazypath.core.report.comparison.picture import comparison_html
+from lazypath.core.report.comparison.wording import labels_sentence, parting_sentence
+from lazypath.core.report.overview.files import overview_to_dict
+from lazypath.core.report.overview.html import overview_fragment, overview_html
+from lazypath.core.report.overview.text import overview_text
+
+
+class Page(str):
+    """A whole page of HTML. Save it as UTF-8."""
+
+    def to_html(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        # In a frame, so that the page's styles do not reach the notebook.
+        frame = Markup('<iframe srcdoc="{}" style="width: 100%; height: 50rem; border: 0"></iframe>')
+        return str(frame.format(str(self)))
+
+
+class OverviewResult(Overview):
+    def to_dict(self) -> dict[str, Any]:
+        """docs/overview.md describes the keys."""
+        return overview_to_dict(self)
+
+    def to_html(self) -> str:
+        """One page that opens offline."""
+        return overview_html(self)
+
+    def __repr__(self) -> str:
+        return overview_text(self)
+
+    def _repr_html_(self) -> str:
+        return overview_fragment(self)
+
+
+class ComparisonResult(Comparison):
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "sentence": parting_sentence(self)}
+
+    def to_html(self) -> str:
+        """The answer and the paths side by side, with their own styles."""
+        return str(Markup("<p>{}</p>").format(repr(self))) + comparison_html(self)
+
+    def __repr__(self) -> str:
+        return f"{labels_sentence(self)} {parting_sentence(self)}"
+
+    def _repr_html_(self) -> str:
+        return self.to_html()

@@ -1,0 +1,203 @@
+"""Who predicts: one of our methods, a user's model, or a column of its predictions.
+
+A new kind of predictor is a subclass of `Predictor`, and a line in `predictor_of`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from .base import PathModel
+from .cache import Cache
+from .data.arrays import Ints
+from .data.reading import Table
+from .data.target import Target, target_of
+from .errors import InputError
+from .estimators import Setup
+from .evaluation.cross_validation import Answerer, CrossValidation
+from .evaluation.folds import fold_of
+from .evaluation.held_out import MOST_ROWS, held_out
+from .explainer import Explainer, table_explainer
+from .explainer.model_output import class_codes
+from .progress import Progress, unwatched
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """`values` has a label or an amount for each row, or a missing value. `source` names the predictor.
+
+    `folds` has each row's fold in the cross-validation, or -1. It is None for the user's own model.
+    """
+
+    values: pd.Series
+    source: str
+    folds: Ints | None = None
+
+    def left_out(self, row: int) -> tuple[int, ...]:
+        """The rows that the model which predicted this row did not see."""
+        return () if self.folds is None else fold_of(self.folds, row)
+
+
+class Predictor(ABC):
+    """It fits its `model` when that is first needed, and keeps it. Threads may share it."""
+
+    can_predict: ClassVar[bool] = True  # whether it can be asked about a new row
+    can_refit: ClassVar[bool] = False  # whether it can learn again from other rows
+
+    def __init__(self, table: Table) -> None:
+        self.table, self._kept = table, Cache(8)
+
+    @property
+    def model(self) -> Any:
+        """The `PathModel` that explains its answers, fitted on the whole table. Do not change it."""
+        return self._kept.get("model", self._fit)
+
+    @property
+    def target(self) -> Target:
+        return self._kept.get("target", lambda: target_of(self.table, self.described))
+
+    @property
+    def recorded(self) -> pd.Series:
+        """The recorded outcomes. All are missing if the table holds only a model's predictions."""
+        y = self.table.recorded
+        return pd.Series(None, self.table.y.index, dtype=object) if y is None else y
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """Its name, as it stands inside a sentence."""
+
+    @property
+    @abstractmethod
+    def described(self) -> pd.Series:
+        """The answers that its rules describe, one for each row of the table."""
+
+    @abstractmethod
+    def predictions(self, progress: Progress = unwatched) -> Predictions:
+        """Its answer for each row of the table. One of our methods has not seen the row."""
+
+    @abstractmethod
+    def own_rows(self) -> tuple[Iterator[tuple[Answerer, Ints]], int]:
+        """What gives those answers with their rules, each with its rows; and how many rows that is."""
+
+    @abstractmethod
+    def _fit(self) -> PathModel: ...
+
+    def refittable(self) -> "MethodPredictor":
+        """Itself, for work that fits it again."""
+        if not isinstance(self, MethodPredictor):
+            raise InputError(
+                "This check fits a method again, which cannot be done with your model. "
+                "The answer itself says how often the model follows the rule."
+            )
+        return self
+
+
+class MethodPredictor(Predictor):
+    """One of our methods, which learns from the table's recorded outcomes."""
+
+    can_refit = True
+
+    def __init__(self, table: Table, setup: Setup) -> None:
+        super().__init__(table)
+        self.setup = setup.for_amounts if table.amount else setup
+
+    @property
+    def title(self) -> str:
+        return self.setup.title
+
+    @property
+    def described(self) -> pd.Series:
+        return self.table.y
+
+    @property
+    def estimator(self) -> Any:
+        """A new one, which is not fitted."""
+        return self.setup.estimator(self.table)
+
+    @property
+    def folds(self) -> CrossValidation:
+        table = self.table
+        return self._kept.get(
+            "folds", lambda: CrossValidation.of(self.estimator, table.X, table.y, table.groups)
+        )
+
+    def held_out(self, progress: Progress = unwatched, most_rows: int | None = MOST_ROWS) -> Any:
+        """As `evaluation.held_out.held_out`."""
+        table = self.table
+        most = most_rows if most_rows and most_rows < table.y.count() else None
+        work = partial(held_out, self.estimator, table.X, table.y, groups=table.groups, most_rows=most)
+        return self._kept.get(("held out", most), lambda: work(progress=progress))
+
+    def predictions(self, progress: Progress = unwatched) -> Predictions:
+        held = self.held_out(progress, most_rows=None)
+        kind = float if self.table.amount else object
+        values = pd.Series(held.answers, held.positions, dtype=kind).reindex(range(len(held.folds)))
+        return Predictions(values, self.title, held.folds)
+
+    def own_rows(self) -> tuple[Iterator[tuple[Answerer, Ints]], int]:
+        def answerers() -> Iterator[tuple[Answerer, Ints]]:
+            yield from self.folds.answerers(None, with_paths=True)
+            if len(unlabelled := np.flatnonzero(self.folds.folds < 0)):
+                yield partial(self.model.outcomes, with_paths=True), unlabelled
+
+        return answerers(), len(self.table.frame)
+
+    def _fit(self) -> PathModel:
+        return self.estimator.fit(self.table.X, self.table.y, self.table.groups)
+
+
+class ModelPredictor(Predictor):
+    """A user's model, which can be called."""
+
+    @property
+    def title(self) -> str:
+        return "your model"
+
+    @property
+    def described(self) -> pd.Series:
+        return self._kept.get("answers", self._answers)
+
+    def predictions(self, progress: Progress = unwatched) -> Predictions:
+        return Predictions(self.described, self.title)
+
+    def own_rows(self) -> tuple[Iterator[tuple[Answerer, Ints]], int]:
+        places = np.flatnonzero(self.described.notna())
+        return iter([(lambda rows: self.model.row_outcomes(rows.index, with_paths=True), places)]), len(
+            places
+        )
+
+    def _fit(self) -> Explainer:
+        return table_explainer(self.table)
+
+    def _answers(self) -> pd.Series:
+        """Labels are spelled as the recorded classes are."""
+        if self.table.amount:
+            return pd.Series(self.model.labels_, dtype=float)
+        labels = np.array(self.model.labels_, dtype=object)
+        classes = np.array(self.table.y.dropna().unique().tolist(), dtype=object)
+        codes = class_codes(labels, classes)
+        labels[codes >= 0] = classes[codes[codes >= 0]]
+        return pd.Series(labels)
+
+
+class ColumnPredictor(ModelPredictor):
+    """A column of the table, which holds what a user's model predicted."""
+
+    can_predict = False
+
+    @property
+    def title(self) -> str:
+        return f"the column '{self.table.predictions}'"
+
+
+def predictor_of(table: Table, setup: Setup) -> Predictor:
+    """The user's own model if the table has one, and otherwise the method."""
+    if table.model is not None:
+        return ModelPredictor(table)
+    return ColumnPredictor(table) if table.predictions else MethodPredictor(table, setup)
