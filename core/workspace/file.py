@@ -118,7 +118,7 @@ def _with_earlier_target(case: Case) -> Case:
     with suppress(InputError):  # whoever reads the table reports it, and may raise a limit first
         for finding in source.read().findings:
             changes = finding.remedy.changes if finding.remedy else {}
-            if changes.get("target") and not changes.get("amount"):
+            if "target" in changes and changes.get("amount") is False:  # the offer to predict the class
                 return replace(case, source=replace(source, options=source.options.replace(**changes)))
     return case
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lazypath.core.errors import InputError
 
-from .cells import Cells, Column, quoted_list
+from .cells import Cells, Column, naming_the_sheet, quoted_list
 from .findings import Finding, by_importance
 from .formats.detection import read_cells
 from .formats.source import load
@@ -73,7 +73,8 @@ def read_instances(
     """
     known = list(table.all_columns.columns)
     cells, style = _read(data, table, name, names, options)
-    matched = _match(cells, table)
+    with naming_the_sheet(cells.settled.get("sheet", ""), cells.sheets):
+        matched = _match(cells, table)
     rows = len(cells.columns[0].cells)
     read = {}
     for column in known:

@@ -1,7 +1,7 @@
 """From a file to a table."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -9,10 +9,10 @@ import pandas as pd
 
 from lazypath.core.errors import InputError, Message, Option, unknown
 
-from .cells import Cells, counted, quoted, quoted_list
+from .cells import Cells, counted, naming_the_sheet, quoted, quoted_list
 from .findings import Finding, Remedy, by_importance, change_with
 from .formats.detection import read_cells
-from .formats.source import load
+from .formats.source import File, load
 from .options import NUMERIC, ReadOptions
 from .roles import guessing
 from .roles.amounts import AS_AMOUNT, OR_AMOUNT, read_amounts
@@ -22,6 +22,7 @@ from .roles.predictions import offer_predictions, outputs_set_aside, score_class
 from .roles.repeats import settle_counts, settle_groups
 from .spellings import find
 from .table import Table
+from .types.column_text import Notation
 from .types.frame import guess_style, kind_of, typed_frame
 from .types.missing_codes import settle_codes
 
@@ -63,6 +64,11 @@ def read_table(source: Any, *, name: str | None = None, names: bytes | None = No
     with ThreadPoolExecutor(1) as pool:
         hashing = pool.submit(hashlib.sha256, file.data)
         cells = read_cells(file, given)
+    with naming_the_sheet(cells.settled.get("sheet", ""), cells.sheets):
+        return _table(file, cells, given, hashing.result())
+
+
+def _table(file: File, cells: Cells, given: ReadOptions, digest: "hashlib._Hash") -> Table:
     if len(cells.columns) < 2:
         hint = (
             Message(" If it has more, set ", Option("separator"), ".") if "separator" in cells.settled else ""
@@ -73,7 +79,7 @@ def read_table(source: Any, *, name: str | None = None, names: bytes | None = No
     read, count_column = settle_counts(typed_frame(cells, dict(given.types), style), cells, given)
     offer_predictions(read, given, cells.findings)
     given = settle_predictions(read, given, cells.findings)
-    target, cut = _settle_target(read, cells, given)
+    target, cut = _settle_target(read, cells, given, style.notations)
     codes = settle_codes(read, target, style)
     doubt = _doubt(read, target, cells, given)
     cells.findings += [Finding(doubt, change_with("target"), "warning")] if doubt else []
@@ -92,7 +98,6 @@ def read_table(source: Any, *, name: str | None = None, names: bytes | None = No
         keep=(*given.keep, id_column) if id_column in frame else given.keep,
         decimal=style.mark if "header_row" in cells.settled else given.decimal,
     )
-    digest = hashing.result()
     digest.update(repr((file.names, settled)).encode())
     return Table(
         frame=frame,
@@ -152,7 +157,9 @@ def _with_exact_names(given: ReadOptions, columns: list[str]) -> ReadOptions:
     return given
 
 
-def _settle_target(read: pd.DataFrame, cells: Cells, given: ReadOptions) -> tuple[str, Any]:
+def _settle_target(
+    read: pd.DataFrame, cells: Cells, given: ReadOptions, notations: Mapping[str, Notation]
+) -> tuple[str, Any]:
     """The column to predict, and how to cut it."""
     if given.target:
         return given.target, given.cut_target
@@ -166,6 +173,9 @@ def _settle_target(read: pd.DataFrame, cells: Cells, given: ReadOptions) -> tupl
             measured = [name for name in read if name not in taken and guessing.is_measured(read[name])]
             taken.update(set(read).difference(measured or read.select_dtypes("number")))
         target = guessing.guess_target(read, taken)
+        about_classes = given.merge_classes or given.drop_classes or given.predictions
+        if not about_classes and (last := guessing.last_amount(read, target, taken)):
+            target = _classes_or_amount(target, last, notations[last].sign, cells.findings)
         cells.findings.append(
             Finding(f"Took {quoted(target)} as the column to predict.", change_with("target"), "setting")
         )
@@ -181,6 +191,20 @@ def _settle_target(read: pd.DataFrame, cells: Cells, given: ReadOptions) -> tupl
         )
         return target, USUAL_CUT
     return target, given.cut_target
+
+
+def _classes_or_amount(classes: str, last: str, sign: str, findings: list[Finding]) -> str:
+    """Either may be meant. A price is taken, and the other choice is offered."""
+    if guessing.is_price(last, sign):
+        evidence = f"The last column, {quoted(last)}, looks like a price, so it is predicted."
+        chosen, other = last, classes
+    else:
+        evidence = f"{quoted(classes)} looks like a class, so it is predicted, and not the last column, {quoted(last)}."
+        chosen, other = classes, last
+    changes = {"target": other, "amount": other == last, "cut_target": None}
+    advice = Message(f"To predict {quoted(other)}, name it in ", Option("target"), ".")
+    findings.append(Finding(evidence, advice, remedy=Remedy(f"Predict {quoted(other)}", changes)))
+    return chosen
 
 
 def _doubt(read: pd.DataFrame, target: str, cells: Cells, given: ReadOptions) -> str:

@@ -4,7 +4,14 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 
-from lazypath.core.data.reading.cells import Cells, name_columns, quoted, quoted_list
+from lazypath.core.data.reading.cells import (
+    Cells,
+    choose_another,
+    name_columns,
+    naming_the_sheet,
+    quoted,
+    quoted_list,
+)
 from lazypath.core.data.reading.findings import Finding
 from lazypath.core.data.reading.options import ReadOptions
 from lazypath.core.errors import InputError, Message, Option
@@ -30,27 +37,29 @@ _NOT_TABLES = {
 def read_cells(file: File, options: ReadOptions, expected: Collection[str] = ()) -> Cells:
     """The file's columns, each with a name of its own. `expected` holds names to find the header by."""
     several = len(file.tables) > 1
-    if file.frame is not None:
-        cells = read_frame(file.frame)
-    elif is_workbook(file.data):
-        cells = read_excel(file.data, options.replace(sheet=None) if several else options, expected)
-    elif is_parquet(file.data):
-        cells = read_parquet(file.data, options)
-    else:
-        cells = read_statistical(file.data, options) or _decoded(file, options, expected)
+    with naming_the_sheet(file.inner_name, file.tables):
+        cells = _by_format(file, options.replace(sheet=None) if several else options, expected)
     if several:
         cells.sheets, cells.settled["sheet"] = file.tables, file.inner_name
         if options.sheet is None:
-            others = quoted_list(name for name in file.tables if name != file.inner_name)
-            advice = Message(f"Choose another ({others}) with ", Option("sheet"), ".")
-            cells.findings.insert(
-                0, Finding(f"Read {quoted(file.inner_name)}, the largest table in the ZIP file.", advice)
-            )
-    if not cells.columns or not len(cells.columns[0].cells):
-        hint = Message(" If its first row is data, set ", Option("header_row"), " to 0.")
-        raise InputError("The file has no rows of data.", hint if "header_row" in cells.settled else "")
+            evidence = f"Read {quoted(file.inner_name)}, the largest table in the ZIP file."
+            cells.findings.insert(0, Finding(evidence, choose_another(file.inner_name, file.tables)))
+    with naming_the_sheet(cells.settled.get("sheet", ""), cells.sheets):
+        if not cells.columns or not len(cells.columns[0].cells):
+            hint = Message(" If its first row is data, set ", Option("header_row"), " to 0.")
+            raise InputError("The file has no rows of data.", hint if "header_row" in cells.settled else "")
     name_columns(cells)
     return cells
+
+
+def _by_format(file: File, options: ReadOptions, expected: Collection[str]) -> Cells:
+    if file.frame is not None:
+        return read_frame(file.frame)
+    if is_workbook(file.data):
+        return read_excel(file.data, options, expected)
+    if is_parquet(file.data):
+        return read_parquet(file.data, options)
+    return read_statistical(file.data, options) or _decoded(file, options, expected)
 
 
 def text_of(file: File, options: ReadOptions) -> tuple[bytes, str]:

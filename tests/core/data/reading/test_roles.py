@@ -7,7 +7,7 @@ import pytest
 from lazypath.core import read_table
 from lazypath.core.data.reading import ReadOptions, read_instances
 from lazypath.core.errors import InputError
-from tests.core.data.reading.support import as_csv, loans, notes, refusal, values
+from tests.core.data.reading.support import as_csv, loans, notes, refusal, remedied, values
 
 LOANS = as_csv(loans())
 PRICES = as_csv(pd.DataFrame({"area": np.arange(90) % 37, "price": np.arange(90) * 1000 + 500}))
@@ -69,6 +69,27 @@ def test_a_column_named_as_the_class_is_taken_although_it_has_one(text):
     table = read_table(text)
     assert table.y.tolist() == ["a", "a"]
     assert "has only one class" in notes(table)
+
+
+def houses(last, pattern="{}", first="garden"):
+    rows = np.arange(60)
+    amounts = [pattern.format(90_000 + row * 731) for row in rows]
+    return as_csv(pd.DataFrame({first: np.where(rows % 3, "yes", "no"), "area": rows % 37, last: amounts}))
+
+
+@pytest.mark.parametrize(
+    ("last", "pattern"), [("SalePrice", "{}"), ("monthly_rent", "{}.5"), ("sold for", "£{:,}")]
+)
+def test_a_last_column_of_prices_is_predicted_unless_another_is_named_as_the_class(last, pattern):
+    assert read_table(houses(last, pattern)).target == last
+    assert remedied(houses(last, pattern), "looks like a price").target == "garden"
+    assert read_table(houses(last, pattern, first="outcome")).target == "outcome"
+
+
+def test_another_last_column_of_amounts_is_offered():
+    assert read_table(houses("current")).target == "garden"
+    table = remedied(houses("current"), "not the last column")
+    assert (table.target, table.options.amount) == ("current", True)
 
 
 def test_measurements_guessed_as_the_target_are_cut():

@@ -3,8 +3,9 @@
 import psutil
 import pytest
 
-from lazypath.core import read_table
-from tests.core.data.reading.support import AWKWARD, cells, refusal, workbook
+from lazypath import InputError, read_table
+from lazypath.core.data.reading import read_instances
+from tests.core.data.reading.support import AWKWARD, cells, refusal, workbook, zipped
 from tests.core.data.reading.workbooks import TABLE_CELLS, ods, xls, xlsb
 
 TABLE = [["x", "label"], [1, "a"], [2, "b"]]
@@ -27,6 +28,8 @@ def test_the_loader_is_ended_at_the_limit_and_leaves_no_process():
     ("rows", "cause"),
     [
         ([], "is empty"),
+        (TABLE[:1], "no rows of data"),
+        ([["Exported in May"], ["by the sales team"]], "one column"),
         (TABLE + TABLE[1:] * 5, "limit of 5 rows"),
     ],
 )
@@ -35,3 +38,12 @@ def test_a_refused_sheet_is_named_with_the_others(rows, cause):
     assert cause in message and "the sheet 'Notes'" in message and "('May', 'June')" in message
     assert message.count("Choose another") == 1
     assert "Choose another" not in refusal(workbook(Notes=rows), max_rows=5)
+
+
+def test_so_is_a_file_in_a_zip_and_the_sheet_of_a_second_file():
+    message = refusal(zipped({"notes.csv": b"remark\n" + b"none\n" * 20, "may.csv": b"x,y\n1,a\n2,b\n"}))
+    assert "'notes.csv'" in message and "('may.csv')" in message
+    with pytest.raises(InputError, match=r"the sheet 'Notes'. Choose another \('May'\)"):
+        read_instances(
+            workbook(Notes=[["a", "b"], [1, 2]], May=TABLE), read_table(workbook(May=TABLE)), sheet=1
+        )
