@@ -91,5 +91,5 @@ def _writing(path: Path) -> Iterator[None]:
         cause = "Its folder does not exist" if isinstance(fault, FileNotFoundError) else fault.strerror
         kept = os.path.isfile(path) and not is_stream(path)  # noqa: PTH113
         raise InputError(
-            f"'{path}' cannot be written: {cause}." + " The earlier file is unchanged." * kept
+            f"'{path}' cannot be written: {cause}." + (" The earlier file is unchanged." if kept else "")
         ) from fault

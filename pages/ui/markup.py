@@ -53,7 +53,7 @@ def table(
     for name, column in frame.items():
         numeric = column.dtype.kind in "iuf"
         shown: Any = str if not numeric else count if column.dtype.kind != "f" else number
-        kind = ' class="lp-number"' * numeric
+        kind = ' class="lp-number"' if numeric else ""
         colour = (colours or {}).get(str(name))
         heads.append(f'<th scope="col"{kind}>{swatch(colour) if colour else ""}{html(name)}</th>')
         columns.append([f"<td{kind}>{'' if pd.isna(cell) else html(shown(cell))}</td>" for cell in column])

@@ -68,7 +68,7 @@ class Study:
 
     @property
     def command(self) -> str:
-        return f"lazypath study {self.name}" + " --data FOLDER" * bool(self.files)
+        return f"lazypath study {self.name}" + (" --data FOLDER" if self.files else "")
 
     def run(self, runner: StudyRunner) -> "StudyResult":
         measured = {name: frame.round(_DECIMALS) for name, frame in self.measure(runner).items()}

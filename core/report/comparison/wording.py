@@ -106,11 +106,6 @@ def stop_phrase(trace: Trace) -> str:
     return _STOPS.get(trace.stop, "")
 
 
-def support(trace: Trace) -> str:
-    """How many of the rows or paths that decided back the label."""
-    return verdict(trace).brief_support
-
-
 def ranks_table(comparison: Comparison, at: int) -> pd.DataFrame:
     """Attributes by paths: each one's rank and score at a step. The tests that were taken come first."""
     columns, order = dict[str, dict[str, str]](), dict[str, int]()
@@ -145,7 +140,7 @@ def outcomes_table(comparison: Comparison) -> pd.DataFrame:
         line = {
             "Method": name,
             "Label": trace.label_name,
-            "Support": support(trace),
+            "Support": verdict(trace).brief_support,
             "Path length": count(path_length(trace)) + (" (mean)" if trace.members else ""),
             "Backtracks": count(backtracks(trace)),
         }

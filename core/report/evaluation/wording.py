@@ -20,7 +20,7 @@ def protocol(evaluation: Evaluation) -> str:
     grouped = [name for name, table in evaluation.tables.items() if table.groups]
     together = f" On {listed(grouped)}, rows with the same ID and exact copies were kept in one fold."
     folds = f"Cross-validation in {SCHEMES[settings['folds']].title}, with seed {settings['seed']}."
-    return folds + priced + together * bool(grouped)
+    return folds + priced + (together if grouped else "")
 
 
 def headline(evaluation: Evaluation, metric: str) -> str:
@@ -49,7 +49,7 @@ def _table_sentence(table: TableResult, metric: str) -> str:
     return (
         f"On {table.name}, {first} has the best {measure.noun}: {best}, against "
         f"{measure.text(means[second])} for {second}."
-    ) + " The difference is smaller than the standard deviation over the folds." * bool(close)
+    ) + (" The difference is smaller than the standard deviation over the folds." if close else "")
 
 
 def ranking_sentence(ranking: Ranking) -> str:
@@ -61,7 +61,7 @@ def ranking_sentence(ranking: Ranking) -> str:
         return f"{best}, but no method is significantly behind {friedman}."
     close = [name for name in ranking.holm.index if name not in (*leaders, *ranking.beaten)]
     rest = f", but not of {listed(close)}" if close else ""
-    doubt = ", though the ranks as a whole could be chance" * (ranking.p_value >= ALPHA)
+    doubt = ", though the ranks as a whole could be chance" if ranking.p_value >= ALPHA else ""
     return f"{best}. {subject} significantly ahead of {listed(ranking.beaten)}{rest}{doubt} {friedman}."
 
 
@@ -83,7 +83,7 @@ def trivial_caution(trivial: TrivialAnswer, total_cost: float) -> str:
     """That a method with this held-out total does no better than the trivial answer; empty if it does better."""
     if trivial.beaten_by(total_cost):
         return ""
-    opening = f"With a total cost of {amount(total_cost)}, " * trivial.by_cost
+    opening = f"With a total cost of {amount(total_cost)}, " if trivial.by_cost else ""
     return opening + trivial_sentence(["this method"], trivial)
 
 
@@ -91,7 +91,7 @@ def trivial_warnings(evaluation: Evaluation) -> list[str]:
     """A sentence for each table on which some method does no better than the trivial answer."""
     several = len(evaluation.tables) > 1
     return [
-        f"{name}: " * several + trivial_sentence(table.no_better_than_trivial, table.trivial)
+        (f"{name}: " if several else "") + trivial_sentence(table.no_better_than_trivial, table.trivial)
         for name, table in evaluation.tables.items()
         if table.no_better_than_trivial
     ]

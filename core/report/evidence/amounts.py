@@ -28,7 +28,7 @@ def error_sentence(errors: AmountErrors, unit: str, where: str = "On held-out ro
 
 def coverage_sentence(errors: AmountErrors) -> str:
     text = f"The 80% range held the recorded amount for {percent(errors.coverage or 0)} of {counted(errors.rows)}"
-    how = f" The rows were held out in {errors.description}." * bool(errors.description)
+    how = f" The rows were held out in {errors.description}." if errors.description else ""
     return text + ("." if errors.r2 is None else f", and R² is {errors.r2:z.2f}.") + how
 
 

@@ -35,7 +35,8 @@ def class_bars(groups: Sequence[tuple[str, Mapping[str, float]]], classes: Seque
         for name in largest(totals, MOST_CLASSES)
     ]
     rest = [size - sum(held[place] for *_, held in series) for place, size in enumerate(sizes)]
-    series += [("other classes", NEUTRAL, rest)] * (max(rest, default=0) > 1e-9)
+    if max(rest, default=0) > 1e-9:
+        series.append(("other classes", NEUTRAL, rest))
     data: list[dict[str, Any]] = []
     for name, colour, held in series:
         rates = [n / size if size else 0 for n, size in zip(held, sizes, strict=True)]
@@ -100,7 +101,7 @@ def counts_figure(
         70 + 28 * len(names),
         margin={"l": 8, "r": 48, "t": 8, "b": 8},
         xaxis={"title": {"text": plotly(title)}, "range": [0, total], "automargin": True},
-        yaxis=_names_axis(["★ " * (name in marked) + name for name in names]),
+        yaxis=_names_axis([f"★ {name}" if name in marked else name for name in names]),
     )
 
 
@@ -134,7 +135,9 @@ def sweep_figure(sweep: Sweep) -> go.Figure:
         back = label in sweep.labels[:first]
         wide = 12 * _length(start, end) >= _length(values[0], values[-1])
         if wide or back:
-            text = "↩ " * back + plotly(shortened(label, 16)) * wide
+            text = plotly(shortened(label, 16)) if wide else ""
+            if back:
+                text = f"↩ {text}"
             notes.append({"x": _between([start, end], 1), "y": 1.13, "text": text, "showarrow": False})
         first = after
     if sweep.own is not None:
@@ -150,7 +153,7 @@ def sweep_figure(sweep: Sweep) -> go.Figure:
         annotations=notes,
         showlegend=True,
         xaxis={
-            "title": {"text": plotly(shortened(sweep.attribute, 60)) + ", in hours" * bool(sweep.clock)},
+            "title": {"text": plotly(shortened(sweep.attribute, 60)) + (", in hours" if sweep.clock else "")},
             "automargin": True,
         },
         yaxis={"title": {"text": "Probability"}, "range": [-0.02, 1.34], "automargin": True, **ticks},
@@ -196,8 +199,8 @@ def amount_sweep_figure(sweep: Sweep, target: str, unit: str) -> go.Figure:
         data,
         320,
         legend={"orientation": "h", "x": 0, "y": 1.08, "yanchor": "bottom"},
-        xaxis=axis(shortened(sweep.attribute, 60) + ", in hours" * bool(sweep.clock)),
-        yaxis=axis(shortened(target, 40) + f" ({unit})" * bool(unit)),
+        xaxis=axis(shortened(sweep.attribute, 60) + (", in hours" if sweep.clock else "")),
+        yaxis=axis(shortened(target, 40) + (f" ({unit})" if unit else "")),
         **marks,
     )
 

@@ -15,8 +15,8 @@ from lazypath.core.inspection.many_rows import Labelled
 from lazypath.core.inspection.stability import AmountStability, Checks, LabelStability, Stability
 from lazypath.core.inspection.what_if import NO_LIMITS
 from lazypath.core.report.common.numbers import capitalised, count, counted, listed, percent
-from lazypath.core.report.comparison.wording import support
 from lazypath.core.report.evaluation.wording import held_out_sentence, record_sentence, trivial_caution
+from lazypath.core.report.path.verdict_wording import verdict
 from lazypath.core.trace import SIGNS, Trace, rule_text
 
 from . import amounts
@@ -70,7 +70,7 @@ def changes_sentence(trace: Trace, found: Sequence[Counterfactual], limits: Chan
     elif not found:
         text = f"no change that was tried, to one attribute or two, moves the label from '{trace.label}'."
     else:
-        alone = "no single change that was tried is enough, but " * (len(found[0].parts) > 1)
+        alone = "no single change that was tried is enough, but " if len(found[0].parts) > 1 else ""
         answer = (
             f"estimate would be {new_answer(trace, found[0])}"
             if bounds
@@ -103,7 +103,9 @@ def sweep_sentences(sweep: Sweep) -> tuple[str, str]:
     if not stretches:
         return f"No training row has a value of {sweep.attribute}.", ""
     parts = [f"'{label}' {span(first, last)}" for label, first, last in stretches]
-    told = "; ".join(parts[:6]) + f"; and {counted(len(parts) - 6, 'more change')}" * (len(parts) > 6)
+    told = "; ".join(parts[:6]) + (
+        f"; and {counted(len(parts) - 6, 'more change')}" if len(parts) > 6 else ""
+    )
     whole = f"With all else as it is, {sweep.attribute} gives {told}."
     if not back:
         return whole, ""
@@ -224,7 +226,7 @@ def votes_sentence(trace: Trace, votes: Mapping[str, Trace]) -> str:
 
 def votes_table(votes: Mapping[str, Trace]) -> pd.DataFrame:
     lines = [
-        (title, each.label_name, support(each), rule_text(each.path, SIGNS) or "(no test)")
+        (title, each.label_name, verdict(each).brief_support, rule_text(each.path, SIGNS) or "(no test)")
         for title, each in votes.items()
     ]
     return pd.DataFrame(lines, columns=["Criterion", "Label", "Support", "Rule"])

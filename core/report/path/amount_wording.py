@@ -49,8 +49,3 @@ def shift_sentence(trace: Trace, i: int) -> str:
         f"Before this test, 80% of the rows lay {between(trace, i)}. "
         f"Of those where {chosen.phrase(WORDS)}, 80% lie {between(trace, i + 1)}."
     )
-
-
-def side_of_range(trace: Trace, value: float) -> str:
-    last = amounts_at(trace, -1)
-    return "below" if value < last.low else "above" if value > last.high else "inside"

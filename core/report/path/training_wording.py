@@ -1,11 +1,18 @@
-"""Why rows were left out of training, and which training rows are the same as a new row."""
+"""Which training rows a walk used: those left out, those that are the same as a new row, and the nearest."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from lazypath.core.data.reading import Table
-from lazypath.core.report.common.numbers import listed
+from lazypath.core.report.common.numbers import count, counted, counts_text, listed
 from lazypath.core.trace import Trace
 from lazypath.core.workspace import Instance
+
+_DISTANCES = {
+    "euclidean": "Distance is Euclidean, with each number divided by its range.",
+    "hamming": "Distance is the number of attributes that differ.",
+    "weighted": "Distance runs from 0 to 1, and attributes that say more about the class weigh more in it.",
+}
 
 
 def left_out_reason(trace: Trace, instance: Instance, table: Table) -> str:
@@ -33,3 +40,20 @@ def twins_sentence(rows: Sequence[int]) -> str:
     if len(rows) == 1:
         return f"Row {numbers} of the table has exactly these values, and the method was trained on it."
     return f"Rows {numbers} of the table have exactly these values, and the method was trained on them."
+
+
+def neighbors_sentence(trace: Trace) -> str:
+    classes = Counter(sorted(each.label for each in trace.neighbors))
+    return (
+        f"Of {count(trace.training_rows)} training rows, the walk used only the {len(trace.neighbors):,} "
+        f"most like this one ({counts_text(classes)}). {_DISTANCES[trace.settings['distance']]}"
+    )
+
+
+def neighbors_effect(near: Trace, everyone: Trace) -> str:
+    """What walking on the nearest rows changed, against the same walk on all rows."""
+    label, (tests, others) = near.label_name, (len(each.path) for each in (near, everyone))
+    length = f" The path has {counted(tests, 'test')} in place of {others:,}." if tests != others else ""
+    if label == everyone.label_name:
+        return f"The label is '{label}' either way.{length}"
+    return f"The nearest rows changed the label from '{everyone.label_name}' to '{label}'.{length}"

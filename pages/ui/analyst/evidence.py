@@ -60,14 +60,12 @@ def _rule(view: View) -> None:
 def _shifts(view: View) -> None:
     trace = view.trace
     if trace.path:
-        st.subheader(
-            f"How did each condition change the {'range' if trace.interval else 'class probabilities'}?"
-        )
+        st.subheader(f"How did each condition change the {'range' if trace.interval else 'class rates'}?")
         if not trace.interval:
             chart(
                 class_rates_figure(trace),
                 key="evidence-shares",
-                alt="The class probabilities after each condition",
+                alt="The class rates after each condition",
             )
         sentences = filter(None, (shift_sentence(trace, i) for i in range(len(trace.steps))))
         st.markdown("\n".join(f"1. {markdown(each)}" for each in sentences))

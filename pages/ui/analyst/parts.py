@@ -31,7 +31,9 @@ def second_file(view: View) -> None:
         uploader(label, key="second-file", on_files=state.open_second)
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{markdown(file.name)}** is open, with {len(rows):,} row{'s' * (len(rows) != 1)}.")
+        st.markdown(
+            f"**{markdown(file.name)}** is open, with {len(rows):,} row{'s' if len(rows) != 1 else ''}."
+        )
         st.button("Close this file", on_click=action(state.set_second, None))
     if notes := rows.attrs.get("notes"):
         st.caption(markdown(" ".join(notes)))

@@ -81,7 +81,7 @@ def _goal(view: View, held: Trial) -> None:
     unit = view.table.unit
     mirror(
         st.number_input,
-        "Goal for the estimate" + f" ({markdown(unit)})" * bool(unit),
+        "Goal for the estimate" + (f" ({markdown(unit)})" if unit else ""),
         key="what-if-goal",
         value=held.goal,
         on_change=partial(setattr, held, "goal"),

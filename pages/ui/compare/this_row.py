@@ -83,7 +83,9 @@ def _ranks(comparison: Comparison) -> None:
             scored,
             default=at,
             required=True,
-            format_func=lambda step: f"Step {step + 1}" + ": they diverge" * (step == comparison.parting),
+            format_func=lambda step: (
+                f"Step {step + 1}" + (": they diverge" if step == comparison.parting else "")
+            ),
             label_visibility="collapsed",
         )
     ranks = words.ranks_table(comparison, at or 0)

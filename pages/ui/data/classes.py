@@ -54,7 +54,11 @@ def _changes(view: View) -> None:
     column, options, turn = table.all_columns[table.target], table.options, view.source.fingerprint[:12]
     if kind_of(column) == NUMERIC:
         cut = options.cut_target
-        edges = ", ".join(map(class_name, cut)) + "," * (len(cut) == 1) if isinstance(cut, tuple) else None
+        edges = (
+            ", ".join(map(class_name, cut)) + ("," if len(cut) == 1 else "")
+            if isinstance(cut, tuple)
+            else None
+        )
         mirror(
             st.text_input,
             f"Cut {markdown(table.target)} into classes",

@@ -72,7 +72,7 @@ def _controls(view: View) -> None:
     table = view.table
     others = [name for name in table.all_columns if name != table.target]
     book = state.read(view.source.original) if view.source.original else table
-    *sheet, target, identity, ignored = st.columns([2] * (len(book.sheets) > 1) + [2, 2, 3])
+    *sheet, target, identity, ignored = st.columns([2, 2, 2, 3] if len(book.sheets) > 1 else [2, 2, 3])
     for place in sheet:
         mirror(
             place.selectbox,

@@ -8,7 +8,7 @@ from lazypath.core.inspection.comparison import compare_traces
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.comparison.wording import parting_sentence
 from lazypath.core.report.path import verdict_figures
-from lazypath.core.report.path.neighbours import neighbors_effect, neighbors_sentence
+from lazypath.core.report.path.training_wording import neighbors_effect, neighbors_sentence
 from lazypath.pages.ui import markup, player
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import chart

@@ -10,7 +10,8 @@ from lazypath.core.evaluation.held_out import HeldOutAmounts, HeldOutLabels
 from lazypath.core.report.common.escape import html
 from lazypath.core.report.common.numbers import counted, shortened
 from lazypath.core.report.evidence.wording import record_sentences
-from lazypath.core.report.path import amount_wording, verdict_wording
+from lazypath.core.report.path import verdict_wording
+from lazypath.core.report.path.facts import Recorded
 from lazypath.core.report.path.picture import label_colour
 from lazypath.core.report.path.training_wording import left_out_reason
 from lazypath.core.trace import Trace
@@ -22,6 +23,14 @@ from lazypath.pages.ui.widgets import leak_warnings
 from . import twins
 
 _LETTERS = 105  # about one line
+_SIGNS = {
+    "": "",
+    "agrees": "✓ agrees",
+    "differs": "✗ differs",
+    "below": "✗ below the range",
+    "inside": "✓ in the range",
+    "above": "✗ above the range",
+}
 
 
 def draw(view: View) -> Any:
@@ -95,20 +104,11 @@ def subject_line(view: View, hidden: bool = False) -> str:
     )
 
 
-def _recorded(trace: Trace) -> tuple[str, bool]:
-    """As HTML, and whether it differs from the answer."""
-    if trace.recorded is None:
-        return "", False
-    value, differs = trace.recorded, trace.recorded != trace.label_name
-    sign = "✗ differs" if differs else "✓ agrees"
-    if trace.amount is not None:
-        side = amount_wording.side_of_range(trace, float(value))
-        value, differs = trace.format_amount(float(value), exact=True), side != "inside"
-        sign = f"✗ {side} the range" if differs else "✓ in the range"
-        if trace.fidelity:  # whose range is about the model, and not about what was recorded
-            sign, differs = "", False
-    mark = f'<b class="lp-{"alarm" if differs else "good"}">{sign}</b>'
-    return f'<span class="lp-recorded">Recorded in your file: <b>{html(value)}</b> {mark}</span>', differs
+def _recorded(recorded: Recorded | None) -> str:
+    if recorded is None:
+        return ""
+    mark = f'<b class="lp-{"alarm" if recorded.differs else "good"}">{_SIGNS[recorded.side]}</b>'
+    return f'<span class="lp-recorded">Recorded in your file: <b>{html(recorded.text)}</b> {mark}</span>'
 
 
 def _answer(trace: Trace, colour: str, why_left_out: str, brief: bool) -> str:
@@ -119,11 +119,11 @@ def _answer(trace: Trace, colour: str, why_left_out: str, brief: bool) -> str:
     )
     if brief and len(said.rule) > _LETTERS:
         rule = ""  # The picture has it, and the step needs the room.
-    recorded, differs = _recorded(trace)
+    recorded = said.facts.recorded
     parts = [
         f'<div class="lp-head"><h2><span class="lp-lead">{html(said.lead)}:</span> ',
         f'{swatch(colour)}{html(said.answer)} <span class="lp-probability">{html(said.probability)}</span>',
-        f"</h2>{recorded}</div>",
+        f"</h2>{_recorded(recorded)}</div>",
         f'<p class="lp-rule"><span class="lp-why">{rule}</span> ',
         f'<span class="lp-support">{html(said.support)}</span></p>',
     ]
@@ -131,7 +131,9 @@ def _answer(trace: Trace, colour: str, why_left_out: str, brief: bool) -> str:
         return "".join(parts)
     parts += [f'<p class="lp-caution">{html(each)}</p>' for each in said.cautions[:1]]
     others = said.cautions[1:]
-    notes = [*others, *trace.notes, *["The path explains the prediction, not what was recorded."] * differs]
+    notes = [*others, *trace.notes]
+    if recorded and recorded.differs:
+        notes.append("The path explains the prediction, not what was recorded.")
     more = counted(len(others), "more caution") if others else "More"
     training = html(f"{said.training} {why_left_out}".strip())
     return "".join(

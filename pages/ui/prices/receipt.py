@@ -26,7 +26,7 @@ def draw(trace: Trace) -> None:
                 alt="Each test's price, adding up to the total.",
             )
         bought = tables.receipt_table(trace)
-        idle = ["Step"] * bool(trace.members) + ["Note"] * (not bought["Note"].any())
+        idle = (["Step"] if trace.members else []) + ([] if bought["Note"].any() else ["Note"])
         with right:
             markup.table(bought.drop(columns=idle), label="The tests that were bought", number=amount)
             _labels(trace)

@@ -150,7 +150,9 @@ def _iso_time(text: str) -> str | None:
         return None
     hour, minutes, seconds, half, utc, zone = match.groups("")
     hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour)
-    return f"{hours:02}{minutes}{seconds.replace(',', '.') or ':00'}{zone or '+00:00' * bool(utc)}"
+    if utc and not zone:
+        zone = "+00:00"
+    return f"{hours:02}{minutes}{seconds.replace(',', '.') or ':00'}{zone}"
 
 
 def from_java(pattern: str) -> str:
