@@ -9,7 +9,7 @@ from typing import Any
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals, Sweep
 from lazypath.core.base import PathModel
 from lazypath.core.data.dataset import learn_rows
-from lazypath.core.data.one_hot import one_hot_groups
+from lazypath.core.data.dependencies.one_hot import one_hot_groups
 from lazypath.core.data.reading import Table
 from lazypath.core.progress import Progress, unwatched
 from lazypath.core.trace import Trace

@@ -9,7 +9,7 @@ import numpy as np
 
 from lazypath.core.data.arrays import Floats
 from lazypath.core.data.dataset import Rows
-from lazypath.core.data.one_hot import OneHotGroup, group_names, is_flag, one_hot_groups
+from lazypath.core.data.dependencies.one_hot import OneHotGroup, group_names, is_flag, one_hot_groups
 from lazypath.core.errors import InputError, Option
 from lazypath.core.trace.serialization import checked
 

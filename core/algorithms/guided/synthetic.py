@@ -12,7 +12,7 @@ import numpy as np
 
 from lazypath.core.data.arrays import Ints
 from lazypath.core.data.dataset import Rows
-from lazypath.core.data.one_hot import one_hot_groups
+from lazypath.core.data.dependencies import column_groups
 
 from .binary_splits import BinarySplits
 
@@ -46,9 +46,9 @@ class SyntheticRows:
 
     @cached_property
     def _leaders(self) -> Ints:
-        """For each attribute, the one whose donor it shares. That keeps one-hot columns together."""
+        """For each attribute, the one whose donor it shares. That keeps the columns of one attribute together."""
         leaders = np.arange(len(self.tests.binned.encoders))
-        for group in one_hot_groups(self.tests.binned.data):
+        for group in column_groups(self.tests.binned.data):
             leaders[list(group.columns)] = group.columns[0]
         return leaders
 

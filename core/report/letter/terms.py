@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from lazypath.core.data.one_hot import group_names
+from lazypath.core.data.dependencies.one_hot import group_names
 from lazypath.core.data.reading import Table
 from lazypath.core.inspection.what_if import one_hot_columns
 from lazypath.core.report.common.numbers import shortened

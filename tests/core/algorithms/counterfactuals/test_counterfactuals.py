@@ -6,7 +6,7 @@ from lazypath import Explainer, LazyTreeClassifier, make_method
 from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.base import path_model as path_estimator
 from lazypath.core.data.dataset import learn_dataset
-from lazypath.core.data.one_hot import group_names, one_hot_groups
+from lazypath.core.data.dependencies.one_hot import group_names, one_hot_groups
 from lazypath.core.errors import InputError
 
 RANDOM = np.random.default_rng(0)

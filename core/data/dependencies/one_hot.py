@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
-from .attributes import Attribute
-from .dataset import Rows
+from lazypath.core.data.arrays import Floats
+from lazypath.core.data.attributes import Attribute
+from lazypath.core.data.dataset import Rows
 
 _SEPARATOR = r"[_=:.\s-]+"
 _FLAG_VALUES = (["0", "1"], ["false", "true"], ["no", "yes"])
@@ -23,6 +23,17 @@ class OneHotGroup:
 
     columns: tuple[int, ...]
     complete: bool
+
+    def category(self, cells: Floats) -> Floats:
+        """For each row, the place in `columns` of its 1; -1 if it has none, and NaN if that is not known."""
+        block = cells[list(self.columns)]
+        ones = block.sum(axis=0)
+        return np.select([ones == 1, ones == 0], [block.argmax(axis=0), -1], np.nan)
+
+    def cells(self, categories: Floats) -> Floats:
+        """The `[column, row]` that hold these categories."""
+        flags = np.arange(len(self.columns))[:, None] == categories
+        return np.where(np.isnan(categories), np.nan, flags)
 
 
 def one_hot_groups(rows: Rows) -> list[OneHotGroup]:
