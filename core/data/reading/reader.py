@@ -296,7 +296,7 @@ def _settle_attributes(
         del guessed[max(free, key=lambda name: (guessing.distinct(read[name], 1) > 1, name != id_column))]
     for why in dict.fromkeys(guessed.values()):
         alike = [name for name in guessed if guessed[name] == why]
-        each = " each" * (len(alike) > 1)
+        each = " each" if len(alike) > 1 else ""
         cells.findings.append(
             Finding(
                 f"Set aside {quoted_list(alike)},{each} because {why}.",

@@ -88,7 +88,7 @@ def _decoded(file: File, options: ReadOptions, expected: Collection[str]) -> Cel
     if not options.encoding and not encoding.startswith("utf"):
         words = [word.decode(errors="replace") for word in foreign_words(text)]
         evidence = (
-            f"The text was read as {encoding}{f', which gives {quoted_list(words[:3])}' * bool(words)}."
+            f"The text was read as {encoding}{f', which gives {quoted_list(words[:3])}' if words else ''}."
         )
         cells.findings.insert(
             0, Finding(evidence, Message("If letters look wrong, set ", Option("encoding"), "."))
