@@ -12,7 +12,7 @@ import numpy as np
 
 from lazypath.core.data.arrays import Ints
 from lazypath.core.data.dataset import Rows
-from lazypath.core.data.dependencies import column_groups
+from lazypath.core.data.dependencies import dependencies_of
 
 from .binary_splits import BinarySplits
 
@@ -46,9 +46,12 @@ class SyntheticRows:
 
     @cached_property
     def _leaders(self) -> Ints:
-        """For each attribute, the one whose donor it shares. That keeps the columns of one attribute together."""
+        """For each attribute, the one whose donor it shares. That keeps one-hot columns together.
+
+        Copies do come apart, which shows the one that the model reads.
+        """
         leaders = np.arange(len(self.tests.binned.encoders))
-        for group in column_groups(self.tests.binned.data):
+        for group in dependencies_of(self.tests.binned.data).one_hot.values():
             leaders[list(group.columns)] = group.columns[0]
         return leaders
 
