@@ -7,6 +7,7 @@ import io
 import os
 import pickle
 import sys
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -79,7 +80,7 @@ def _reply(value: Any) -> None:
 def _serve() -> None:
     _reply(os.getpid())
     worker = Worker(pickle.load(sys.stdin.buffer))
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+    while True:
         method, arguments = pickle.load(sys.stdin.buffer)
         try:
             result = getattr(worker, method)(*arguments)
@@ -91,4 +92,5 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    with suppress(EOFError):  # whoever asked has ended
+        _serve()
