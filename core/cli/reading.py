@@ -43,8 +43,12 @@ _FLAGS = [
     click.option(
         "--predictions", metavar="COLUMN", help="A model's labels or scores, to explain; '' for none."
     ),
+    click.option("--threshold", type=float, metavar="X", help="A score of at least this gives --pos-label."),
+    click.option("--pos-label", metavar="CLASS", help="The class of interest, which a threshold belongs to."),
     click.option(
-        "--threshold", type=float, metavar="X", help="The model's score that gives the second class (0.5)."
+        "--classes",
+        metavar="A,B",
+        help="Names for a model's classes 0, 1 and so on, with commas between them.",
     ),
     click.option("--ignore", metavar="COLUMN", multiple=True, help="Leave a column out. Repeatable."),
     click.option("--keep", metavar="COLUMN", multiple=True, help="Use a column that would be set aside."),

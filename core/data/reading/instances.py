@@ -12,6 +12,7 @@ from .findings import Finding, by_importance
 from .formats.detection import read_cells
 from .formats.source import load
 from .options import NOMINAL, ReadOptions
+from .raw import Origin, RawColumns
 from .roles.amounts import as_numbers
 from .roles.classes import cut_edges, shape_classes
 from .same_meaning import read_like
@@ -72,7 +73,7 @@ def read_instances(
     0  York  1.25
     """
     known = list(table.all_columns.columns)
-    cells, style = _read(data, table, name, names, options)
+    cells, style, raw = _read(data, table, name, names, options)
     with naming_the_sheet(cells.settled.get("sheet", ""), cells.sheets):
         matched = _match(cells, table)
     rows = len(cells.columns[0].cells)
@@ -92,12 +93,19 @@ def read_instances(
         **table.frame.attrs,
         "notes": [finding.message for finding in by_importance(cells.findings)],
     }
+    if table.model is not None:
+        Origin.attach(frame, raw, {name: column.name for name, column in matched.items()})
     return frame
+
+
+def read_raw_columns(data: Any, table: Table, *, name: str | None = None, **options: Any) -> RawColumns:
+    """The same rows as `read_instances`, with all of the file's columns, and without our corrections."""
+    return _read(data, table, name, None, options)[2]
 
 
 def read_own_columns(data: Any, table: Table, *, name: str | None = None, **options: Any) -> pd.DataFrame:
     """The same rows as `read_instances`, with all of the file's columns under their own names and in their order."""
-    cells, style = _read(data, table, name, None, options)
+    cells, style, _ = _read(data, table, name, None, options)
     # A few codes such as 12 and 7 would pass for numbers, where the table's many showed them to be text.
     types = {each: NOMINAL for each, column in table.all_columns.items() if kind_of(column) == NOMINAL}
     return typed_frame(cells, types, replace(style, options=style.options.replace(merge_spellings=False)))
@@ -105,10 +113,11 @@ def read_own_columns(data: Any, table: Table, *, name: str | None = None, **opti
 
 def _read(
     data: Any, table: Table, name: str | None, names: bytes | None, options: dict[str, Any]
-) -> tuple[Cells, Style]:
+) -> tuple[Cells, Style, RawColumns]:
     inherited = {key: getattr(table.options, key) for key in _INHERITED}
     given = ReadOptions(**inherited).replace(**options)
-    cells = read_cells(load(data, name, names, given), given, list(table.all_columns.columns))
+    file, expected = load(data, name, names, given), list(table.all_columns.columns)
+    cells = read_cells(file, given, expected)
     style = guess_style(cells, given)
     if (
         not style.mark_is_sure
@@ -116,7 +125,7 @@ def _read(
         and cells.settled.get("separator") == table.options.separator
     ):
         style.mark = table.options.decimal  # a few rows may not show what the table's many did
-    return cells, style
+    return cells, style, RawColumns.of(file, cells, given, style.mark, expected)
 
 
 def _match(cells: Cells, table: Table) -> dict[str, Column]:

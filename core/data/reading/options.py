@@ -27,7 +27,9 @@ class ReadOptions:
     id_column: str | None = None  # "" says that there is none
     count_column: str | None = None  # says how many cases each row stands for; "" says that there is none
     predictions: str | None = None  # a model's labels or scores; "" says that there are none
-    threshold: float | None = None  # a model's score of at least this gives the second class
+    threshold: float | None = None  # a score of at least this gives `pos_label`
+    pos_label: str | None = None  # the class of interest; "" says that it is the model's second class
+    classes: tuple[str, ...] = ()  # names for a model's classes 0, 1 and so on
     ignore: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()  # columns that must not be set aside
     separator: str | None = None
@@ -126,6 +128,8 @@ class ReadOptions:
             raise InputError(
                 f"The reading options have format version {version!r}; this Lazypath reads {FORMAT_VERSION}."
             )
+        if version < 3 and values.get("threshold") is not None:
+            values["pos_label"] = ""  # a threshold then went to the second class
         return cls().replace(**(_AS_VERSION_1 if version == 1 else {}) | values)
 
 
@@ -153,6 +157,19 @@ def _texts(value: Any) -> tuple[str, ...]:
         raise TypeError
     texts = [_text(each) for each in value]
     return tuple(dict.fromkeys(sorted(texts) if isinstance(value, set | frozenset) else texts))
+
+
+def _class(value: Any) -> str:
+    return _text(value.item() if hasattr(value, "item") else value)  # NumPy's True is no Real
+
+
+def _class_names(value: Any) -> tuple[str, ...]:
+    """From a list, or from names with commas between them."""
+    given = [each.strip() for each in value.split(",")] if isinstance(value, str) else value
+    names = tuple(map(_class, given))
+    if isinstance(value, set | frozenset) or len(set(names)) < len(names) or "" in names:
+        raise ValueError
+    return names
 
 
 def _pairs(value: Any) -> Iterable[Any]:
@@ -255,6 +272,8 @@ _CHECKS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "latest_year": (_year, "a year of four digits"),
     "predictions": (_text, "a column's name"),
     "threshold": (_finite, "a number"),
+    "pos_label": (_class, "a class"),
+    "classes": (_class_names, "a list of different names"),
     "ignore": (_texts, "a list of column names"),
     "keep": (_texts, "a list of column names"),
     "separator": (_separator, f"one character, or one of {', '.join(SEPARATORS)}"),

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,7 @@ from .findings import Finding, Remedy, by_importance, change_with
 from .formats.detection import read_cells
 from .formats.source import File, load
 from .options import NUMERIC, ReadOptions
+from .raw import RawColumns
 from .roles import guessing
 from .roles.amounts import AS_AMOUNT, OR_AMOUNT, read_amounts
 from .roles.classes import USUAL_CUT, check_classes, class_name, cut_edges, shape_classes
@@ -76,7 +78,12 @@ def _table(file: File, cells: Cells, given: ReadOptions, digest: "hashlib._Hash"
         raise InputError("The table has one column, and needs a class and at least one attribute.", hint)
     given = _with_exact_names(given, [column.name for column in cells.columns])
     style = guess_style(cells, given)
-    read, count_column = settle_counts(typed_frame(cells, dict(given.types), style), cells, given)
+    raw = RawColumns.of(file, cells, given, style.mark)
+    typed = typed_frame(cells, dict(given.types), style)
+    read, count_column = settle_counts(typed, cells, given)
+    if count_column:
+        raw = replace(raw, repeats=typed[count_column].to_numpy(int))
+    del typed
     offer_predictions(read, given, cells.findings)
     given = settle_predictions(read, given, cells.findings)
     target, cut = _settle_target(read, cells, given, style.notations)
@@ -103,6 +110,7 @@ def _table(file: File, cells: Cells, given: ReadOptions, digest: "hashlib._Hash"
         frame=frame,
         target=target,
         all_columns=read,
+        raw=raw,
         options=settled,
         fingerprint=digest.hexdigest(),
         name=file.name,

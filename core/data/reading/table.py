@@ -13,6 +13,7 @@ from lazypath.core.errors import InputError, Option
 from .cells import counted
 from .findings import Finding
 from .options import ReadOptions
+from .raw import RawColumns
 from .roles.amounts import duration_unit
 from .types.column_text import Notation
 
@@ -31,6 +32,8 @@ class Table:
         The name of the column to predict.
     all_columns : DataFrame
         The columns as they were read, before any was set aside or cut into classes.
+    raw : RawColumns
+        The same rows without our corrections. ``raw.frame`` has them as pandas reads the file.
     options : ReadOptions
         The options that were used, including the guessed ones.
     fingerprint : str
@@ -72,6 +75,7 @@ class Table:
     frame: pd.DataFrame
     target: str
     all_columns: pd.DataFrame
+    raw: RawColumns
     options: ReadOptions
     fingerprint: str
     name: str = "table"

@@ -6,6 +6,8 @@ LABELS = {
     "count_column": "Column of counts",
     "predictions": "Column of predictions",
     "threshold": "Threshold",
+    "pos_label": "Class of interest",
+    "classes": "Names of the model's classes",
     "ignore": "Columns to ignore",
     "keep": "Use",
     "separator": "Separator",

@@ -1,5 +1,6 @@
 """From a path, bytes, an open file or a frame to what the formats read."""
 
+import copy
 import hashlib
 import io
 import os
@@ -30,6 +31,7 @@ class File:
     inner_name: str  # in a ZIP file, or else the name itself
     tables: tuple[str, ...]  # all that the ZIP file holds
     frame: pa.Table | None = None  # the cells, if a frame was given; `data` then only tells frames apart
+    given: Any = None  # that frame as it was given
 
     @property
     def suffix(self) -> str:
@@ -39,11 +41,15 @@ class File:
 
 def load(source: Any, name: str | None, names: bytes | None, options: ReadOptions) -> File:
     """Only a path leads to the disk: `name` is never opened."""
+    if isinstance(source, File):
+        return source
     if is_frame(source):
         frame, stream = as_arrow(source, options), pa.BufferOutputStream()
         with pa.ipc.new_stream(stream, frame.schema) as writer:
             writer.write_table(frame)
-        return File(name or "table", hashlib.sha256(stream.getvalue()).digest(), None, "", (), frame)
+        digest = hashlib.sha256(stream.getvalue()).digest()
+        # The copy shares the cells, but does not follow later changes to the user's frame.
+        return File(name or "table", digest, None, "", (), frame, copy.copy(source))
     if isinstance(source, str) and "\n" in source:
         source, name = source.encode(errors="replace"), name or "pasted cells"
     if isinstance(source, str | os.PathLike):
