@@ -47,7 +47,7 @@ def test_without_the_flag_the_target_is_cut_or_refused_as_before(lazypath):
 
 @pytest.mark.parametrize("form", ["html", "svg", "dot", "csv", "py"])
 def test_every_format_holds_the_amount(lazypath, form):
-    wanted = {"csv": "Their mean", "py": "LazyTreeRegressor(unit=table.unit)"}.get(form, "mean NT$")
+    wanted = {"csv": "Their mean", "py": "Analysis('house-prices', 'price per ping'"}.get(form, "mean NT$")
     assert wanted in lazypath(f"explain house-prices --row 1 --format {form}").stdout
 
 
