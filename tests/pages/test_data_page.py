@@ -6,6 +6,7 @@ from lazypath.core.samples import SAMPLES
 from tests.core.data.reading.support import AWKWARD, as_csv, loans, workbook
 
 LOANS = as_csv(loans())
+STRAY = AWKWARD / "stray_cell.ods"
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def test_a_samples_columns_are_listed(open_app, sample):
     assert all(f"<b>{name}</b>" in words for name in SAMPLES[sample].read().all_columns)
 
 
-@pytest.mark.parametrize("path", sorted(AWKWARD.glob("[a-z]*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(set(AWKWARD.glob("[a-z]*")) - {STRAY}), ids=lambda path: path.name)
 def test_an_awkward_file_opens_however_small(open_app, path):
     app = open_app("data").upload(path.name, path.read_bytes())
     assert app.case.source.name == path.name
@@ -96,6 +97,18 @@ def test_gap_markers(app):
     control(app, "multiselect", "Missing value markers").set_value(["NA"])
     app.button(key="read-again-open").click().run()
     assert table(app).X["land"].count() == 3
+
+
+def test_a_workbook_that_needs_too_much_memory_leaves_the_open_table(app):
+    app.upload(STRAY.name, STRAY.read_bytes())
+    assert "stray cells" in app.words and app.case.source.name == "loans.csv"
+
+
+def test_a_price_is_predicted_and_the_class_is_one_click_away(open_app):
+    rows = "".join(f"{row % 7},{'yes' if row % 3 else 'no'},{900 + row * 31}\n" for row in range(40))
+    app = open_app("data").upload("flats.csv", f"rooms,garden,rent\n{rows}".encode())
+    assert table(app).target == "rent"
+    assert set(table(control(app, "button", "Predict 'garden'").click().run()).y) == {"yes", "no"}
 
 
 def test_another_sheet(open_app):

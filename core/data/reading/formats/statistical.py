@@ -94,13 +94,14 @@ def _stata(data: bytes, options: ReadOptions) -> pd.DataFrame:
     longest = max((len(text[0]) for text in _LONG_TEXT.finditer(data)), default=1) if b"GSO" in data else 1
     step = min(limit("max_megabytes", options) * MEGABYTE // (10 * longest) + 1, 100_000)
     with pd.read_stata(io.BytesIO(data), convert_categoricals=False, chunksize=step) as reader:
-        # pandas refuses a label that two codes share, and has no public list of the labels that each column uses.
-        labels, label_names = reader.value_labels(), reader._lbllist
         for part in reader:
             parts.append(part)
             size += part.memory_usage(deep=True).sum()
             check_bytes(size, options, unpacked=True)
             check_shape(len(parts) * step - step + len(part), part.shape[1], options)
+        # pandas refuses a label that two codes share, and has no public list of the labels that each column uses.
+        # It skips the long texts if it is asked for the labels before the rows.
+        labels, label_names = reader.value_labels(), reader._lbllist
     frame = pd.concat(parts, ignore_index=True)
     for name, label_name in zip(list(frame), label_names, strict=True):
         frame[name] = _labelled(frame[name], labels.get(label_name, {}))

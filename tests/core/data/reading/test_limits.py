@@ -202,6 +202,7 @@ OUTCOMES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 def test_the_stated_limits_hold_under_a_cap_on_memory_and_processor_time(tmp_path):
     paths = [tmp_path / make.__name__ for make in OUTCOMES]

@@ -139,6 +139,17 @@ def test_a_display_format_says_what_a_number_means(tmp_path, writer, formats):
         assert read[name] == values(pd.Series(formats[each][1])), each
 
 
+@pytest.mark.parametrize("version", [114, 118])
+def test_stata_keeps_long_texts_beside_labels(tmp_path, version):
+    frame = pd.DataFrame({"town": ["York", "Bath"], "sex": [2, 1]})
+    long_texts = {"convert_strl": ["town"]} if version > 114 else {}
+    labels = {"sex": {1: "male", 2: "female"}}
+    frame.to_stata(
+        path := tmp_path / "t.dta", write_index=False, version=version, value_labels=labels, **long_texts
+    )
+    assert cells(read_table(path)) == {"town": ["York", "Bath"], "sex": ["female", "male"]}
+
+
 def test_codes_that_share_a_stata_label_are_one_value():
     assert set(cells(read_table(AWKWARD / "repeated_label.dta"))["answer"]) == {
         "agree",
