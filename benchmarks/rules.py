@@ -1,6 +1,7 @@
-"""Whether rules hold on unseen rows, for every method; and how much the guided walk's rules move with the data."""
+"""Whether rules hold on unseen rows, for every method; and how far the data and the seed move a guided rule."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,12 @@ from joblib import Parallel, delayed
 
 from lazypath import make_method
 from lazypath.core.estimators import METHODS, Setup
+from lazypath.core.evaluation.keel import load_keel
 from lazypath.core.inspection.unseen_rows import check_rules
 from lazypath.core.trace.selection import matches
 
 from .figures import Figure
-from .tables import read_uci
+from .tables import read_uci, synthetic
 
 # The UCI tables with 700 rows or more. The settings of `guided` were chosen on the first group.
 _TABLES = {
@@ -41,6 +43,34 @@ def measure() -> Iterator[Figure]:
     yield Figure(
         work, f"{np.mean(overlaps):.2f} (by table: {min(overlaps):.2f} to {max(overlaps):.2f})", ""
     ).listed()
+    yield from _steadiness()
+
+
+def _steadiness() -> Iterator[Figure]:
+    tuning = {name: read_uci(name) for name in ("adult", "mushroom", "thyroid-ann")}
+    held_back = {name: load_keel(name) for name in ("fars", "kr-vs-k", "page-blocks0")}
+    groups = {
+        "tuning tables": {**tuning, "synthetic": synthetic(7_000)},
+        "held-back tables": {**held_back, "nursery": read_uci("nursery")},
+    }
+    for title, tables in groups.items():
+        kept = Parallel(-1)(delayed(_same_attributes)(*pair) for pair in tables.values())
+        yield Figure(
+            f"`guided` rules that keep their attributes under another seed, {len(tables)} {title}",
+            f"{np.mean(kept):.0%}",
+            "",
+            ", ".join(f"{name} {share:.0%}" for name, share in zip(tables, kept, strict=True)),
+            "≥ 75%",
+            bool(np.mean(kept) >= 0.75),
+        ).listed()
+
+
+def _same_attributes(X: pd.DataFrame, y: pd.Series) -> float:
+    """Over all pairs of five seeds, with 5,000 rows for training and unseen rows to explain."""
+    train, new = np.split(np.random.default_rng(1).permutation(len(y))[: _LARGE + _EXPLAINED], [_LARGE])
+    models = (make_method("guided", random_state=seed).fit(X.iloc[train], y.iloc[train]) for seed in range(5))
+    tested = [model.outcomes(X.iloc[new]).tested for model in models]
+    return float(np.mean([(one == other).all(axis=1) for one, other in combinations(tested, 2)]))
 
 
 def _halves(y: pd.Series) -> list[np.ndarray]:
@@ -70,8 +100,8 @@ def _honesty(method: str, tables: str, rules: pd.DataFrame) -> Figure:
         f"{stated:.0f}%; {few:.0%} of rules have under 10 rows",
         f"unseen rows: {unseen:.0f}%",
         f"{stated - unseen:+.1f} points; worst table {worst:.0f}",
-        "within 5" * (method == "guided"),
-        bool(abs(stated - unseen) <= 5) if method == "guided" else None,
+        "within 2" * (method == "guided"),
+        bool(abs(stated - unseen) <= 2) if method == "guided" else None,
     )
 
 

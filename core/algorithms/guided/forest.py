@@ -31,6 +31,10 @@ _MOST_VALUES = 10_000_000
 # A regression tree tries half of the attributes at a node, which is slow. So on a large table, where most rows are
 # out of each tree's bag anyway, there are fewer trees, with larger leaves.
 _AMOUNT_FEATURES, _AMOUNT_LEAF, _AMOUNT_LEAVES, _AMOUNT_TREES = 0.5, 3, 1_500, 40
+# A classification tree is smoothed from this many rows, if this many of its draws are outside the most common class.
+_SMOOTH_ROWS, _SMOOTH_CASES = 2_000, 50
+# It then tries this many attributes at a node of this many rows, and a split must reach about this chi-square.
+_SMOOTH_FEATURES, _SMOOTH_NODE, _SMOOTH_GAIN = 10, 10, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,20 +103,40 @@ def fit_forest(binned: BinnedData, seed: int) -> Forest:
         drawn = times > 0
         cells = codes[drawn].astype(np.float32)
         if amounts is None:
-            model = ExtraTreeClassifier(min_samples_leaf=leaf, random_state=random)
+            smoothing = _smoothing(np.bincount(y, times), attributes) if len(pool) >= _SMOOTH_ROWS else {}
+            model = ExtraTreeClassifier(min_samples_leaf=leaf, random_state=random, **smoothing)
             structure = model.fit(cells, y[drawn], times[drawn], check_input=False).tree_
             values = np.zeros((structure.node_count + 1, classes))
             values[:-1, model.classes_] = structure.value[:, 0]
         else:
             structure, values = _regression_tree(cells, amounts[drawn], times[drawn], random)
-        leaves = np.where(drawn[in_pool], structure.node_count, structure.apply(sample_cells))
-        return _Tree(structure, values, leaves.astype(np.min_scalar_type(structure.node_count)), drawn)
+        leaves = np.full(len(sample), structure.node_count, np.min_scalar_type(structure.node_count))
+        unseen = np.flatnonzero(~drawn[in_pool])
+        leaves[unseen] = structure.apply(sample_cells.take(unseen, axis=0))
+        return _Tree(structure, values, leaves, drawn)
 
     trees = _TREES if amounts is None else max(_TREES * size // len(pool), _AMOUNT_TREES)
     # The Poisson bootstrap draws each group by itself, whatever the other groups are.
     draws = (random.poisson(size / len(pool), len(pool))[leader] for _ in range(trees))
     with config_context(skip_parameter_validation=True):
         return Forest(tuple(grow(times) for times in draws if times.any()), pool, sample)
+
+
+def _smoothing(counts: Floats, attributes: int) -> dict[str, float]:
+    """Options that keep a tree from fitting noise, which would let the seed choose the rule.
+
+    They follow from the class `counts` of the tree's own draws, so a row's class never reaches a tree that did not
+    draw it. A least gain, unlike a least leaf, still lets a few rows of a rare class have a leaf of their own.
+    """
+    rows = counts.sum()
+    if rows - counts.max() < _SMOOTH_CASES:
+        return {}
+    gini = 1 - counts @ counts / rows**2
+    return {
+        "max_features": min(attributes, max(_SMOOTH_FEATURES, math.isqrt(attributes))),
+        "min_samples_split": _SMOOTH_NODE,
+        "min_impurity_decrease": _SMOOTH_GAIN * gini / rows,
+    }
 
 
 def _regression_tree(
