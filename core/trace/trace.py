@@ -109,6 +109,9 @@ class Trace:
         the model's labels.
     unit : str
         The currency sign, percent sign or other unit of an amount.
+    too_few_cases : bool
+        Whether the guided walk had too few cases to tell a real pattern from chance. A rule is then only a
+        guess, and the stop "no_signal" does not show that there is no pattern.
 
     Examples
     --------
@@ -143,6 +146,7 @@ class Trace:
     neighborhood: NeighborSummary | None = field(default=None, metadata={"optional": True})
     fidelity: Fidelity | None = field(default=None, metadata={"optional": True})
     unit: str = field(default="", metadata={"optional": True})
+    too_few_cases: bool = field(default=False, metadata={"optional": True})
 
     @property
     def amount(self) -> float | None:

@@ -191,7 +191,7 @@ def test_an_upload_opens_with_the_method_that_suits_its_size(open_app, no_held_o
     app = open_app().upload("small.csv", noise_file(99))
     assert app.case.setup.method is None
     app.upload("large.csv", noise_file(100))
-    assert app.case.setup.method == "guided" and "found nothing" in said(app)
+    assert app.case.setup.method == "guided" and "Too few cases to tell" in said(app)
     assert app.radio("method").set_value("hellinger").run().case.setup.method is None
 
 

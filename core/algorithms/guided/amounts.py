@@ -21,7 +21,7 @@ from .amount_search import AmountCandidates, AmountSample
 from .distributions import RANGE_ROWS, bar_edges, distribution, mean_and_range
 from .model import GuidedModel
 from .recording import LEGEND
-from .skill import Skill, measure_amount_skill
+from .skill import PERFECT, Skill, measure_amount_skill
 from .walk import GuidedWalk
 
 _LEGEND = replace(
@@ -31,7 +31,7 @@ _LEGEND = replace(
     "the node and on this row's branch, pulled towards the mean of the whole table, h₀, as if there were m more "
     "rows. Score: the fall from Before to After, as a fraction of h₀.",
 )
-_UNTESTABLE = "The table has too few rows with different amounts to tell a real pattern from chance."
+_TOO_FEW = "There are too few cases with different amounts to tell a real pattern from chance."
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,10 +85,11 @@ class AmountWalk(GuidedWalk):
 class AmountModel(GuidedModel):
     """The guide is a regression forest."""
 
-    _untestable = _UNTESTABLE
+    _too_few = _TOO_FEW
 
     def outcomes(self, instances: Rows, with_paths: bool = False) -> Outcomes:
-        return self._amount_walk.amounts(instances, self._guided(instances), with_paths)
+        found = self._amount_walk.amounts(instances, self._guided(instances), with_paths)
+        return replace(found, too_few_cases=self._skill.too_few_cases)
 
     def _trace(self, instance: Rows, force: Mapping[int, int]) -> tuple[Trace, Ints]:
         return self._amount_walk.explain_amount(instance, self._guided(instance), force)
@@ -111,7 +112,7 @@ class AmountModel(GuidedModel):
     @cached_property
     def _skill(self) -> Skill:
         if not np.ptp(self._amounts.take(self.root.rows)):
-            return Skill(error=0, beats_chance=True, testable=True)  # The one amount is always right.
+            return PERFECT
         kept, estimates = self._out_of_bag
         rows, groups = self.forest.sample[kept], self.root.binned.data.groups
         return measure_amount_skill(

@@ -30,7 +30,7 @@ from .walk import GuidedWalk
 # A rule was chosen because its rows looked alike, so their rate is too extreme, and more so on a noisy table.
 # The guide's mean estimate for those rows corrects it, with the weight of this many rows.
 _LEAST_WEIGHT, _NOISY_WEIGHT = 2, 40
-_UNTESTABLE = "The table has too few rows outside its most common class to tell a real pattern from chance."
+_TOO_FEW = "There are too few cases outside the most common class to tell a real pattern from chance."
 
 
 class _ClassWalk(GuidedWalk):
@@ -50,7 +50,7 @@ class GuidedModel:
     min_support: int
     max_depth: int | None
     left_out: tuple[int, ...] = ()
-    _untestable: ClassVar[str] = _UNTESTABLE
+    _too_few: ClassVar[str] = _TOO_FEW
 
     def without(self, kept: Flags) -> "GuidedModel | None":
         """The model on the kept rows, without a new fit. None if the others reach too many of the trees."""
@@ -64,7 +64,9 @@ class GuidedModel:
         found, means = self._walk.outcomes(instances, self._weights(instances), self._mean, with_paths)
         probabilities = self._smoothed(found.counts.T, means.T)
         given = self.cost_model.labels(found.counts.T, probabilities)
-        return replace(found, given=given, probabilities=probabilities.T)
+        return replace(
+            found, given=given, probabilities=probabilities.T, too_few_cases=self._skill.too_few_cases
+        )
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:
         trace, rows = self._trace(instance, force)
@@ -79,7 +81,8 @@ class GuidedModel:
             stop="no_signal" if self._skill.no_signal else trace.stop,
             independent_rows=groups if groups < len(rows) else None,
             notes=(sampled,) if len(self.forest.sample) < len(data) else (),
-            cautions=trace.cautions if self._skill.testable else (self._untestable, *trace.cautions),
+            cautions=(self._too_few, *trace.cautions) if self._skill.too_few_cases else trace.cautions,
+            too_few_cases=self._skill.too_few_cases,
         )
 
     def _trace(self, instance: Rows, force: Mapping[int, int]) -> tuple[Trace, Ints]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,8 @@ class Outcomes:
         From a regressor, the estimated amounts.
     intervals : ndarray of shape (n_rows, 2) or None
         From a regressor, the low and the high end of each 80% range.
+    too_few_cases : bool
+        Whether the rules are only guesses. See `Trace`.
     """
 
     given: Ints
@@ -55,6 +58,7 @@ class Outcomes:
     paths: Sequence[list[Condition]] = ()
     amounts: Floats | None = None
     intervals: Floats | None = None
+    too_few_cases: bool = False
 
     @property
     def _arrays(self) -> dict[str, np.ndarray]:
@@ -107,7 +111,8 @@ class Outcomes:
         -------
         Outcomes
         """
-        return Outcomes(**{name: array.take(which, axis=0) for name, array in self._arrays.items()}, paths=())
+        arrays: dict[str, Any] = {name: array.take(which, axis=0) for name, array in self._arrays.items()}
+        return Outcomes(**arrays, too_few_cases=self.too_few_cases)
 
     @classmethod
     def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
@@ -123,7 +128,8 @@ class Outcomes:
         Outcomes
         """
         arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in parts[0]._arrays}
-        return cls(**arrays, paths=[path for part in parts for path in part.paths])
+        paths = [path for part in parts for path in part.paths]
+        return cls(**arrays, paths=paths, too_few_cases=any(part.too_few_cases for part in parts))
 
 
 def outcomes_of(

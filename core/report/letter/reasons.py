@@ -38,9 +38,13 @@ def reasons(facts: Facts, terms: Terms) -> Reasons:
     if facts.kind == "vote":
         return _of_a_vote(facts, terms)
     if trace.stop == "no_signal":
+        why = (
+            "had too few earlier cases to find a pattern"
+            if trace.too_few_cases
+            else "found no pattern in earlier cases"
+        )
         return Reasons(
-            "The model found no pattern in earlier cases, so it gave its default answer. "
-            "No fact about you led to this result."
+            f"The model {why}, so it gave its default answer. No fact about you led to this result."
         )
     if trace.fidelity and trace.fidelity.faithful is False:
         return Reasons(
@@ -88,6 +92,8 @@ def _by_column(facts: Facts, terms: Terms) -> Iterator[Fact]:
 
 def _evidence(facts: Facts) -> Iterator[str]:
     doubts, fidelity, size = set(facts.doubts), facts.trace.fidelity, facts.last.size
+    if facts.trace.too_few_cases:
+        yield "There were too few earlier cases to tell whether these facts really matter, so the result is a guess."
     if "only_nearest" in doubts:
         yield "The model first picked the earlier cases most like yours overall. These facts count only among those."
     if "unchecked" in doubts:

@@ -56,6 +56,8 @@ class Verdict:
 
     @property
     def lead(self) -> str:
+        if self.trace.too_few_cases:
+            return f"Too few cases to tell. {'Best guess' if self.trace.conditions else 'Default answer'}"
         if self.trace.stop == "no_signal":
             return "No pattern found. Default answer"
         return "Predicted from similar rows"
@@ -86,12 +88,13 @@ class Verdict:
         return (before, *parts[1:], after)
 
     def _around_rule(self) -> tuple[str, str]:
-        before = (
-            "On its path " if self.facts.outweighed else "Although " if self.facts.against else "Because "
-        )
+        because = "Perhaps because " if self.trace.too_few_cases else "Because "
+        before = "On its path " if self.facts.outweighed else "Although " if self.facts.against else because
         return before, f", among {self._deciding()}." if self.trace.neighbors else "."
 
     def _no_rule(self) -> str:
+        if self.trace.stop == "no_signal" and self.trace.too_few_cases:
+            return "The search found nothing, but with so few cases it could have missed a real pattern."
         if self.trace.stop == "no_signal":
             return f"The search found nothing: the columns do not predict {self.trace.target} better than chance."
         if undone := self.facts.last.chosen:

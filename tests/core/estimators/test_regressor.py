@@ -158,7 +158,7 @@ def test_a_heavy_tail_does_not_hide_the_pattern():
 def test_five_rows_give_their_mean_with_cautions():
     trace = LazyTreeRegressor().fit(X[:5], Y[:5]).explain_row(0)
     assert (trace.rule, trace.amount) == ("", pytest.approx(Y[1:5].mean()))
-    assert "range is too narrow" in trace.cautions[0] and "too few rows" in trace.cautions[1]
+    assert "range is too narrow" in trace.cautions[0] and "too few cases" in trace.cautions[1]
     with pytest.raises(InputError, match="nothing to learn from"):
         LazyTreeRegressor().fit(X[:1], Y[:1]).explain_row(0)
 

@@ -110,6 +110,17 @@ def test_on_noise_the_verdict_says_that_it_found_nothing():
     assert said.headline.startswith("No pattern found") and "found nothing" in said.rule
 
 
+@pytest.mark.parametrize(
+    ("seed", "lead", "rule"),
+    [(0, "Best guess", "Perhaps because "), (2, "Default answer", "The search found nothing, but")],
+)
+def test_too_few_cases_is_neither_a_finding_nor_no_pattern(seed, lead, rule):
+    X = np.random.default_rng(seed).normal(size=(200, 4))
+    trace = make_method("guided").fit(X, np.arange(200) < 20).explain(X[-1:])
+    said = verdict(type(trace).from_dict(trace.to_dict()))
+    assert said.lead == f"Too few cases to tell. {lead}" and said.rule.startswith(rule)
+
+
 def test_a_column_of_two_numbers_is_worded_by_its_value():
     model = LazyTreeClassifier().fit(pd.DataFrame({"senior": [0, 0, 1, 1]}), list("aabb"))
     trace = model.explain({"senior": 0})

@@ -97,15 +97,19 @@ def trace_rows(condition, X):
     return holds(condition, X[condition.attribute]).to_numpy()
 
 
-def test_a_planted_rule_is_found_with_its_round_cut():
-    X, y = churn(2000)
+# The guide of the larger table is smoothed, and leaves no third test to undo.
+@pytest.mark.parametrize(
+    ("rows", "stop", "undone"), [(1900, "not_significant", 2), (2000, "zero_score", None)]
+)
+def test_a_planted_rule_is_found_with_its_round_cut(rows, stop, undone):
+    X, y = churn(rows)
     trace = (
         make_method("guided")
         .fit(X, y)
         .explain({"contract": "month", "gender": "f", "charges": 95, "calls": 2})
     )
-    assert trace.rule == "contract = month and charges > 70" and trace.stop == "not_significant"
-    assert backtrack_step(trace) == 2
+    assert trace.rule == "contract = month and charges > 70" and trace.stop == stop
+    assert backtrack_step(trace) == undone
     low, high = trace.probability_interval
     assert trace.label == "left" and low < 0.85 < high
 
@@ -150,12 +154,59 @@ def test_noise_gives_no_rule():
 
 def test_repeated_visits_are_not_taken_for_a_pattern():
     random = np.random.default_rng(0)
-    patient = np.arange(60).repeat(6)
-    X = random.normal(size=(60, 4))[patient] + random.normal(scale=0.01, size=(360, 4))
-    y = random.choice(["ill", "well"], 60)[patient]
+    patient = np.arange(120).repeat(4)
+    X = random.normal(size=(120, 4))[patient] + random.normal(scale=0.01, size=(480, 4))
+    y = random.choice(["ill", "well"], 120)[patient]
     assert make_method("guided").fit(X, y).explain_row(0).stop != "no_signal"
     trace = make_method("guided").fit(X, y, groups=patient).explain_row(0)
-    assert trace.stop == "no_signal" and trace.independent_rows == 59
+    assert trace.stop == "no_signal" and trace.independent_rows == 119
+
+
+def test_noise_with_a_rare_class_gets_a_guess_at_most():
+    traces = []
+    for seed in range(8):
+        X, y = np.random.default_rng(seed).normal(size=(200, 4)), np.arange(200) < 20
+        model = make_method("guided").fit(X, y)
+        traces.append(model.explain(X[:1]))
+        assert traces[-1].too_few_cases and model.outcomes(X[:1]).too_few_cases
+    assert {trace.stop == "no_signal" for trace in traces} == {False, True}
+
+
+@pytest.mark.parametrize(("cases", "visits", "too_few"), [(20, 1, False), (6, 1, True), (6, 4, True)])
+def test_a_clear_pattern_is_a_finding_from_ten_independent_cases(cases, visits, too_few):
+    patient = np.arange(100).repeat(visits)
+    X, y = pd.DataFrame({"age": patient}), patient < cases
+    trace = make_method("guided").fit(X, y, groups=patient).explain({"age": 2})
+    assert trace.label and trace.path and trace.too_few_cases == too_few
+
+
+@pytest.mark.slow
+def test_on_thousands_of_rows_most_rules_keep_their_attributes_under_another_seed():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(5_300, 10))
+    y = X[:, :4] @ [1.2, 0.8, 0.5, 0.3] + random.logistic(size=len(X)) > 1.5
+    models = (make_method("guided", random_state=seed).fit(X[300:], y[300:]) for seed in (0, 1))
+    first, second = (model.outcomes(X[:300]).tested for model in models)
+    assert (first == second).all(axis=1).mean() >= 0.75
+
+
+def test_a_smoothed_guide_still_finds_a_small_class_among_large_ones():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.uniform(0, 100, (2_500, 3)), columns=["a", "b", "c"])
+    y = np.where(X.a > 99, "rare", random.choice(["x", "y"], len(X)))
+    trace = make_method("guided").fit(X, y).explain({"a": 99.7, "b": 50, "c": 50})
+    assert (trace.label, trace.path[0].attribute) == ("rare", "a")
+
+
+def test_a_rows_class_does_not_decide_whether_its_own_guide_is_smoothed(monkeypatch):
+    X, y = churn(150)
+    monkeypatch.setattr(forest, "_SMOOTH_ROWS", 100)
+    monkeypatch.setattr(forest, "_SMOOTH_CASES", (y == "left").sum())
+    row = int((y == "left").argmax())
+    first, second = (
+        make_method("guided").fit(X, each).explain_row(row) for each in (y, y.mask(y.index == row, "stayed"))
+    )
+    assert first.path and first.steps == second.steps
 
 
 def test_a_large_table_is_searched_on_a_sample_and_counted_whole(monkeypatch):
