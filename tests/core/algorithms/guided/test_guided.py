@@ -97,12 +97,13 @@ def trace_rows(condition, X):
     return holds(condition, X[condition.attribute]).to_numpy()
 
 
-# The guide of the larger table is smoothed, and leaves no third test to undo.
+# A smoothed guide leaves no third test to undo.
 @pytest.mark.parametrize(
-    ("rows", "stop", "undone"), [(1900, "not_significant", 2), (2000, "zero_score", None)]
+    ("smoothed_from", "stop", "undone"), [(2001, "not_significant", 2), (2000, "zero_score", None)]
 )
-def test_a_planted_rule_is_found_with_its_round_cut(rows, stop, undone):
-    X, y = churn(rows)
+def test_a_planted_rule_is_found_with_its_round_cut(smoothed_from, stop, undone, monkeypatch):
+    monkeypatch.setattr(forest, "_SMOOTH_ROWS", smoothed_from)
+    X, y = churn(2000)
     trace = (
         make_method("guided")
         .fit(X, y)
