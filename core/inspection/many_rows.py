@@ -123,6 +123,8 @@ def _labelled(
     tabulate = _amounts if isinstance(target, Amount) else partial(_answers, model, tuple(X.columns))
     for places, answer in in_batches(answerers, X, total, progress):
         frames.append(tabulate(answer).set_axis(places))
+        if answer.too_few_cases:
+            frames[-1]["caution"] = "too few cases to tell"
         batches.append((places, replace(answer, paths=())))
     frame = pd.concat(frames).sort_index()
     if "paths" in frame and (frame["paths"] == 1).all():

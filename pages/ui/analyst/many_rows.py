@@ -38,6 +38,7 @@ _HELP = {
     "estimate": "The label's probability. It is often too high, because the path ends in only a few rows.",
     "support": "The training rows at the path's end, including those whose tested value is missing.",
     "agreeing": "Those of them that have the label.",
+    "caution": "The table has too few cases to tell a real pattern from chance, so the rule is only a guess.",
     "counted_among": "The rule and its support hold among the training rows nearest this one.",
     "paths": "How many paths were combined.",
     "test_cost": "The price of the tests on the path.",

@@ -121,3 +121,12 @@ def test_attributes_are_not_ranked_by_use_where_neighbours_come_first(lazypath):
     result = lazypath("predict loans.csv new.csv --method local-ldtree --format json")
     assert "Tested for" not in result.stderr and "not ranked by use" in result.stderr
     assert "attributes" in json.loads(result.stdout)
+
+
+@pytest.mark.parametrize(("ill", "guess"), [(6, True), (30, False)])
+def test_a_rule_that_is_only_a_guess_says_so(lazypath, ill, guess):
+    ages = pd.DataFrame({"age": [each * 7 % 60 + 20.5 for each in range(60)]})
+    ages.assign(ill=(ages["age"] < 20 + ill).map({True: "yes", False: "no"})).to_csv("ill.csv", index=False)
+    ages[:3].to_csv("ages.csv", index=False)
+    frame = pd.read_csv(io.StringIO(lazypath("predict ill.csv ages.csv --format csv --method guided").stdout))
+    assert list(frame.get("caution", [])) == (["too few cases to tell"] * 3 if guess else [])
