@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, ClassVar, Self
@@ -10,22 +10,20 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from lazypath.core.algorithms.counterfactuals.features import ChangeLimits, features
-from lazypath.core.algorithms.counterfactuals.results import Counterfactuals
-from lazypath.core.algorithms.counterfactuals.search import (
-    MOST_TRIED,
-    CounterfactualSearch,
-    amount_bounds,
-    another_label,
-    beyond,
-    by_promise,
+from lazypath.core.algorithms.counterfactuals import (
+    ChangeLimits,
+    Counterfactuals,
+    Estimates,
+    Oracle,
+    find_changes,
 )
+from lazypath.core.algorithms.counterfactuals.search import MOST_TRIED
 from lazypath.core.algorithms.counterfactuals.sweep import Sweep, sweep_along
 from lazypath.core.algorithms.lazy import Model, Outcomes
 from lazypath.core.criteria import Criterion
 from lazypath.core.data.arrays import Flags, Ints
 from lazypath.core.data.dataset import Dataset, Rows
-from lazypath.core.errors import InputError, Option, unknown
+from lazypath.core.errors import InputError, unknown
 from lazypath.core.progress import Progress, unwatched
 from lazypath.core.trace import Frozen, Member, Receipt, Trace
 
@@ -171,37 +169,44 @@ class PathModel:
         self,
         row: Any,
         *,
-        goal: float | None = None,
+        goal: Any = None,
         locked: Collection[str] = (),
         increase_only: Collection[str] = (),
         decrease_only: Collection[str] = (),
+        within: Mapping[str, tuple[Any, Any]] = Frozen(),
+        min_rows: int = 1,
         progress: Progress = unwatched,
     ) -> Counterfactuals:
-        """Find the smallest changes to one attribute, and then to two, that give a row another label.
+        """Find the smallest changes that give a row another label.
 
-        Each change is confirmed by asking the model. A new value lies within the table's range and has no more
-        digits than its column. The one-hot columns of one category change together, and count as one attribute.
+        Each change is confirmed by asking the model, and under the guided walk it must move the guide too. A new
+        value lies within the table's range. Columns that go together in the table change together.
 
         Parameters
         ----------
         row : dict, Series, one-row DataFrame or array
             The row, as for `explain`.
-        goal : float, optional
-            For an amount, the number that the estimate must reach. By default it must move, up or down, by a
-            quarter of the width of the table's 80% range. The new estimate is each change's ``label``.
+        goal : class or float, optional
+            The class to aim for. By default, any other class counts. For an amount, it is the number that the
+            estimate must reach. By default that must move, up or down, by a quarter of the width of the table's
+            80% range. The new estimate is each change's ``label``.
         locked : collection of str, optional
             The attributes that must not change.
         increase_only, decrease_only : collection of str, optional
             The numbers, dates or flags that may move in one direction only.
+        within : mapping of str to (low, high), optional
+            The range in which an attribute's new value must lie. None leaves an end open.
+        min_rows : int, default=1
+            A value that fewer rows than this have is not offered, because it could point to those rows.
         progress : callable, optional
             It is called with the number of changes tried, and their total.
 
         Returns
         -------
         list of Counterfactual
-            Changes to one attribute come first, with the smallest first. The search is bounded. The list's
-            ``omitted`` has a sentence for each kind of change that was left out, and ``tried`` counts the
-            changed rows.
+            Changes to fewer attributes come first, then those that clear the line by a margin, then the smaller.
+            The search is bounded. The list's ``omitted`` has a sentence for each kind of change that was left
+            out, and ``tried`` counts the changed rows.
 
         Examples
         --------
@@ -211,8 +216,8 @@ class PathModel:
         {'age': 30}
         """
         self._check_fitted()
-        limits = ChangeLimits(locked, increase_only, decrease_only)  # type: ignore[arg-type]
-        return self._search(self._instance(row), limits, progress, goal)
+        limits = ChangeLimits(locked, increase_only, decrease_only, within, goal)
+        return self._search(self._instance(row), limits, progress, min_rows)
 
     def sweep(self, row: Any, attribute: str, *, progress: Progress = unwatched) -> Sweep:
         """Predict a row again and again, while one attribute runs through its training values.
@@ -344,28 +349,14 @@ class PathModel:
         )
 
     def _search(
-        self, instance: Rows, limits: ChangeLimits, progress: Progress, goal: float | None
+        self, instance: Rows, limits: ChangeLimits, progress: Progress, min_rows: Any
     ) -> Counterfactuals:
-        columns = {kind: [*map(self._attribute_index, names)] for kind, names in vars(limits).items()}
-        free = features(self._table, self._data, instance.cells[:, 0], columns)
-        start, bounds = self._judge(instance), None
-        if start.amounts is not None and self._data.amounts is not None:
-            bounds = amount_bounds(float(start.amounts[0]), self._data.amounts, goal)
-        elif goal is not None:
-            raise InputError("The target has classes, and ", Option("goal"), " is for an amount.")
-        reached = beyond(*bounds) if bounds else another_label(start, self._data.classes.tolist())
-        ranked, budget = by_promise(free, self._data, start), self._search_budget(start)
-        found = CounterfactualSearch(
-            self._judge, reached, instance, ranked, start.tested[0], budget, progress
-        ).run()
-        if bounds and found:
-            changed = pd.DataFrame([instance.values(0) | dict(each.changes) for each in found])
-            amounts: Any = self._judge(self._data.instances(changed)).amounts
-            found[:] = [
-                replace(each, label=amount) for each, amount in zip(found, amounts.tolist(), strict=True)
-            ]
-        found.bounds = bounds
-        return found
+        oracle = Oracle(self._table, self._data, self._judge, self._guide(), self._search_budget)
+        return find_changes(oracle, instance, limits, self._attribute_index, min_rows, progress)
+
+    def _guide(self) -> Callable[[Rows], Estimates] | None:
+        """The steadier estimates behind the answers, for a method that has them."""
+        return None
 
     def _search_budget(self, start: Outcomes) -> int:
         """How many changed rows a search may ask about."""

@@ -1,15 +1,18 @@
 """The guided walk as a scikit-learn classifier."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
+from lazypath.core.algorithms.counterfactuals import Estimates
 from lazypath.core.algorithms.guided import GuidedModel, fit_guided
 from lazypath.core.algorithms.lazy import Model
 from lazypath.core.base.options import Constraint, whole
 from lazypath.core.costs import Costs
 from lazypath.core.data.arrays import Flags
-from lazypath.core.data.dataset import Dataset
+from lazypath.core.data.dataset import Dataset, Rows
 
 from .base import PathClassifier
 
@@ -84,3 +87,16 @@ class GuidedClassifier(PathClassifier):
     def _reuse(self, kept: Flags) -> Model | None:
         assert isinstance(self._model, GuidedModel)
         return self._model.without(kept)
+
+    def _guide(self) -> Callable[[Rows], Estimates]:
+        return partial(guide_estimates, self._model)
+
+
+def guide_estimates(model: Model, instances: Rows) -> Estimates:
+    """What the guide itself says about rows, with no walk."""
+    assert isinstance(model, GuidedModel)
+    binned = model.root.binned
+    estimates = model.forest.estimates(binned.code(instances))
+    if binned.data.amounts is not None:
+        return Estimates(np.full(len(instances), -1), estimates[:, :0], estimates[:, 0])
+    return Estimates(model.cost_model.labels(estimates.T, estimates.T), estimates)

@@ -1,12 +1,14 @@
 """The guided walk for an amount, as a scikit-learn regressor."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import RegressorMixin
 
+from lazypath.core.algorithms.counterfactuals import Estimates
 from lazypath.core.algorithms.guided import GuidedModel, fit_guided
 from lazypath.core.algorithms.guided.amounts import AmountModel, with_unit
 from lazypath.core.algorithms.lazy import Model
@@ -17,6 +19,7 @@ from lazypath.core.data.dataset import Dataset, Rows, learn_dataset
 from lazypath.core.trace import Trace
 
 from .base import PathEstimator
+from .guided import guide_estimates
 
 
 class LazyTreeRegressor(RegressorMixin, PathEstimator):
@@ -140,3 +143,6 @@ class LazyTreeRegressor(RegressorMixin, PathEstimator):
     def _reuse(self, kept: Flags) -> Model | None:
         assert isinstance(self._model, GuidedModel)
         return self._model.without(kept)
+
+    def _guide(self) -> Callable[[Rows], Estimates]:
+        return partial(guide_estimates, self._model)

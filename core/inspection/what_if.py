@@ -30,9 +30,10 @@ def label_changes(
     limits: ChangeLimits = NO_LIMITS,
     progress: Progress = unwatched,
     goal: float | None = None,
+    min_rows: int = 1,
 ) -> Counterfactuals:
     return model.without(trace.left_out).counterfactuals(
-        dict(trace.instance), goal=goal, **vars(limits), progress=progress
+        dict(trace.instance), **vars(limits | ChangeLimits(goal=goal)), min_rows=min_rows, progress=progress
     )
 
 

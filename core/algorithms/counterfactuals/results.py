@@ -19,7 +19,9 @@ class Counterfactual:
         How large the change is. A number counts as a fraction of its training range. Another category, or a
         value in place of a missing one, counts as 1.
     parts : tuple of tuple of str
-        The names in `changes`, grouped so that the one-hot columns of one category stand together.
+        The names in `changes`, grouped so that each column stands with those that had to move with it.
+    narrow : bool
+        Whether the change is only just enough.
 
     Examples
     --------
@@ -33,6 +35,7 @@ class Counterfactual:
     label: Any
     size: float
     parts: tuple[tuple[str, ...], ...] = field(default=(), repr=False, compare=False)
+    narrow: bool = field(default=False, repr=False, compare=False)
 
 
 class Counterfactuals(list[Counterfactual]):
@@ -51,9 +54,14 @@ class Counterfactuals(list[Counterfactual]):
     ----------
     bounds : tuple of float or None
         For an amount, a change counts if it takes the estimate down to the first or up to the second.
+    guided : bool
+        Whether a change also had to move the guide of the guided walk.
+    at_goal : bool
+        Whether the row has the class of ``goal`` already, so that nothing was searched for.
     """
 
     bounds: tuple[float, float] | None = None
+    guided = at_goal = False
 
     def __init__(
         self, found: Iterable[Counterfactual] = (), tried: int = 0, omitted: tuple[str, ...] = ()
@@ -62,4 +70,5 @@ class Counterfactuals(list[Counterfactual]):
         self.tried, self.omitted = tried, omitted
 
     def __repr__(self) -> str:
-        return "\n# ".join([super().__repr__(), *self.omitted])
+        notes = ("The row has that class already.",) if self.at_goal else self.omitted
+        return "\n# ".join([super().__repr__(), *notes])

@@ -2,128 +2,101 @@
 about every changed row, and the search works for any model.
 
 1. Try values of each feature alone: numbers spread over the range, and the most common categories.
-2. Move each number that worked back towards the row's own value, and then round it.
-3. Try pairs of values that did nothing alone. The features that moved the probability most are paired first.
-4. Tighten the smallest pairs as in step 2, and drop a pair of which one half is enough.
+2. Try pairs of values that did nothing alone. The features that gained most are paired first.
+3. If nothing firm was found, change many features at once, and then undo as many as can be spared.
+4. Move each number that worked back towards the row's own value, as long as the change stays as firm.
+5. Drop a change that has a part which it does not need.
 
-A budget bounds the number of changed rows. Step 1 may use half of it, and step 2 half of what is then left.
+A change is *firm* if it clears the line by a margin, and otherwise *narrow*.
+A budget bounds the number of changed rows.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import product
-from math import comb
-from numbers import Real
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 
-from lazypath.core.algorithms.lazy import Outcomes
-from lazypath.core.data.arrays import Floats
-from lazypath.core.data.dataset import Dataset, Rows
-from lazypath.core.errors import InputError, Option
+from lazypath.core.data.arrays import Flags
+from lazypath.core.data.dataset import Rows
+from lazypath.core.data.dependencies import dependencies_of, differs
 from lazypath.core.progress import Progress
 
-from .features import Feature, spread
+from .features import Feature, by_promise, features, spread
+from .goals import AmountGoal, goal_of
+from .limits import Allowed, ChangeLimits
 from .results import Counterfactual, Counterfactuals
+from .trials import Change, Oracle, Trials
 
-MOST_TRIED, BATCH = 8_000, 250
+MOST_TRIED = 8_000
 _NUMBERS, _CATEGORIES = 48, 200  # the most values of a feature that are tried alone
 _ON_PATH = 4  # when the budget is short, a tested feature gets this many times the values of another
 _PAIRED, _MOST_PAIRS = 5, 10
-_ROUNDS, _PER_ROUND = 4, 7  # tightening tries this many numbers in each round
-
-# (feature, value) for each part of a change
-_Change = tuple[tuple[Feature, float], ...]
-# From the answers for changed rows: each row's new label, or None if it did not reach the goal; and how near it came.
-Goal = Callable[[Outcomes], tuple[Sequence[Any], Floats]]
+# Step 3 changes this many features at first, starts from this many rows, and offers this many parts at most.
+_AT_ONCE, _DONORS, _STARTS, _MOST_PARTS = 20, 30, 3, 6
+_ROUNDS, _PER_ROUND = 4, 7  # step 4 tries this many numbers in each round
+_PART_GAIN = 0.5  # what each part of a change must add
 
 
-def another_label(start: Outcomes, classes: Sequence[Any]) -> Goal:
-    own = start.given[0]
-
-    def reached(answers: Outcomes) -> tuple[Sequence[Any], Floats]:
-        labels = [None if given == own else classes[given] for given in answers.given]
-        return labels, start.probabilities[0, own] - answers.probabilities[:, own]
-
-    return reached
-
-
-def amount_bounds(own: float, amounts: Floats, goal: float | None) -> tuple[float, float]:
-    """A changed row's estimate must be at most the first, or at least the second."""
-    if goal is not None:
-        if not isinstance(goal, Real) or not np.isfinite(goal):
-            raise InputError("The value of ", Option("goal"), f" must be a number, not {goal!r}.")
-        if goal == own:
-            raise InputError("The estimate is at that amount already. Change ", Option("goal"), ".")
-        return (-np.inf, float(goal)) if goal > own else (float(goal), np.inf)
-    step = float(np.ptp(np.quantile(amounts, [0.1, 0.9])) or np.ptp(amounts) or np.inf) / 4
-    return own - step, own + step
-
-
-def beyond(low: float, high: float) -> Goal:
-    def reached(answers: Outcomes) -> tuple[Sequence[Any], Floats]:
-        amounts = answers.amounts
-        assert amounts is not None
-        sides = ["lower" if each <= low else "higher" if each >= high else None for each in amounts]
-        return sides, np.fmax(low - amounts, amounts - high)
-
-    return reached
+def find_changes(
+    oracle: Oracle,
+    instance: Rows,
+    limits: ChangeLimits,
+    place_of: Callable[[str], int],
+    min_rows: int,
+    progress: Progress,
+) -> Counterfactuals:
+    """The arguments are as in `PathModel.counterfactuals`. `place_of` finds a column by its name."""
+    allowed = Allowed.of(limits, oracle.table, instance.cells[:, 0], place_of, min_rows)
+    start = oracle.answer(instance)
+    goal = goal_of(limits.goal, start, oracle.training)
+    if goal.labels(start)[0] is not None:
+        found = Counterfactuals()
+        found.at_goal = True
+        return found
+    every = features(oracle.training, dependencies_of(oracle.table), allowed, min_rows)
+    trials = Trials(oracle, goal, instance, start, allowed, progress)
+    found = _Search(trials, every, by_promise(every, oracle.training, start), start.tested[0]).run()
+    found.guided = oracle.guide is not None
+    if isinstance(goal, AmountGoal):
+        found.bounds = goal.low, goal.high
+    return found
 
 
-def by_promise(features: Iterable[Feature], data: Dataset, start: Outcomes) -> list[Feature]:
-    """Those on the path come first, then categories, then numbers by their correlation with the target."""
-    rows = spread(np.arange(len(data)), 2_000)
-    target = (data.y == start.given[0] if data.amounts is None else data.amounts)[rows].astype(float)
-
-    def promise(feature: Feature) -> tuple[bool, float]:
-        correlation = 1.0
-        if feature.ordered:
-            cells = data.cells[feature.columns[0], rows] / 2 / feature.half_range
-            cells = np.nan_to_num(cells - feature.values[len(feature.values) // 2] / 2 / feature.half_range)
-            with np.errstate(all="ignore"):
-                correlation = np.nan_to_num(np.corrcoef(cells, target)[0, 1]) if len(rows) > 1 else 0
-        return bool(start.tested[0, list(feature.columns)].any()), abs(correlation)
-
-    return sorted(features, key=promise, reverse=True)
-
-
-class CounterfactualSearch:
-    """`features` have the most promising first, and `tested` marks the columns on the row's path."""
+class _Search:
+    """Of `every` feature, those that are `free` have the most promising first. `tested` marks the path's columns."""
 
     def __init__(
-        self,
-        answer: Callable[[Rows], Outcomes],
-        goal: Goal,
-        instance: Rows,
-        features: Sequence[Feature],
-        tested: np.ndarray,
-        budget: int,
-        progress: Progress,
+        self, trials: Trials, every: Sequence[Feature], free: Sequence[Feature], tested: Flags
     ) -> None:
-        self._answer, self._goal, self._instance, self._progress = answer, goal, instance, progress
-        self._features, self._tested, self._budget = features, tested, budget
-        self._labels: dict[_Change, Any] = {}
-        self._nearness: dict[_Change, float] = {}
+        self._trials, self._free, self._tested = trials, free, tested
+        self._at = {each.place: each for each in every}
         self._omitted: list[str] = []
+        self._line = -math.inf
+        self._islands: set[Change] = set()
 
     def run(self) -> Counterfactuals:
-        values = self._single_values(self._budget // 2)
-        singles = self._smallest(((each, value),) for each in values for value in values[each])
-        singles = self._tightened(singles, self._left // 2)
-        pairs = self._smallest(self._pairs(values, self._left * 2 // 3))[:_MOST_PAIRS]
-        pairs = self._tightened(pairs, self._left - 2 * len(pairs))
-        alone = self._working((part,) for change in pairs for part in change)
-        pairs = [change for change in pairs if not any((part,) in alone for part in change)]
-        found = map(self._counterfactual, [*self._smallest([*singles, *alone]), *pairs])
-        return Counterfactuals(found, len(self._labels), tuple(dict.fromkeys(self._omitted)))
-
-    @property
-    def _left(self) -> int:
-        return self._budget - len(self._labels)
+        trials = self._trials
+        values = self._single_values(trials.budget // 2)
+        singles = trials.working(((each, value),) for each in values for value in values[each])
+        self._note_islands(values)
+        several = trials.working(self._pairs(values, trials.left // 2))
+        self._draw_line()
+        if not any(not self._narrow(each) and self._needs_all(each) for each in (*singles, *several)):
+            several += self._many(values)
+            self._draw_line()
+        needed = [each for each in several if self._needs_all(each)]
+        chosen = [
+            *self._smallest(singles),
+            *sorted(self._smallest(needed or several), key=self._narrow)[:_MOST_PAIRS],
+        ]
+        found = map(self._counterfactual, self._offered(self._tightened(chosen, trials.left * 3 // 4)))
+        return Counterfactuals(found, len(trials), tuple(dict.fromkeys(self._omitted)))
 
     def _single_values(self, budget: int) -> dict[Feature, list[float]]:
         """Every feature gets as many values as the budget allows. If that is under two, the last are left out."""
-        features = self._features
+        features = self._free
         wanted = np.array([min(len(f.values), _NUMBERS if f.ordered else _CATEGORIES) for f in features], int)
         weights = np.array([_ON_PATH if self._tested[list(f.columns)].any() else 1 for f in features], int)
         points = next(
@@ -151,106 +124,200 @@ class CounterfactualSearch:
             self._omitted.append(f"Some numbers were tried at only {points} points of their range.")
         return values
 
-    def _pairs(self, values: dict[Feature, list[float]], budget: int) -> Iterator[_Change]:
-        idle = {f: [each for each in values[f] if self._labels[((f, each),)] is None] for f in values}
-        best = {f: max(idle[f], key=lambda each: self._nearness[((f, each),)]) for f in idle if idle[f]}
-        ranked = sorted(best, key=lambda f: -round(self._nearness[((f, best[f]),)], 9))
-        total = comb(len(ranked), 2)
+    def _note_islands(self, values: dict[Feature, list[float]]) -> None:
+        """A number that works, while the next one beyond it does not, may work only by accident."""
+        for feature in (each for each in values if each.ordered):
+            for low, high in pairwise(values[feature]):
+                if low > feature.own or high < feature.own:
+                    near, far = (low, high) if low > feature.own else (high, low)
+                    beyond = self._trials[((feature, far),)]
+                    if beyond.label is None and beyond.gain > -math.inf:
+                        self._islands.add(((feature, near),))
+
+    def _pairs(self, values: dict[Feature, list[float]], budget: int) -> Iterator[Change]:
+        idle = {f: [each for each in values[f] if self._trials[((f, each),)].label is None] for f in values}
+        best = self._best(idle)
+        ranked, total = list(best), math.comb(len(best), 2)
         most = _PAIRED if total * _PAIRED**2 <= budget else 3
         few = {}
         for f in ranked:
             others = spread(np.array(idle[f]), most).tolist() if f.ordered else idle[f][: 2 * most]
             few[f] = list(dict.fromkeys([*others, best[f]]))
-        for done, pair in enumerate((first, last) for n, last in enumerate(ranked) for first in ranked[:n]):
-            first, last = sorted(pair, key=lambda f: f.columns)
+        for done, (first, last) in enumerate((a, b) for n, b in enumerate(ranked) for a in ranked[:n]):
             budget -= len(few[first]) * len(few[last])
             if budget < 0:
                 self._omitted.append(
                     f"Of the {total:,} pairs of attributes, only the {done:,} most promising were tried."
                 )
                 return
-            yield from (((first, a), (last, b)) for a, b in product(few[first], few[last]))
+            yield from (_change([(first, a), (last, b)]) for a, b in product(few[first], few[last]))
 
-    def _tightened(self, changes: list[_Change], budget: int) -> list[_Change]:
-        """The smallest changes come first, and as many are tightened as the budget allows."""
-        ordered = [each for each in changes if any(feature.ordered for feature, _ in each)]
-        parts = max(map(len, changes), default=1)
-        chosen = ordered[: max(budget, 0) // (parts * (_ROUNDS * _PER_ROUND + 1))]
-        if len(chosen) < len(ordered):
-            self._omitted.append("Some of the changes that were found may be larger than they need to be.")
-        rest = [each for each in changes if each not in chosen]
-        for part in range(parts):
-            # For each change, the farthest value on the way to it that is known not to work.
-            failed = [each[part][0].own for each in chosen]
+    def _best(self, values: dict[Feature, list[float]]) -> dict[Feature, float]:
+        """The value of each feature that gained most alone, with the best feature first."""
+
+        def gain(feature: Feature, value: float) -> float:
+            return round(self._trials[((feature, value),)].gain, 9)
+
+        best = {f: max(each, key=lambda value: gain(f, value)) for f, each in values.items() if each}
+        return dict(sorted(best.items(), key=lambda part: -gain(*part)))
+
+    def _many(self, values: dict[Feature, list[float]]) -> list[Change]:
+        """It starts from the best values of several features, and from those of rows that reach the goal."""
+        trials = self._trials
+        best = list(self._best(values).items())[:_AT_ONCE]
+        helping = [part for part in best if trials[(part,)].gain > 0]
+        starts = trials.working(_change(helping[:size]) for size in range(3, len(helping) + 1))
+        starts = sorted(starts, key=lambda each: (self._narrow(each), len(each)))[:1]
+        copies = trials.working(self._donors([feature for feature, _ in best]))
+        starts += sorted(copies, key=lambda each: (self._narrow(each), self._size(each)))
+        found = [self._pared(each) for each in starts[:_STARTS]]
+        return [each for each in found if len(each) <= _MOST_PARTS]
+
+    def _donors(self, features: list[Feature]) -> Iterator[Change]:
+        """Changes towards rows whose answer reaches the goal, as far as the limits allow."""
+        trials, data = self._trials, self._trials.oracle.training
+        rows = spread(trials.goal.rows(data), _DONORS)
+        for donor in trials.dependencies.values(data.cells[:, rows]).T:
+            parts = [(each, each.nearest(donor[each.place])) for each in features]
+            if change := _change((feature, value) for feature, value in parts if value is not None):
+                yield change
+
+    def _pared(self, change: Change) -> Change:
+        """Undo the part that is missed least, for as long as the rest works without it."""
+        while True:
+            shorter = self._trials.working(_without_a_part(change))
+            shorter = [each for each in shorter if self._narrow(each) <= self._narrow(change)] or shorter
+            if not shorter:
+                return change
+            change = max(shorter, key=lambda each: self._trials[each].gain)
+
+    def _draw_line(self) -> None:
+        """A threshold or costs may set the line anywhere, so it is found from the rows on each side of it."""
+        below = max((each.gain for each in self._trials.values() if not each.crosses), default=0)
+        above = min((each.gain for each in self._trials.values() if each.crosses), default=math.inf)
+        self._line = min(max(below, 0), above)
+
+    def _narrow(self, change: Change) -> bool:
+        return self._trials[change].gain < self._line + self._trials.goal.margin or change in self._islands
+
+    def _needs_all(self, change: Change) -> bool:
+        """Whether each part adds something, as far as is known from the changes that were tried."""
+        gain = self._trials[change].gain
+        return all(gain - self._trials[each].gain >= _PART_GAIN for each in _without_a_part(change))
+
+    def _tightened(self, changes: list[Change], budget: int) -> list[Change]:
+        """The first changes are tightened, as many as the budget allows."""
+        chosen = []
+        for each in changes:
+            budget -= sum(min(len(f.between(f.own, value)), _ROUNDS * _PER_ROUND) for f, value in each)
+            if budget < 0:
+                self._omitted.append(
+                    "Some of the changes that were found may be larger than they need to be."
+                )
+                break
+            chosen.append(each)
+        for part in range(max(map(len, chosen), default=0)):
+            # For each change, the farthest value on the way to it that is known not to do.
+            failed = [each[part][0].own if part < len(each) else math.nan for each in chosen]
             for _ in range(_ROUNDS):
-                tries = [self._between(each, part, end) for each, end in zip(chosen, failed, strict=True)]
-                self._working(change for each in tries for change in each)
-                for place, each in enumerate(tries):
-                    for change in each:
-                        if self._labels[change] == self._labels[chosen[place]]:
+                tries = [_smaller(each, part, end) for each, end in zip(chosen, failed, strict=True)]
+                self._trials.working(change for each in tries for change in each)
+                for place, steps in enumerate(tries):
+                    for change in steps:
+                        if self._as_good(change, chosen[place]):
                             chosen[place] = change
                             break
                         failed[place] = change[part][1]
-            plain = [_with(each, part, each[part][0].rounded(each[part][1])) for each in chosen]
-            self._working(plain)
-            pairs = zip(plain, chosen, strict=True)
-            chosen = [new if self._labels[new] == self._labels[old] else old for new, old in pairs]
-        return self._smallest([*chosen, *rest])
+        return [*chosen, *changes[len(chosen) :]]
 
-    def _between(self, change: _Change, part: int, failed: float) -> list[_Change]:
-        """The change with smaller steps in one part, the smallest first."""
-        feature, value = change[part]
-        values = feature.values[:0] if np.isnan(failed) else feature.nearer(value, failed)
-        if len(values) > _PER_ROUND:
-            values = spread(values, _PER_ROUND + 2)[1:-1]
-        return [_with(change, part, each) for each in sorted(values.tolist(), key=feature.size)]
+    def _as_good(self, change: Change, other: Change) -> bool:
+        same = self._trials[change].label == self._trials[other].label
+        return same and self._narrow(change) <= self._narrow(other)
 
-    def _working(self, changes: Iterable[_Change]) -> list[_Change]:
-        """Those that reach the goal. The model is asked once about each."""
-        changes = list(changes)
-        new = [each for each in dict.fromkeys(changes) if each not in self._labels]
-        for start in range(0, len(new), BATCH):
-            self._progress(min(len(self._labels), self._budget), self._budget)
-            batch = new[start : start + BATCH]
-            cells = self._instance.cells.repeat(len(batch), axis=1)
-            for row, change in enumerate(batch):
-                for feature, value in change:
-                    cells[list(feature.columns), row] = feature.cells(value)
-            labels, nearness = self._goal(self._answer(Rows(self._instance.attributes, cells)))
-            self._labels.update(zip(batch, labels, strict=True))
-            self._nearness.update(zip(batch, nearness.tolist(), strict=True))
-        return [each for each in changes if self._labels[each] is not None]
+    def _offered(self, changes: list[Change]) -> list[Change]:
+        """Without those that can spare a part. What is left of such a change takes its place."""
+        trials = self._trials
+        simpler = {each: list(self._simpler(each)) for each in changes}
+        working = set(trials.working(other for each in simpler.values() for other in each))
+        kept, instead = [], []
+        for change in changes:
+            moved = trials[change].moved.keys()
+            enough = [
+                each for each in simpler[change] if each in working and trials[each].moved.keys() < moved
+            ]
+            instead += [each for each in enough if len(each) == 1]
+            if not enough:
+                kept.append(change)
+        needed = [each for each in (*kept, *instead) if self._needs_all(each)]
+        # A user's model is the last word on its own labels, so there a part that adds little is still a real part.
+        return self._smallest(needed if needed or trials.oracle.guide else kept)
 
-    def _smallest(self, changes: Iterable[_Change]) -> list[_Change]:
-        """Those that work, smallest first: each category alone, and of the others the smallest of their kind."""
-        kinds: dict[Any, _Change] = {}
-        for change in sorted(self._working(changes), key=_size):
-            feature, value = change[0]
-            alone = (feature, self._direction(change) if feature.ordered else value)
-            kinds.setdefault(alone if len(change) == 1 else tuple(part[0] for part in change), change)
+    def _simpler(self, change: Change) -> Iterator[Change]:
+        """The change without one part, and with one part replaced by something that only followed it."""
+        yield from _without_a_part(change)
+        parts = dict(change)
+        for place, value in self._trials[change].moved.items():
+            if self._at[place] not in parts and len(self._at[place].values) and not math.isnan(value):
+                for left_out in change:
+                    yield _change([(self._at[place], value), *(each for each in change if each != left_out)])
+
+    def _smallest(self, changes: Iterable[Change]) -> list[Change]:
+        """The best of each kind: those of fewer parts first, then the firm, then the smaller."""
+
+        def rank(change: Change) -> tuple[Any, ...]:
+            return len(change), self._narrow(change), round(self._size(change), 12), change[0][0].place
+
+        kinds: dict[Any, Change] = {}
+        for change in sorted(changes, key=rank):
+            kinds.setdefault(self._kind(change), change)
         return list(kinds.values())
 
-    def _direction(self, change: _Change) -> tuple[bool, Any]:
-        """Which way a number moves, and to which label."""
-        return change[0][1] > change[0][0].own, self._labels[change]
+    def _kind(self, change: Change) -> Any:
+        """For one part, each category and each direction of a number is a kind. Otherwise the features are."""
+        trial = self._trials[change]
+        if len(change) > 1:
+            return tuple(trial.moved)
+        moves = ((self._at[place], value) for place, value in trial.moved.items())
+        return trial.label, *((f, value > f.own if f.ordered else str(value)) for f, value in moves)
 
-    def _counterfactual(self, change: _Change) -> Counterfactual:
-        known, own = self._instance.attributes, self._instance.cells[:, 0]
-        parts = [
-            {
-                known[place].name: known[place].value(cell)
-                for place, cell in zip(feature.columns, feature.cells(value), strict=True)
-                if cell != own[place]
-            }
-            for feature, value in change
+    def _size(self, change: Change) -> float:
+        return sum(self._at[place].size(value) for place, value in self._trials[change].moved.items())
+
+    def _counterfactual(self, change: Change) -> Counterfactual:
+        trials, trial = self._trials, self._trials[change]
+        known, cells = trials.instance.attributes, trials.cells(change)
+        changed = differs(cells, trials.instance.cells[:, 0])
+        parts = {feature: [feature] for feature, _ in change}
+        for follower in (self._at[place] for place in trial.moved if self._at[place] not in parts):
+            leaders = (each for each in parts if trials.dependencies.tied(each.place, follower.place))
+            parts[next(leaders, change[0][0])].append(follower)
+        columns = [
+            [place for each in part for place in each.columns if changed[place]] for part in parts.values()
         ]
-        changes = {name: value for part in parts for name, value in part.items()}
-        return Counterfactual(changes, self._labels[change], _size(change), tuple(map(tuple, parts)))
+        return Counterfactual(
+            {known[place].name: known[place].value(cells[place]) for part in columns for place in part},
+            trial.label if trial.amount is None else trial.amount,
+            float(self._size(change)),
+            tuple(tuple(known[place].name for place in part) for part in columns if part),
+            narrow=self._narrow(change),
+        )
 
 
-def _size(change: _Change) -> float:
-    return sum(feature.size(value) for feature, value in change)
+def _change(parts: Iterable[tuple[Feature, float]]) -> Change:
+    return tuple(sorted(parts, key=lambda part: part[0].place))
 
 
-def _with(change: _Change, part: int, value: float) -> _Change:
-    return (*change[:part], (change[part][0], value), *change[part + 1 :])
+def _without_a_part(change: Change) -> list[Change]:
+    return [change[:part] + change[part + 1 :] for part in range(len(change))] if len(change) > 1 else []
+
+
+def _smaller(change: Change, part: int, failed: float) -> list[Change]:
+    """The change with smaller steps in one part, the smallest first."""
+    if math.isnan(failed):
+        return []
+    feature, value = change[part]
+    values = feature.between(value, failed)
+    if len(values) > _PER_ROUND:
+        values = spread(values, _PER_ROUND + 2)[1:-1]
+    steps = sorted(values.tolist(), key=feature.size)
+    return [(*change[:part], (feature, each), *change[part + 1 :]) for each in steps]

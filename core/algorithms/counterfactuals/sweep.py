@@ -13,7 +13,7 @@ from lazypath.core.data.dataset import Dataset, Rows
 from lazypath.core.progress import Progress
 
 from .features import spread
-from .search import BATCH
+from .trials import BATCH
 
 _NUMBERS = 200
 

@@ -86,6 +86,9 @@ class Dependencies:
     def name(self, place: int) -> str:
         return self._group([place]).name
 
+    def tied(self, one: int, other: int) -> bool:
+        return any(one in tie.columns and other in tie.columns for tie in self._ties)
+
     def follow(self, values: Floats, own: Floats) -> None:
         """In rows that were changed from `own`, move the attributes that must go with the change, in place."""
         for _ in range(_ROUNDS):

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.tables import customers
 from lazypath.core.data.dataset import learn_rows
 from lazypath.core.data.dependencies import column_groups, dependencies_of
-from tests.tables import customers
 
 TABLE = customers(800)[0]
 

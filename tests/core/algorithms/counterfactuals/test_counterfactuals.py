@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.tables import customers
 from lazypath import Explainer, LazyTreeClassifier, make_method
 from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.base import path_model as path_estimator
@@ -70,9 +71,100 @@ def test_values_are_round_whole_and_in_range():
     )
 
 
-def test_a_round_value_that_does_not_work_is_not_offered():
-    (change,) = offers(lambda rows: (rows["income"] > 61_234) & (rows["income"] % 1_000 > 0))
-    assert change == {"income": X["income"][X["income"] > 61_234].min()}
+def test_a_new_value_lies_within_its_range():
+    def rich(rows):
+        return rows["income"] > 61_234
+
+    assert offers(rich, within={"income": (70_500, None)}) == [{"income": 70_500}]
+    assert offers(rich, within={"income": (20_000, 60_000)}) == []
+    (change,) = offers(rich, within={"income": (61_100, 61_900)})
+    assert 61_234 < change["income"] <= 61_900
+
+
+@pytest.mark.parametrize(
+    ("limits", "message"),
+    [
+        ({"within": {"plan": ("a", "b")}}, "holds categories"),
+        ({"within": {"age": (60, 20)}}, "lower end first"),
+        ({"within": {"age": ("young", 20)}}, "needs a number, but is 'young'"),
+        ({"within": {"age": 20}}, "a lowest and a highest"),
+        ({"within": ["age"]}, "a range for each name"),
+        ({"goal": "maybe"}, "Unknown class 'maybe'"),
+    ],
+)
+def test_a_range_or_goal_that_means_nothing_is_refused(limits, message):
+    with pytest.raises(InputError, match=message):
+        offers(outside_middle_age, **limits)
+
+
+def test_the_class_to_aim_for_can_be_chosen():
+    explainer = Explainer(lambda rows: pd.cut(rows["age"], [0, 45, 60, 99], labels=[*"abc"]).astype(str), X)
+    assert [(each.changes, each.label) for each in explainer.counterfactuals(ROW, goal="c")] == [
+        ({"age": 61}, "c")
+    ]
+    already = explainer.counterfactuals(ROW, goal="a")
+    assert not already and "has that class already" in repr(already)
+
+
+def test_a_change_clears_the_line_by_a_margin_where_it_can():
+    def risk(rows):
+        return 1 / (1 + np.exp((rows["income"] - 50_500) / 20_000))
+
+    explainer = Explainer(risk, X)
+    (change,) = explainer.counterfactuals(ROW)
+    assert 0.43 < risk(change.changes) < 0.46 and not change.narrow
+    (change,) = explainer.counterfactuals(ROW, within={"income": (None, 52_000)})
+    assert 50_500 < change.changes["income"] <= 52_000 and change.narrow
+
+
+def test_many_attributes_change_where_two_are_not_enough():
+    def accepts(rows):
+        return (
+            (rows["age"] > 40) & (rows["income"] > 40_000) & (rows["plan"] != "basic") & (rows["city"] == "C")
+        )
+
+    found = offers(accepts)
+    assert found and all(
+        accepts(ROW | each) and set(each) == {"age", "income", "plan", "city"} for each in found
+    )
+    assert found[0]["age"] == 41
+
+
+def test_a_value_of_few_rows_can_be_kept_back():
+    table = X.assign(city=["Z"] * 2 + [*X["city"][2:]])
+
+    def model(rows):
+        return (rows["city"] == "Z") | (rows["income"] > 89_500)
+
+    assert {"city": "Z"} in offers(model, table=table)
+    assert all(
+        not 0 < (table[name] == value).sum() < 5
+        for each in offers(model, table=table, min_rows=5)
+        for name, value in each.items()
+    )
+
+
+def test_no_change_describes_a_customer_who_cannot_exist():
+    table, _ = customers(800)
+
+    def leaves(rows):
+        return (
+            (rows["internet"] != "No")
+            & (rows["bill"] > 40)
+            & (rows["region"] != "West")
+            & (rows["years"] < 30)
+        )
+
+    row = table[leaves(table) & (table["age"] < 40)].iloc[0].to_dict()
+    found = Explainer(leaves, table).counterfactuals(row)
+    new = pd.DataFrame([row | each.changes for each in found])
+    assert {each.parts[0][0] for each in found if len(each.parts) == 1} >= {"internet", "region code"}
+    assert (new["bill"] <= 40).any() and not leaves(new).any()
+    assert ((new["internet"] == "No") == (new["support"] == "No internet")).all()
+    assert (new["region"] == new["region code"].map({10: "North", 20: "South", 30: "West"})).all()
+    assert np.allclose(new["bill"], new["line fee"] + new["extras"])
+    assert (new["years"] <= new["age"] - 18).all()
+    assert not any("bill" in each for each in offers(leaves, row, table, locked=["bill"]))
 
 
 def test_two_changes_are_offered_where_one_is_not_enough():
