@@ -1,5 +1,5 @@
 """The numbers of the Learn page. Each lesson builds the very cases that it links to, and walks them."""
 
-from .walks import MADE_UP, Walk
+from .walks import Walk
 
-__all__ = ["MADE_UP", "Walk"]
+__all__ = ["Walk"]

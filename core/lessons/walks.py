@@ -11,8 +11,6 @@ from lazypath.core.estimators import PathClassifier, Setup
 from lazypath.core.trace import Candidate, Trace
 from lazypath.core.workspace import Case, Instance, Source
 
-MADE_UP = " (made up for a lesson)"
-
 
 @dataclass(frozen=True)
 class Walk:
@@ -53,4 +51,4 @@ def made_up(title: str, frame: pd.DataFrame) -> Source:
     *attributes, target = frame.columns
     types = tuple((name, "nominal") for name in frame.columns)
     options = ReadOptions(target=target, id_column="", keep=tuple(attributes), header_row=1, types=types)
-    return Source(title + MADE_UP, frame.to_csv(index=False).encode(), options=options)
+    return Source(f"{title} (made up for a lesson)", frame.to_csv(index=False).encode(), options=options)

@@ -29,7 +29,8 @@ class Source:
     """A sample, by its name alone; or a file's name and bytes, with `names` for a C4.5 pair. Never a path.
 
     An edited table has the `original` that it came from. A workspace does not store that. With a `model`,
-    the table is read for it. A workspace stores only its name.
+    the table is read for it. A workspace stores only its name. The app gives each table that it opens an
+    `identity`, since names repeat. That is not stored either.
     """
 
     name: str
@@ -38,6 +39,7 @@ class Source:
     options: ReadOptions = field(default_factory=ReadOptions)
     original: "Source | None" = field(default=None, compare=False)
     model: NamedModel | None = None
+    identity: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         if self.data is None and self.name not in SAMPLES:

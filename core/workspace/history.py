@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.data.reading.roles.classes import USUAL_CUT, class_name
@@ -11,8 +12,19 @@ from lazypath.core.data.reading.roles.guessing import is_measured
 from lazypath.core.data.reading.spellings import find
 
 from .case import Case, Source, costs_for
+from .letter_wording import LetterWording
 
 _ABOUT_CLASSES = ("amount", "cut_target", "merge_classes", "drop_classes")
+
+
+class Work(NamedTuple):
+    """What would take the user effort to enter again. `second` is the second file's fingerprint."""
+
+    costs: Costs | None
+    limits: ChangeLimits
+    wording: LetterWording
+    second: str | None
+    options: ReadOptions
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,12 @@ class TableHistory:
     costs: Costs | None = None
     costs_on: bool = False
     readings: Mapping[tuple[str | None, str], ReadOptions] = field(default_factory=dict)
+
+    @property
+    def work(self) -> Work:
+        case = self.case
+        second = case.second.fingerprint if case.second else None
+        return Work(self.costs, case.limits, case.wording, second, case.source.options)
 
     def after(self, case: Case, table: Table) -> "TableHistory":
         """With `case` as the latest. `table` is its source, read."""

@@ -3,17 +3,20 @@
 A click or a poll also carries an address, but that one is out of date whenever replies are late.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from lazypath.core.errors import InputError
+from lazypath.core.samples import SAMPLES
 from lazypath.core.workspace import Case, Instance, from_query, to_query
 
 from . import internals, state
+from .open_tables import LAUNCHED
 from .table_picker import open_at_launch
 
-# No link can hold a visitor's own table, so its address has the table's number in this session. 0 is the server's.
+# No link can hold a visitor's own table, so its address has the table's mark in this session. So has that of
+# a sample which is open for a second time, from a lesson or a workspace.
 _OWN = "own"
 _GONE = (
     "Your own table is no longer open. A file is kept only in the server's memory, and only for the browser tab "
@@ -25,8 +28,7 @@ _GONE = (
 @dataclass
 class _Address:
     written: dict[str, str] | None = None
-    tables: list[str | None] = field(default_factory=lambda: [None])  # their keys, by number
-    start: str = state.OPENING  # the table that an address without one stands for
+    start: str = state.OPENING  # the mark of the table that an address without one stands for
 
 
 def _address() -> _Address:
@@ -47,44 +49,64 @@ def follow() -> None:
     try:
         linked = from_query(given)
         if arriving and linked is None and open_at_launch():
-            address.start = address.tables[0] = state.table_key(state.case().source)
-        if linked is not None:
+            address.start = LAUNCHED
+            state.tables().marks[LAUNCHED] = state.table_key(state.case().source)
+        if linked is not None and arriving:
             state.open_case(linked)
-        elif _OWN in given:
-            _open_own(given)
-        elif not arriving:
-            state.open_table(address.start)
+        elif linked is not None:
+            _return_to_sample(linked, given)
+        elif arriving and given.get(_OWN) in SAMPLES:
+            state.notify(_GONE)  # a sample with a second file
+        elif _OWN in given or not arriving:
+            _return_to(given.get(_OWN, address.start), given)
     except (InputError, MemoryError) as fault:
         state.report(fault)
 
 
-def _open_own(given: dict[str, str]) -> None:
-    key = {str(number): each for number, each in enumerate(_address().tables)}.get(given[_OWN])
-    if key is None or key not in (*state.own_cases(), state.table_key(state.case().source)):
+def _return_to_sample(linked: Case, given: dict[str, str]) -> None:
+    """The address belongs to the sample itself, to a copy of it, or to a table that has been edited since."""
+    mark, sample = given.get(_OWN, linked.source.name), linked.source.sample
+    key = state.tables().marks.get(mark, "")
+    left = state.tables().own().get(key)
+    if key == linked.source.name:
+        state.open_case(linked)
+    elif left and left.source.sample is sample:
+        state.open_case(replace(linked, source=replace(linked.source, identity=key)))
+    elif left and left.source.original and left.source.original.sample is sample:
+        _return_to(mark, given)
+    else:
+        state.open_lesson(linked)  # which was closed when it was left
+
+
+def _return_to(mark: str, given: dict[str, str]) -> None:
+    key = state.tables().marks.get(mark)
+    if key is None or not (key in SAMPLES or key in state.tables().own()):
         state.notify(_GONE)
         return
     state.open_table(key)
     row, now = given.get("row", ""), state.case().instance
     if row.isdecimal() and not (now.in_table and now.row == int(row) - 1):
-        state.set_instance(Instance(int(row) - 1))
+        # An edit may have deleted rows since.
+        state.set_instance(Instance(min(int(row), len(state.view().table.frame)) - 1))
 
 
 def _is_on(text: str) -> bool:
     return text.lower() not in ("0", "false", "no")
 
 
-def _own_query(case: Case) -> dict[str, str]:
-    tables, key, instance = _address().tables, state.table_key(case.source), case.instance
-    if key not in tables:
-        tables.append(key)
-    row = {"row": str((instance.row or 0) + 1)} if instance.in_table else {}
-    return {_OWN: str(tables.index(key)), **row}
+def _query(case: Case) -> dict[str, str]:
+    query, mark = to_query(case), state.tables().mark(state.table_key(case.source))
+    if query and mark in SAMPLES:
+        return query
+    if not query and case.instance.in_table:
+        query = {"row": str((case.instance.row or 0) + 1)}
+    return {_OWN: mark, **query}
 
 
 def write(with_tab: bool = True) -> None:
     """A fragment that changes the row, the step or the tab calls this too."""
     address, view = _address(), state.view()
-    query = to_query(view.case) or _own_query(view.case)
+    query = _query(view.case)
     if with_tab and (tab := st.session_state.get(state.TAB)):
         query["tab"] = tab
     if view.present:

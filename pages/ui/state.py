@@ -10,7 +10,6 @@ a page's body, inside `widgets.showing_errors()` and followed by `st.rerun()`.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import count
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -22,7 +21,6 @@ from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.errors import OUT_OF_MEMORY, InputError
 from lazypath.core.estimators import Setup
 from lazypath.core.inspection.prices import early_stop
-from lazypath.core.lessons import MADE_UP
 from lazypath.core.samples import SAMPLES, Suggestion
 from lazypath.core.workspace import Case, Instance, LetterWording, Source
 from lazypath.core.workspace.case import costs_for
@@ -30,11 +28,11 @@ from lazypath.core.workspace.history import TableHistory, unedited, without_abse
 
 from .cache import HANDOUT, Store, private_store
 from .navigation import script
+from .open_tables import FILE, LESSON, WORKSPACE, OpenTables, from_lesson, table_key
 from .view import View
 
 OPENING = "weather"
 TAB = "explain-tab"
-_FILE = "file:"
 _MOST_OWN = 10  # each holds its file's bytes
 
 
@@ -47,7 +45,7 @@ class Report(NamedTuple):
 class _Visit:
     case: Case = field(default_factory=lambda: Case.suggested(OPENING))
     store: Store = field(default_factory=private_store)
-    tables: dict[str, TableHistory] = field(default_factory=dict)  # by `table_key`, the latest last
+    tables: OpenTables = field(default_factory=OpenTables)
     attachments: dict[str, dict[str, Source]] = field(default_factory=dict)
     refused: Source | None = None
     report: Report | None = None
@@ -63,15 +61,14 @@ def _visit() -> _Visit:
     return st.session_state["visit"]
 
 
-def table_key(source: Source) -> str:
-    """A sample's name, or a name for a file that no sample has."""
-    return source.name if source.sample else _FILE + source.name
+def tables() -> OpenTables:
+    return _visit().tables
 
 
 def _history() -> TableHistory:
     """The open table's."""
     now = case()
-    if known := _visit().tables.get(table_key(now.source)):
+    if known := tables().histories.get(table_key(now.source)):
         return replace(known, case=now)
     return TableHistory(now).after(now, view().table)
 
@@ -99,17 +96,17 @@ def view() -> View:
 
 def open_case(new: Case, history: TableHistory | None = None) -> None:
     """Every other change goes through this one. `history` takes the place of the one that the table has."""
-    visit, key = _visit(), table_key(new.source)
+    visit, histories = _visit(), tables().histories
     trial = View(new, visit.store)
     _ = trial.second, trial.trace
-    if not visit.case.source.name.endswith(MADE_UP):
-        visit.tables[table_key(visit.case.source)] = _history()
-    known = visit.tables.pop(key, None)
+    if not (new.source.sample or new.source.identity):
+        new = replace(new, source=tables().as_new(new.source))
+    tables().keep(_history())
+    history = history or histories.get(table_key(new.source)) or TableHistory(new)
     visit.case, visit.refused = new, None
-    if not new.source.name.endswith(MADE_UP):
-        visit.tables[key] = (history or known or TableHistory(new)).after(new, trial.table)
-    if len(own := own_cases()) > _MOST_OWN:
-        oldest = visit.tables.pop(next(iter(own))).case.source.name
+    tables().keep(history.after(new, trial.table))
+    if len(own := tables().own()) > _MOST_OWN:
+        oldest = histories.pop(next(iter(own))).case.source.title
         notify(f"{oldest} was closed, because only {_MOST_OWN} of your own tables can be open at once.")
 
 
@@ -117,7 +114,6 @@ def open_in(page: str, new: Case | None = None, *, tab: str | None = None, **cha
     """Go to "explain" (on a `tab`, by its name in links) or another page, with a case or changes to this one.
 
     open_in("compare", instance=Instance(row, leave_out=held.left_out(row)), rivals=(Setup("c45"),))
-    open_in("explain", Case(Source("parcels"), Setup(options={"criterion": "info-gain"}), Instance(13)))
     """
     open_case(replace(new or replace(case(), step=0), **changes))
     st.session_state[TAB] = tab
@@ -128,16 +124,18 @@ def open_table(key: str) -> None:
     """Come back to a table as it was left, or open a sample for the first time."""
     if key == table_key(case().source):
         return
-    if known := _visit().tables.get(key):
+    if known := tables().histories.get(key):
         open_case(known.case)
-    elif not key.startswith(_FILE):
+    elif key in SAMPLES:
         open_case(Case.suggested(key))
 
 
 def suggested(sample: str, suggestion: Suggestion) -> Case:
     """A sample's suggestion, with the costs, reading options and files that the visitor has given that sample."""
     new = Case.suggested(sample, suggestion)
-    history = _history() if sample == table_key(case().source) else _visit().tables.get(sample)
+    source = case().source
+    is_open = source.sample is SAMPLES[sample] and not from_lesson(source)
+    history = _history() if is_open else tables().histories.get(sample)
     if history is None:
         return new
     old, usual = history.case, View(new, _visit().store).table
@@ -157,11 +155,23 @@ def open_file(source: Source) -> None:
     """Open a user's own table at its first row. If it cannot be used, it is kept as `refused()`."""
     try:
         table = read(source)
-        new = Case(source, choose_setup(table))
-        open_case(new.fitted_to(table), TableHistory(new))
+        open_beside(Case(source, choose_setup(table)).fitted_to(table), FILE)
     except InputError:
         _visit().refused = source
         raise
+
+
+def open_beside(new: Case, origin: str) -> None:
+    """Open a case that comes from outside as a table of its own, so that it replaces nothing."""
+    open_case(tables().untouched(new) or replace(new, source=tables().as_new(new.source, origin)))
+
+
+def open_workspace(new: Case) -> None:
+    open_beside(new, WORKSPACE)
+
+
+def open_lesson(new: Case) -> None:
+    open_beside(new, LESSON)
 
 
 def read(source: Source) -> Table:
@@ -180,7 +190,7 @@ def forget_refused() -> None:
 
 def own_cases() -> dict[str, Case]:
     """The visitor's own tables as they were left, by `table_key`."""
-    return {key: each.case for key, each in _visit().tables.items() if key.startswith(_FILE)}
+    return {key: each for key, each in tables().own().items() if not each.source.sample}
 
 
 def attachments(purpose: str) -> dict[str, Source]:
@@ -191,14 +201,15 @@ def attachments(purpose: str) -> dict[str, Source]:
 def has_uploads() -> bool:
     """Whether the end of the session would lose a file. The one that the server was started on is not lost."""
     visit = _visit()
-    own = any(not HANDOUT.peek(each.source.fingerprint) for each in own_cases().values())
+    files = (each.source for each in own_cases().values() if not from_lesson(each.source))
+    own = any(not HANDOUT.peek(source.fingerprint) for source in files)
     return own or visit.case.second is not None or any(visit.attachments.values())
 
 
-def unused_name(name: str) -> str:
-    """`name`, with a number if one of the visitor's tables has it already."""
-    names = (f"{name} {number}" if number > 1 else name for number in count(1))
-    return next(each for each in names if _FILE + each not in _visit().tables)
+def key_for_table(name: str) -> str:
+    """A widget's key, under which each table and sheet keeps its own entry. An edit does not lose the entry."""
+    file = case().source.original or case().source
+    return f"{name}-{table_key(file)}-{read(file).options.sheet or ''}"
 
 
 def set_source(source: Source, instance: Instance | None = None) -> None:
@@ -214,7 +225,7 @@ def set_source(source: Source, instance: Instance | None = None) -> None:
     if history.costs_on:
         priced = [replace(each, costs=history.costs) for each in (new.setup, *new.rivals)]
         new = replace(new, setup=priced[0], rivals=tuple(priced[1:]))
-    if known := _visit().tables.get(table_key(source)):
+    if known := tables().histories.get(table_key(source)):
         history = replace(history, readings=known.readings)
     open_case(new.fitted_to(table), history)
 
@@ -222,21 +233,23 @@ def set_source(source: Source, instance: Instance | None = None) -> None:
 def undo_edits(instance: Instance | None = None) -> None:
     """Return to the file that the open table was edited from, and close the edited one."""
     source = case().source
-    if source.original:
-        set_source(unedited(source, read(source.original)), instance)
-        del _visit().tables[table_key(source)]
+    if source.original is None:
+        return
+    restored = unedited(source, read(source.original))
+    if tables().original_has_own_work(source):
+        restored = tables().as_new(restored)
+    set_source(restored, instance)
+    tables().close_in_favour_of(table_key(source), table_key(restored))
 
 
 def sheet_as_left(sheet: str) -> Case | Source | None:
     """A sheet of the open workbook that was open before: its edited copy's case, or else how it was read."""
     book = case().source.original or case().source
     for each in reversed(own_cases().values()):
-        if (original := each.source.original) and (original.data, original.options.sheet) == (
-            book.data,
-            sheet,
-        ):
+        original = each.source.original
+        if original and table_key(original) == table_key(book) and original.options.sheet == sheet:
             return each
-    history = _visit().tables.get(table_key(book))
+    history = tables().histories.get(table_key(book))
     options = history.options_for_sheet(sheet) if history else None
     return replace(book, options=options) if options else None
 

@@ -31,12 +31,9 @@ _MODEL = Cache(1)
 
 def table_picker(view: View, with_target: bool) -> None:
     """Without the column to predict where the page asks for it."""
-    own, table = state.own_cases(), view.table
-    titles = {key: terminal(own[key].source.name) for key in sorted(own)}
+    table, chosen = view.table, state.table_key(view.source)
+    titles = {key: terminal(title) for key, title in state.tables().titles().items()}
     titles |= {name: sample.title for name, sample in SAMPLES.items()}
-    # A lesson's table is listed only while it is open.
-    chosen = state.table_key(view.source)
-    titles.setdefault(chosen, terminal(view.source.name))
     mirror(
         st.selectbox,
         "Table",
@@ -86,7 +83,7 @@ def _paste() -> None:
 
 
 def _open_pasted() -> None:
-    open_upload(Source(state.unused_name("Pasted cells"), st.session_state["pasted"].encode()))
+    open_upload(Source("Pasted cells", st.session_state["pasted"].encode()))
 
 
 def _open_files(files: dict[str, bytes]) -> None:
@@ -112,7 +109,7 @@ def _given(files: dict[str, bytes]) -> Source | Case:
 def _open(given: Source | Case) -> None:
     if isinstance(given, Case):
         with _opening("The workspace"):
-            state.open_case(_with_launched_model(given))
+            state.open_workspace(_with_launched_model(given))
     else:
         with _opening(given.name):
             open_upload(given)

@@ -92,6 +92,14 @@ def test_a_price_outlasts_the_switch_and_another_table(open_app):
     assert app.toggle("use-costs").set_value(True).run().case.setup.costs.tests == {"outlook": 2.5}
 
 
+def test_an_edit_of_one_cost_grid_leaves_the_other_its_key(open_app):
+    app = open_app(tab="costs")
+    keys = [grid.proto.id for grid in app.dataframe[:2]]
+    edit(edit(app, 1, 0, "Price", "3"), 1, 0, "Price", "4")
+    assert [grid.proto.id for grid in app.dataframe[:2]] == keys
+    assert app.press("Clear the costs").dataframe[1].proto.id != keys[1]
+
+
 def test_a_price_that_could_mean_two_things_is_refused(open_app):
     app = edit(open_app(tab="costs"), 1, 0, "Price", "1,250")
     assert "could be 1250 or 1.250" in app.words and app.case.setup.costs is None

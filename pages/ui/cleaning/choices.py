@@ -106,7 +106,7 @@ def _errors(view: View) -> dict[str, Any]:
     text = st.text_area(
         "Write one on each line. A value that differs from the most common one in its group is an error.",
         placeholder="postcode -> city\nmake, model -> doors",
-        key=f"cleaning-dependencies-{view.source.name}",
+        key=f"cleaning-dependencies-{state.table_key(view.source)}",
         **_KEEP,
     )
     st.caption(markdown(f"Columns: {listed(names, 30)}."))
@@ -117,8 +117,9 @@ def _errors(view: View) -> dict[str, Any]:
 def _copy(view: View) -> Source | None:
     """A copy belongs to the table that was open when it came."""
     label = "The open table is the dirty one. Give the same rows without errors."
-    uploader(label, key="cleaning-copy-file", on_files=partial(_keep_copy, view.source.name))
-    if (copy := state.attachments(_COPIES).get(view.source.name)) is None:
+    table = state.table_key(view.source)
+    uploader(label, key="cleaning-copy-file", on_files=partial(_keep_copy, table))
+    if (copy := state.attachments(_COPIES).get(table)) is None:
         return None
     st.caption(markdown(f"Clean copy: {copy.name}"))
     return copy

@@ -23,11 +23,11 @@ _UNANSWERED = "data-unanswered"
 
 def open_upload(source: Source) -> None:
     state.open_file(source)
-    st.session_state[_UNANSWERED] = source.name
+    st.session_state[_UNANSWERED] = state.table_key(state.case().source)
 
 
 def unanswered(view: View) -> bool:
-    return not (view.present or view.sample) and st.session_state.get(_UNANSWERED) == view.source.name
+    return not view.present and st.session_state.get(_UNANSWERED) == state.table_key(view.source)
 
 
 def ask_after_upload(view: View, asking: bool) -> None:

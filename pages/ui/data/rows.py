@@ -16,7 +16,7 @@ from lazypath.core.report.common.escape import html
 from lazypath.core.report.common.frames import unused
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.path import verdict_wording
-from lazypath.core.workspace import Case, Instance
+from lazypath.core.workspace import Case, Instance, Source
 from lazypath.pages.ui import state
 from lazypath.pages.ui.explain.rows import page_of, row_grid
 from lazypath.pages.ui.navigation import script
@@ -34,7 +34,7 @@ class _Draft:
     grid: Version
     start: Case
     table: Table
-    name: str  # of the edited table
+    key: str  # of the edited table
     instance: Instance  # the row that Undo returns to, if rows were deleted
 
 
@@ -69,16 +69,12 @@ def _preview(view: View) -> None:
 
 
 def _editor(view: View) -> None:
-    draft, grid = st.session_state.get(_DRAFT), editor_version("cells", view.source.fingerprint)
+    draft, grid = st.session_state.get(_DRAFT), editor_version("cells", _about(view.source))
     if draft is None or draft.grid is not grid:
-        going_on = draft is not None and view.source.original and draft.name == view.source.name
-        name = (
-            view.source.name
-            if view.source.original
-            else state.unused_name(view.source.edited_name(view.table))
-        )
-        instance = draft.instance if draft and going_on else view.instance
-        draft = st.session_state[_DRAFT] = _Draft(grid, view.case, view.table, name, instance)
+        source = view.source
+        key = source.identity if source.original else state.tables().new_key(source.edited_name(view.table))
+        instance = draft.instance if draft and draft.key == key else view.instance
+        draft = st.session_state[_DRAFT] = _Draft(grid, view.case, view.table, key, instance)
     st.caption("Double-click a cell to change it. Add a row at the bottom, or tick rows to delete them.")
     cells = draft.table.all_columns
     numbers = [name for name in cells if kind_of(cells[name]) == "numeric"]
@@ -112,6 +108,10 @@ def _editor(view: View) -> None:
             st.button("Undo these edits", icon=":material/undo:", on_click=undo)
 
 
+def _about(source: Source) -> tuple[str, str]:
+    return state.table_key(source), source.fingerprint
+
+
 def _take(draft: _Draft, edits: Mapping[str, Any]) -> None:
     # The grid starts afresh after a refusal, and after a deletion, which renumbers the rows.
     draft.grid.about, deleted = None, edits["deleted_rows"]
@@ -121,8 +121,8 @@ def _take(draft: _Draft, edits: Mapping[str, Any]) -> None:
     instance = draft.start.instance
     if instance.in_table and instance.row is not None and deleted:
         instance = Instance(instance.row - sum(row < instance.row for row in deleted))
-    state.set_source(replace(draft.start.source.edited(draft.table, cells), name=draft.name), instance)
-    draft.grid.about = None if deleted else state.case().source.fingerprint
+    state.set_source(replace(draft.start.source.edited(draft.table, cells), identity=draft.key), instance)
+    draft.grid.about = None if deleted else _about(state.case().source)
 
 
 def _by_name(table: Table, typed: Mapping[str, Any]) -> dict[str, Any]:

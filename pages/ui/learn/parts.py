@@ -33,6 +33,8 @@ def path(walk: Walk, title: str) -> None:
 
 
 def link(case: Case, label: str = "Open this case in Explain", tab: str | None = None) -> None:
+    """The lesson's table opens beside the visitor's, also where both are the same sample."""
     if st.button(label, icon=":material/route:"):
         with showing_errors():
-            state.open_in("explain", case, tab=tab)
+            state.open_lesson(case)
+            state.open_in("explain", tab=tab)

@@ -11,7 +11,7 @@ from lazypath.core.lessons.publishing import Lesson, instances_in, usual_instanc
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.export.formats import file_stem
 from lazypath.core.report.lessons.published import contents_sentences, lesson_html
-from lazypath.pages.ui import jobs
+from lazypath.pages.ui import jobs, state
 from lazypath.pages.ui.amounts import needs_classes
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import download, showing_errors
@@ -33,7 +33,7 @@ def draw(view: View) -> None:
             "Rows",
             placeholder="The open row and a few others",
             help="Write numbers and ranges such as 3, 7-9, or write all.",
-            key="lesson-rows",
+            key=state.key_for_table("lesson-rows"),
             **KEEP,
         )
         names = st.multiselect(
@@ -45,11 +45,16 @@ def draw(view: View) -> None:
             **KEEP,
         )
         title = st.text_input(
-            "Title of the lesson", placeholder=view.source.title, key="lesson-title", **KEEP
+            "Title of the lesson",
+            placeholder=view.source.title,
+            key=state.key_for_table("lesson-title"),
+            **KEEP,
         )
     with st.container(horizontal=True, gap="medium"):
         guess = st.checkbox("Open with the answers hidden", key="lesson-guess", **KEEP)
-        list_rows = st.checkbox("List the training rows at each step", key="lesson-list-rows", **KEEP)
+        list_rows = st.checkbox(
+            "List the training rows at each step", key=state.key_for_table("lesson-list-rows"), **KEEP
+        )
     with showing_errors():
         table, open_row = view.table, [] if view.instance.second else [view.instance]
         instances = instances_in(rows, table) or (*open_row, *usual_instances(view.source, table))

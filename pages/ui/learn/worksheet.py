@@ -1,7 +1,5 @@
 """A worksheet and its answer key for the open table and row."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from lazypath.core.criteria import CRITERIA
@@ -15,9 +13,10 @@ from lazypath.pages.ui.amounts import needs_classes
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import action, download, mirror, showing_errors
 
-from .parts import ask, link
+from .parts import KEEP, ask
 
 _SHEETS = {"Worksheet": False, "Answer key": True}
+_CRITERION = "worksheet-criterion"  # the sidebar's, until one is chosen here
 
 
 def draw(view: View) -> None:
@@ -34,7 +33,7 @@ def draw(view: View) -> None:
         st.info(markdown(f"{fault} Open a smaller one in the sidebar."), icon=":material/info:")
         st.button("Use the weather table", on_click=action(state.open_table, "weather"))
         return
-    setup = by_hand(view.setup)
+    setup = by_hand(view.setup, st.session_state.get(_CRITERION))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         mirror(
             st.number_input,
@@ -54,13 +53,13 @@ def draw(view: View) -> None:
             format_func=lambda name: CRITERIA[name].title,
             key="sheet-criterion",
             value=setup.options["criterion"],
-            on_change=lambda name: state.set_setup(by_hand(view.setup, name)),
+            on_change=lambda name: st.session_state.update({_CRITERION: name}),
             width=280,
         )
         title = st.text_input(
-            "Title", placeholder=view.source.title, key="sheet-title", persist_state="session"
+            "Title", placeholder=view.source.title, key=state.key_for_table("sheet-title"), **KEEP
         )
-    if setup.settings != view.setup.settings:
+    if by_hand(view.setup).settings != view.setup.settings:
         st.caption("A worksheet is always the plain lazy walk, so the method's other options are left out.")
     with showing_errors():
         sheet = view.cached(
@@ -75,7 +74,8 @@ def draw(view: View) -> None:
                 file = f"{name.lower().replace(' ', '-')}.html"
                 label = f"Download the {name.lower()}"
                 download(label, page, file, "text/html")
-            link(replace(view.case, setup=setup, step=0))
+            if st.button("Open this case in Explain", icon=":material/route:"):
+                state.open_in("explain", setup=setup)
         shown = st.segmented_control(
             "Preview",
             list(_SHEETS),

@@ -37,11 +37,16 @@ def draw(view: View, *, cleaning: bool = False) -> None:
     costs = state.entered_costs() or Costs()
     classes = view.classes
     attributes = [str(name) for name in view.table.X.columns]
-    matrix, prices = price_lists.matrix_frame(costs, classes), price_lists.prices_frame(costs, attributes)
+
+    def matrix(costs: Costs) -> pd.DataFrame:
+        return price_lists.matrix_frame(costs, classes)
+
+    def prices(costs: Costs) -> pd.DataFrame:
+        return price_lists.prices_frame(costs, attributes)
 
     _presets(view)
     st.markdown("**Cost matrix.** Each row is the predicted class, and each column is the actual class.")
-    _grid(view, "matrix", matrix, lambda old, edits: price_lists.matrix_edited(old, classes, edits), {})
+    _grid("matrix", matrix, lambda old, edits: price_lists.matrix_edited(old, classes, edits), {})
     with st.container():
         if not cleaning:
             _min_node(view)
@@ -53,13 +58,11 @@ def draw(view: View, *, cleaning: bool = False) -> None:
         name: {"help": text, "width": 108} if more or name == "Price" else None
         for name, text in _HELP.items()
     }
-    _grid(
-        view, "tests", prices, lambda old, edits: price_lists.prices_edited(old, attributes, edits), columns
-    )
+    _grid("tests", prices, lambda old, edits: price_lists.prices_edited(old, attributes, edits), columns)
     with st.container():
         if more:
             _resources(costs)
-    _files(costs, matrix, prices)
+    _files(costs, matrix(costs), prices(costs))
 
 
 def _presets(view: View) -> None:
@@ -72,8 +75,12 @@ def _presets(view: View) -> None:
         )
     elif not view.costs:
         note = "No costs are set, so every mistake costs 1 and every test is free. Edit any cell."
+    elif sample and view.costs == published:
+        note = sample.costs_note
+    elif state.tables().has_lessons_costs(view.source):
+        note = "These are the lesson's costs. To return to yours, choose your table in the sidebar."
     else:
-        note = sample.costs_note if sample and view.costs == published else "These costs are your own."
+        note = "These costs are your own."
     markup.heading("What do mistakes and tests cost?", note)
     with st.container(horizontal=True):
         if published and view.costs != published:
@@ -100,14 +107,27 @@ def _resources(costs: Costs) -> None:
 
 
 def _grid(
-    view: View, name: str, frame: pd.DataFrame, edited: Callable[[Costs, Any], Costs], columns: dict[str, Any]
+    name: str,
+    cells_of: Callable[[Costs], pd.DataFrame],
+    edited: Callable[[Costs, Any], Costs],
+    columns: dict[str, Any],
 ) -> None:
-    """Its key stays after an edit that was taken, which keeps the cursor where it is.
+    """Its key stays until something else changes its own cells. A new key would lose the cursor, and any edit
+    that is on its way.
 
     Numbers are edited as text, because the browser's own number cells drop a decimal comma.
     """
-    table, numbers = view.source.fingerprint, list(frame.select_dtypes("number"))
-    version = editor_version(f"prices-{name}", (table, state.entered_costs()))
+
+    def table_now() -> tuple[str, str]:
+        source = state.case().source
+        return state.table_key(source), source.fingerprint
+
+    def cells_now() -> pd.DataFrame:
+        return cells_of(state.entered_costs() or Costs())
+
+    table, frame = table_now(), cells_now()
+    numbers = list(frame.select_dtypes("number"))
+    version = editor_version(f"prices-{name}", (table, frame.to_csv()))
 
     def read(old: Costs, edits: Mapping[int, Mapping[str, Any]]) -> Costs:
         def cell(row: int, heading: str, text: Any) -> Any:
@@ -120,10 +140,9 @@ def _grid(
         return edited(old, cells)
 
     def take(edits: Mapping[str, Any]) -> None:
-        if state.case().source.fingerprint == table:
-            version.about = (
-                (table, state.entered_costs()) if _change(name, read, edits["edited_rows"]) else None
-            )
+        if table_now() == table:
+            taken = _change(name, read, edits["edited_rows"])
+            version.about = (table, cells_now().to_csv()) if taken else None
 
     texts = {each: frame[each].map(cell_text, na_action="ignore").astype("string") for each in numbers}
     config: dict[str, Any] = {frame.columns[0]: st.column_config.Column(pinned=True)}
