@@ -25,6 +25,8 @@ from .trace import Candidate as Candidate
 from .trace import Condition as Condition
 from .trace import Event as Event
 from .trace import Fidelity as Fidelity
+from .trace import Reason as Reason
 from .trace import Receipt as Receipt
+from .trace import Risk as Risk
 from .trace import Step as Step
 from .trace import Trace as Trace

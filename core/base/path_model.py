@@ -292,7 +292,7 @@ class PathModel:
         X : DataFrame, array, sparse matrix or list of dict
             The rows, as for `predict`.
         with_paths : bool, default=False
-            Whether to keep the conditions of each path.
+            Whether to keep the conditions of each path, and to give each row its reasons.
 
         Returns
         -------
@@ -324,7 +324,10 @@ class PathModel:
     def _outcomes_of(self, instances: Rows, with_paths: bool = False) -> Outcomes:
         step = max(1, _BATCH // (self.n_features_in_ * len(self._data.count_names)))
         batches = (instances.pick(slice(start, start + step)) for start in range(0, len(instances), step))
-        return Outcomes.joined([self._model.outcomes(batch, with_paths) for batch in batches])
+        return Outcomes.joined([self._batch_outcomes(batch, with_paths) for batch in batches])
+
+    def _batch_outcomes(self, instances: Rows, with_paths: bool) -> Outcomes:
+        return self._model.outcomes(instances, with_paths)
 
     def _explain(self, instance: Rows, force: Mapping[int, str]) -> Trace:
         trace = self._model.explain(

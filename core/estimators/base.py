@@ -1,5 +1,6 @@
 """What all estimators share, and what the classifiers add: labels, probabilities and costs."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,18 +9,40 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from lazypath.core.algorithms.lazy import Model
+from lazypath.core.algorithms.lazy import Model, Outcomes
 from lazypath.core.base import PathModel
 from lazypath.core.base.options import COSTS, Constraint
+from lazypath.core.base.risk import Interest, assess_outcomes, assess_trace, usual_interest
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.binned import BinnedData, bin_dataset
 from lazypath.core.data.dataset import Dataset, Rows, learn_dataset
 from lazypath.core.errors import InputError, Option
+from lazypath.core.trace import Trace
 
 
 class PathEstimator(BaseEstimator, PathModel):
     """A `PathModel` that follows scikit-learn's conventions."""
+
+    # It is not a parameter, since it changes nothing that is learned. A `MethodPredictor` sets it.
+    _interest: Interest | None = None
+
+    def __sklearn_clone__(self) -> Self:
+        other = super().__sklearn_clone__()
+        if self._interest:
+            other._interest = self._interest
+        return other
+
+    def _interest_in_use(self) -> Interest:
+        return self._interest or usual_interest(self._table.class_names, np.bincount(self._table.y))
+
+    def _batch_outcomes(self, instances: Rows, with_paths: bool) -> Outcomes:
+        found = super()._batch_outcomes(instances, with_paths)
+        return assess_outcomes(found, instances, self._data, self._interest_in_use())
+
+    def _explain(self, instance: Rows, force: Mapping[int, str]) -> Trace:
+        trace = super()._explain(instance, force)
+        return assess_trace(trace, self._table, self._data.classes, self._interest_in_use())
 
     def _options(self) -> dict[str, Any]:
         return self.get_params(deep=False)

@@ -5,6 +5,7 @@ from .conditions import SIGNS, WORDS, Condition, merged, rule_text
 from .fidelity import Fidelity
 from .neighbors import Neighbor, NeighborSummary
 from .receipt import Purchase, Receipt
+from .risk import Reason, Risk
 from .serialization import Frozen
 from .steps import Branch, Candidate, Curve, Event, Histogram, Step
 from .trace import Legend, Member, Trace
@@ -26,7 +27,9 @@ __all__ = [
     "Neighbor",
     "NeighborSummary",
     "Purchase",
+    "Reason",
     "Receipt",
+    "Risk",
     "Step",
     "Trace",
     "amount_text",

@@ -238,6 +238,8 @@ class Step:
         Whether the caller chose the test.
     amounts : Distribution or None
         The amounts of the rows, if the target is an amount.
+    mean_score : float or None
+        The mean of the scores that a user's model gives the rows, if it gives any.
 
     Examples
     --------
@@ -257,6 +259,7 @@ class Step:
     joined: float = 0
     forced: bool = False
     amounts: Distribution | None = field(default=None, metadata={"optional": True})
+    mean_score: float | None = field(default=None, metadata={"optional": True})
 
     def __repr__(self) -> str:
         chosen = str(self.chosen) if self.chosen else None

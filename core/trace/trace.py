@@ -13,6 +13,7 @@ from .conditions import Condition, merged, rule_text
 from .fidelity import Fidelity
 from .neighbors import Neighbor, NeighborSummary
 from .receipt import Receipt
+from .risk import Reason, Risk
 from .serialization import Frozen, from_plain, to_plain
 from .steps import Event, Step
 
@@ -109,6 +110,11 @@ class Trace:
         the model's labels.
     unit : str
         The currency sign, percent sign or other unit of an amount.
+    risk : Risk or None
+        The class of interest, and how the `score` compares with the table's. The paths of a vote have none.
+    reasons : tuple of Reason
+        What raises and what lowers the `score`, with the largest effect first. They come from a user's model if
+        it can be called, and are otherwise the path's own steps.
     too_few_cases : bool
         Whether the guided walk had too few cases to tell a real pattern from chance. A rule is then only a
         guess, and the stop "no_signal" does not show that there is no pattern.
@@ -147,6 +153,18 @@ class Trace:
     fidelity: Fidelity | None = field(default=None, metadata={"optional": True})
     unit: str = field(default="", metadata={"optional": True})
     too_few_cases: bool = field(default=False, metadata={"optional": True})
+    risk: Risk | None = field(default=None, metadata={"optional": True})
+    reasons: tuple[Reason, ...] = field(default=(), metadata={"optional": True})
+
+    @property
+    def score(self) -> float | None:
+        """The probability of the class of interest, or the amount. It is None if a model gives only labels."""
+        return self.risk.score if self.risk else None
+
+    @property
+    def percentile(self) -> float | None:
+        """The percentage of the table's rows with a lower `score`. See `Risk` for when it is known."""
+        return self.risk.percentile if self.risk else None
 
     @property
     def amount(self) -> float | None:
@@ -300,6 +318,8 @@ class Trace:
             ]
         if isinstance(self.label, int | float):
             plain["label_value"] = self.label
+        if self.risk:
+            plain |= {"score": self.score, "percentile": self.percentile, "reasons": to_plain(self.reasons)}
         if self.interval:
             plain |= {"amount": self.amount, "interval": list(self.interval)}
         version = FORMAT_VERSION if self.amount is None else AMOUNT_VERSION

@@ -29,8 +29,12 @@ class CostEnsemble:
     dropped: int = 0
 
     def outcomes(self, instances: Rows, with_paths: bool = False) -> Outcomes:
-        voted = _vote([member.outcomes(instances) for member in self.members], self.cost_model)
-        return replace(voted, paths=[[] for _ in range(len(instances))] if with_paths else [])
+        answers = [member.outcomes(instances, with_paths) for member in self.members]
+        voted = _vote(answers, self.cost_model)
+        if not with_paths:
+            return voted
+        effects = np.mean([each.effects for each in answers if each.effects is not None], axis=0)
+        return replace(voted, paths=[[] for _ in range(len(instances))], effects=effects)
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:
         if force:

@@ -19,6 +19,7 @@ from lazypath.core.trace import Member, Trace
 # A sample has at most this many rows, so that a forest on a huge table stays in memory.
 _MOST_ROWS = 50_000
 _PATHS_AT_ONCE = 1 << 15
+_MOST_EFFECTS = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,13 @@ class LazyForest:
     smoothing: Smoothing
 
     def outcomes(self, instances: Rows, with_paths: bool = False) -> Outcomes:
-        step, parts = max(1, _PATHS_AT_ONCE // len(self.samples)), []
+        at_once = _PATHS_AT_ONCE
+        if with_paths:
+            at_once = min(at_once, _MOST_EFFECTS // (len(instances.attributes) * len(self.root.counts)))
+        step, parts = max(1, at_once // len(self.samples)), []
         for start in range(0, len(instances), step):
             copies = self._copies(instances.pick(slice(start, start + step)))
-            parts.append(self._vote(self._levels(copies), copies))
+            parts.append(self._vote(self._levels(copies), copies, with_paths))
         return replace(
             Outcomes.joined(parts), paths=[[] for _ in range(len(instances))] if with_paths else []
         )
@@ -93,9 +97,9 @@ class LazyForest:
         node, cells = np.arange(len(copies)) % len(self.samples), np.ascontiguousarray(copies.cells.T)
         return walk(self.samples, InstanceBatch(node, cells, self.root.binned.code(copies)), self.options)
 
-    def _vote(self, levels: Iterator[Level], copies: Rows) -> Outcomes:
+    def _vote(self, levels: Iterator[Level], copies: Rows, with_effects: bool = False) -> Outcomes:
         each, paths = (
-            outcomes_of(levels, self.samples, copies, self.options, self.smoothing, False),
+            outcomes_of(levels, self.samples, copies, self.options, self.smoothing, False, with_effects),
             len(self.samples),
         )
 
@@ -116,6 +120,7 @@ class LazyForest:
             tested,
             cost_model.total(tested),
             np.full(len(probabilities), paths),
+            effects=None if each.effects is None else mean(each.effects),
         )
 
 

@@ -97,6 +97,23 @@ class BinarySplits:
         low = np.where(second, is_bin * (code + 1), ~is_bin * code)
         return low, np.where(second, last, code), np.where(second & ~is_bin, code, -1)
 
+    def branch(self, condition: Condition) -> int:
+        """The branch that one of the `conditions` stands for."""
+        attribute = self.binned.data.names.index(condition.attribute)
+        encoder, op = self.binned.encoders[attribute], condition.op
+        if op in ("is_missing", "in"):
+            code = encoder.missing_code
+        elif encoder.edges is None:
+            code = encoder.attribute.values.index(condition.value)
+        else:
+            code = int(encoder.edges.searchsorted(condition.value))
+        return 2 * int(self.offsets[attribute] + code) + (op in ("in", "!=", ">"))
+
+    def taking(self, branch: int, rows: Ints) -> Ints:
+        """Those of the training rows that take this branch."""
+        slot, side = divmod(branch, 2)
+        return rows[self.sides(self.binned.codes[self.attribute[slot]].take(rows), slot)[side]]
+
     def conditions(self, slot: int, cell: float) -> tuple[Condition, ...]:
         """Side 0, side 1, and the rows on neither. `cell` is the instance's value of the attribute."""
         encoder, code = self.binned.encoders[self.attribute[slot]], int(self.code[slot])

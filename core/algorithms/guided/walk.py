@@ -35,7 +35,12 @@ class GuidedWalk:
     def outcomes(
         self, instances: Rows, weights: Floats, summary: Callable[[Ints], Floats], with_paths: bool
     ) -> tuple[Outcomes, Floats]:
-        """Where the paths end, and for each instance the `summary` of the training rows that meet its rule."""
+        """Where the paths end, and for each instance the `summary` of the training rows that meet its rule.
+
+        For an amount, the summary begins with the mean, whose changes are the effects of the tests.
+        """
+        of_amounts = with_paths and self.root.binned.data.amounts is not None
+        moves = np.zeros((len(instances), len(instances.attributes), 1)) if of_amounts else None
         summaries = np.tile(summary(self.root.rows), (len(instances), 1))
         paths: list[list[Condition]] = [[] for _ in range(len(instances))] if with_paths else []
 
@@ -43,8 +48,12 @@ class GuidedWalk:
             if isinstance(candidates := level.candidates, GuidedCandidates):
                 going = np.flatnonzero(level.stop == Stop.going)
                 tests = chosen_splits(level, going)
+                moving = level.instances[going]
+                before = summaries[moving, :1]
                 for sharing, rows in candidates.rows_of(going, tests):
-                    summaries[level.instances[going[sharing]]] = summary(rows)
+                    summaries[moving[sharing]] = summary(rows)
+                if moves is not None:
+                    moves[moving, tests.attribute] += summaries[moving, :1] - before
                 if with_paths:
                     for member, attribute in zip(going.tolist(), tests.attribute, strict=True):
                         paths[level.instances[member]].append(candidates.condition(member, attribute))
@@ -52,8 +61,10 @@ class GuidedWalk:
 
         options = self._options(weights, {})
         levels = map(noted, self._levels(instances, options))
-        found = outcomes_of(levels, self.root, instances, options, Laplace(), with_paths=False)
-        return replace(found, paths=paths), summaries
+        found = outcomes_of(
+            levels, self.root, instances, options, Laplace(), False, with_paths and not of_amounts
+        )
+        return replace(found, paths=paths, effects=moves if of_amounts else found.effects), summaries
 
     def explain(
         self,

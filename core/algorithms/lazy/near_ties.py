@@ -6,6 +6,7 @@ best are all followed to their ends, and the one that keeps most of its leaf's c
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from lazypath.core.criteria import CRITERIA, Context
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Rows
 from lazypath.core.trace import Branch, Candidate, Condition, Event, Frozen, Step, Trace
+from lazypath.core.trace.risk import rate_effects
 
 from .near_tie_search import MOST_EXPLORED, NearTieSearch, SearchNode
 from .outcomes import Outcomes
@@ -34,6 +36,7 @@ class NearTieModel:
         probabilities, counts = np.zeros((2, len(self.root.counts), size))
         depth, spent, backtracked = np.zeros(size), np.zeros(size), np.zeros(size, dtype=bool)
         tested, paths = np.zeros((size, len(binned.encoders)), dtype=bool), []
+        effects = np.zeros((*tested.shape, len(counts))) if with_paths else None
         explored: dict[bytes, list[SearchNode]] = {}
         for row, codes in enumerate(binned.code(instances)):
             if codes.tobytes() not in explored:
@@ -52,12 +55,24 @@ class NearTieModel:
             spent[row] = sum(
                 line.price for line in self.cost_model.purchases((each, 0, False) for each in bought)
             )
-            if with_paths:
+            if effects is not None:
+                for before, after in pairwise(path):
+                    effects[row, before.winner] += rate_effects(before.counts, after.counts)
                 recorder = SplitRecorder(binned, instances.pick(slice(row, row + 1)))
                 paths.append([_dropping(recorder, node, node.winner) for node in steps])
         given = self.cost_model.labels(counts, probabilities)
+        voters = np.ones(size, np.intp)
         return Outcomes(
-            given, probabilities.T, counts.T, depth, backtracked, tested, spent, np.ones(size, np.intp), paths
+            given,
+            probabilities.T,
+            counts.T,
+            depth,
+            backtracked,
+            tested,
+            spent,
+            voters,
+            paths,
+            effects=effects,
         )
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:

@@ -10,6 +10,7 @@ from lazypath.core.algorithms.splitting import Nodes, instance_condition
 from lazypath.core.data.arrays import Flags, Floats, Ints
 from lazypath.core.data.dataset import Rows
 from lazypath.core.trace import Condition
+from lazypath.core.trace.risk import rate_effects
 
 from .smoothing import Smoothing
 from .walk import Level, Stop, WalkOptions, chosen_splits
@@ -43,6 +44,14 @@ class Outcomes:
         From a regressor, the estimated amounts.
     intervals : ndarray of shape (n_rows, 2) or None
         From a regressor, the low and the high end of each 80% range.
+    scores : ndarray or None
+        Each row's ``Trace.score``. It is NaN if a model gives only labels.
+    reasons : ndarray of tuple or None
+        Each row's ``Trace.reasons``, if the paths were asked for.
+    faithful : ndarray of object or None
+        For a user's model, each rule's ``Fidelity.faithful``, if the paths were asked for.
+    effects : ndarray of shape (n_rows, n_attributes, n_classes) or None
+        How far the tests on each attribute moved each class. An estimator turns these into `reasons`.
     too_few_cases : bool
         Whether the rules are only guesses. See `Trace`.
     """
@@ -58,6 +67,10 @@ class Outcomes:
     paths: Sequence[list[Condition]] = ()
     amounts: Floats | None = None
     intervals: Floats | None = None
+    scores: Floats | None = None
+    reasons: np.ndarray | None = None
+    faithful: np.ndarray | None = None
+    effects: Floats | None = None
     too_few_cases: bool = False
 
     @property
@@ -95,7 +108,10 @@ class Outcomes:
             Where those paths go.
         """
         for name, array in self._arrays.items():
-            array[members] = getattr(later, name)
+            if name == "effects":
+                array[members] += later.effects
+            else:
+                array[members] = getattr(later, name)
         for instance, path in zip(members, later.paths, strict=False):
             self.paths[instance].extend(path)
 
@@ -127,7 +143,8 @@ class Outcomes:
         -------
         Outcomes
         """
-        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in parts[0]._arrays}
+        shared = set.intersection(*({*part._arrays} for part in parts))
+        arrays = {name: np.concatenate([getattr(part, name) for part in parts]) for name in shared}
         paths = [path for part in parts for path in part.paths]
         return cls(**arrays, paths=paths, too_few_cases=any(part.too_few_cases for part in parts))
 
@@ -139,6 +156,7 @@ def outcomes_of(
     options: WalkOptions,
     smoothing: Smoothing,
     with_paths: bool,
+    with_effects: bool = False,
 ) -> Outcomes:
     """The predictions that the levels of a walk lead to."""
     size = len(instances)
@@ -146,8 +164,12 @@ def outcomes_of(
     depth, spent, backtracked = np.zeros(size), np.zeros(size), np.zeros(size, dtype=bool)
     tested = np.zeros((size, len(instances.attributes)), dtype=bool)
     paths: list[list[Condition]] = [[] for _ in range(size)] if with_paths else []
+    effects = np.zeros((*tested.shape, len(counts))) if with_paths or with_effects else None
+    last_test = np.zeros(size, dtype=np.intp)
     for level in levels:
         members, here = level.instances, level.counts
+        if level.depth and effects is not None:
+            effects[members, last_test[members]] += rate_effects(counts.take(members, axis=1), here).T
         if level.depth:
             probabilities[:, members] = smoothing.after(
                 probabilities.take(members, axis=1), counts.take(members, axis=1), here
@@ -163,8 +185,11 @@ def outcomes_of(
             level.spent[ended],
             level.paid[ended],
         )
-        if with_paths and len(going := np.flatnonzero(level.stop == Stop.going)):
-            tests = chosen_splits(level, going)
+        if effects is None or not len(going := np.flatnonzero(level.stop == Stop.going)):
+            continue
+        tests = chosen_splits(level, going)
+        last_test[members[going]] = tests.attribute
+        if with_paths:
             cells = instances.cells[tests.attribute, members[going]].tolist()
             for instance, attribute, cell, cuts in zip(
                 members[going], tests.attribute, cells, map(tuple, tests.cuts.T.tolist()), strict=True
@@ -175,6 +200,7 @@ def outcomes_of(
                     )
                 )
     given = options.scoring.cost_model.labels(smoothing.deciding(counts, probabilities), probabilities)
+    voters = np.ones(size, np.intp)
     return Outcomes(
-        given, probabilities.T, counts.T, depth, backtracked, tested, spent, np.ones(size, np.intp), paths
+        given, probabilities.T, counts.T, depth, backtracked, tested, spent, voters, paths, effects=effects
     )

@@ -11,6 +11,7 @@ from lazypath.core.algorithms.splitting import Nodes
 from lazypath.core.data.arrays import Flags, Floats, Ints, spans
 from lazypath.core.data.dataset import Rows
 from lazypath.core.trace import Condition, Trace
+from lazypath.core.trace.risk import rate_effects
 
 from .growth import Decide, Growth, TreeRoot, grow, partition
 from .route import explain_route
@@ -137,6 +138,7 @@ class TreeModel:
             paths=[self._path(*each) for each in zip(destinations.fork, instances.cells.T, strict=True)]
             if with_paths
             else (),
+            effects=self._effects(destinations) if with_paths else None,
         )
         for node in np.unique(destinations.fork[stuck]).tolist() if self.growth.blank_branch else ():
             instance = np.flatnonzero(destinations.fork == node)
@@ -144,6 +146,22 @@ class TreeModel:
                 instance, self.blank_branch(node).outcomes(instances.pick(instance), with_paths)
             )
         return outcomes
+
+    def _effects(self, destinations: Destinations) -> Floats:
+        """From each destination up to the root."""
+        tree, instance, node, weight = (
+            self.tree,
+            destinations.instance,
+            destinations.node,
+            destinations.weight,
+        )
+        effects = np.zeros((*destinations.tested.shape, len(tree.counts)))
+        while (below := node > 0).any():
+            instance, child, weight = instance[below], node[below], weight[below]
+            node = tree.parent[child]
+            moved = rate_effects(tree.counts[:, node], tree.counts[:, child]) * weight
+            np.add.at(effects, (instance, tree.attribute[node]), moved.T)
+        return effects
 
     def _path(self, node: int, cells: Floats) -> list[Condition]:
         return [self.tree.condition(each, cells) for each in self.tree.lineage(node)[1:]]
