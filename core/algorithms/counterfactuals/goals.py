@@ -13,8 +13,8 @@ from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Dataset
 from lazypath.core.errors import InputError, Option, unknown
 
-# A move of this size on the log-odds matters. Around one half, it is ten points of probability.
-_MATTERS = 0.4
+# A move of this size on the log-odds matters. Around one half, it is 15 points of probability.
+_MATTERS = 0.6
 # Beyond this, a probability's log-odds say more about the model's smoothing than about the row.
 _LEAST_PROBABILITY = 1e-3
 
@@ -56,7 +56,7 @@ class ClassGoal:
 
     classes: Sequence[Any]
     wanted: tuple[int, ...]
-    margin = 0.5
+    margin = 1 / 3
 
     def labels(self, answers: Answers) -> Sequence[Any]:
         return [self.classes[given] if given in self.wanted else None for given in answers.given.tolist()]

@@ -1,4 +1,4 @@
-"""Ties between two attributes: values that no row has together, though chance would often have joined them.
+"""Ties between two attributes: values that (almost) no row has together, though chance would often have joined them.
 
 Evidence is minus the logarithm of the probability that independent columns would show the pattern.
 """
@@ -15,6 +15,8 @@ from lazypath.core.data.arrays import Flags, Floats, Ints
 FEW_VALUES = 20
 # The evidence that a tie needs, beyond the logarithm of the number of patterns that were looked at.
 _EVIDENCE = 4
+# Real tables have typing errors. A pair of values with this share of the rows that chance would give is one.
+_STRAY = 0.05
 # A category's range is a tie only if it shuts out this share of the other rows.
 _SHUT_OUT = 0.25
 # Pairs are screened on coarse levels, in one product of matrices of bounded size.
@@ -204,9 +206,9 @@ def _suspects(coded: dict[int, tuple[Levels, Ints]], few: list[int]) -> Iterator
     counts = flags.sum(axis=1)
     for index, first in enumerate(few):
         own, later = slice(starts[index], starts[index + 1]), slice(starts[index + 1], None)
-        empty = flags[own] @ flags[later].T == 0
-        expected = (counts[own] @ empty) * counts[later] / len(rows)
-        totals = np.add.reduceat(expected, starts[index + 1 : -1] - starts[index + 1])
+        expected = np.outer(counts[own], counts[later]) / len(rows)
+        gaps = np.where(flags[own] @ flags[later].T <= _STRAY * expected, expected, 0)
+        totals = np.add.reduceat(gaps.sum(axis=0), starts[index + 1 : -1] - starts[index + 1])
         for other in np.flatnonzero(totals >= _EVIDENCE):
             yield first, places[index + 1 + other]
 
@@ -224,6 +226,9 @@ def _combinations(
     columns: tuple[int, int], first: tuple[Levels, Ints], second: tuple[Levels, Ints], needed: float
 ) -> Combinations | None:
     seen, counts = np.unique(first[1] * len(second[0]) + second[1], return_counts=True)
+    a, b = np.divmod(seen, len(second[0]))
+    real = counts > _STRAY * first[0].counts[a] * second[0].counts[b] / len(first[1])
+    seen, counts = seen[real], counts[real]
     by_count = np.argsort(-counts, kind="stable")
     a, b = np.divmod(seen[by_count], len(second[0]))
 

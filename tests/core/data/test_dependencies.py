@@ -51,6 +51,12 @@ def test_services_go_with_the_internet_and_come_back_with_it():
     assert changed(TABLE, "internet == 'DSL' and backup == 'No'", backup="Yes") == {}
 
 
+def test_one_typing_error_does_not_hide_a_dependency():
+    frame = TABLE.copy()
+    frame.loc[frame.query("internet == 'No'").index[0], "backup"] = "Yes"
+    assert changed(frame, "internet == 'DSL' and backup == 'Yes'", internet="No")["backup"] == "No internet"
+
+
 def test_a_total_and_a_ratio_are_worked_out_again():
     row = TABLE.iloc[0]
     assert changed(TABLE, "index == 0", extras=12.5) == {"bill": round(row["line fee"] + 12.5, 2)}
