@@ -78,6 +78,10 @@ class PathModel:
     def _adopt(self, data: Dataset, model: Model) -> None:
         self._data, self._model = data, model
 
+    def _answering(self) -> Model:
+        """What is asked about a row."""
+        return self._model
+
     def _fit(self, X: Any, y: Any, groups: Any, fit_params: dict[str, Any]) -> Self:
         # Not a named argument, or scikit-learn would take `sample_weight` to be supported.
         if fit_params.pop("sample_weight", None) is not None:
@@ -327,10 +331,10 @@ class PathModel:
         return Outcomes.joined([self._batch_outcomes(batch, with_paths) for batch in batches])
 
     def _batch_outcomes(self, instances: Rows, with_paths: bool) -> Outcomes:
-        return self._model.outcomes(instances, with_paths)
+        return self._answering().outcomes(instances, with_paths)
 
     def _explain(self, instance: Rows, force: Mapping[int, str]) -> Trace:
-        trace = self._model.explain(
+        trace = self._answering().explain(
             instance, {int(step): self._attribute_index(name) for step, name in force.items()}
         )
         options = self._options()

@@ -11,14 +11,19 @@ from sklearn.utils.validation import check_is_fitted
 
 from lazypath.core.algorithms.lazy import Model, Outcomes
 from lazypath.core.base import PathModel
+from lazypath.core.base.dates import WithinDates
 from lazypath.core.base.options import COSTS, Constraint
 from lazypath.core.base.risk import Interest, assess_outcomes, assess_trace, usual_interest
+from lazypath.core.cache import Cache
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.binned import BinnedData, bin_dataset
 from lazypath.core.data.dataset import Dataset, Rows, learn_dataset
 from lazypath.core.errors import InputError, Option
 from lazypath.core.trace import Trace
+
+# One is fitted for each set of dates that some row lies beyond.
+_MOST_REFITS = 16
 
 
 class PathEstimator(BaseEstimator, PathModel):
@@ -35,6 +40,16 @@ class PathEstimator(BaseEstimator, PathModel):
 
     def _interest_in_use(self) -> Interest:
         return self._interest or usual_interest(self._table.class_names, np.bincount(self._table.y))
+
+    def _adopt(self, data: Dataset, model: Model) -> None:
+        super()._adopt(data, model)
+        has_dates = any(each.kind == "date" for each in data.attributes)
+        self._without_dates = Cache(_MOST_REFITS) if has_dates else None
+
+    def _answering(self) -> Model:
+        if self._without_dates is None:
+            return self._model
+        return WithinDates(self._model, self._data, self._left_out, self._learn, self._without_dates)
 
     def _batch_outcomes(self, instances: Rows, with_paths: bool) -> Outcomes:
         found = super()._batch_outcomes(instances, with_paths)

@@ -14,6 +14,7 @@ _STATUSES = {
     "scored": "Scored",
     "missing": "No candidate: this row's value is missing",
     "constant": "No candidate: all the rows here take one branch",
+    "beyond_range": "No candidate: this row's date lies outside the training rows' dates",
     "used": "No candidate: already tested above",
     "too_few_rows": "Refused: too few rows on this row's branch",
     "abandoned": "Given up: no rows on this row's branch",
