@@ -12,6 +12,7 @@ import pandas as pd
 from lazypath.core.base.inputs import as_frame
 from lazypath.core.data.profile import cell_text
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
+from lazypath.core.data.reading.changed_columns import CHANGED, LEAST_ROWS
 from lazypath.core.data.reading.formats.frames import is_frame
 from lazypath.core.errors import InputError, TableWarning
 from lazypath.core.explainer import NamedModel, load_model, read_for_model
@@ -82,6 +83,8 @@ def new_rows(data: Any, table: Table) -> pd.DataFrame:
     if sample := sample_named(data):
         data = sample.path
     rows = read_instances(pd.DataFrame(data) if isinstance(data, list) else data, table)
+    if isinstance(data, list) and len(data) < LEAST_ROWS:
+        del rows.attrs[CHANGED]  # a typed row may leave out what is not known
     for note in rows.attrs["notes"]:
         warnings.warn(note, TableWarning, stacklevel=3)
     return rows

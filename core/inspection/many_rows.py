@@ -13,6 +13,7 @@ from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Ints
 from lazypath.core.data.names import distinct_names, with_columns
 from lazypath.core.data.reading import Table
+from lazypath.core.data.reading.changed_columns import refuse_changed_columns
 from lazypath.core.data.target import Amount, Target
 from lazypath.core.errors import InputError
 from lazypath.core.evaluation.cross_validation import Answerer, Batch, in_batches
@@ -68,7 +69,8 @@ class Labelled:
 
 
 def label_rows(predictor: Predictor, rows: pd.DataFrame, progress: Progress = unwatched) -> Labelled:
-    """New rows, as `read_instances` gives them."""
+    """New rows, as `read_instances` gives them. A renamed, emptied or recoded column is refused."""
+    refuse_changed_columns(rows)
     return _by_whole_model(predictor, rows, np.arange(len(rows)), progress)
 
 
@@ -79,7 +81,10 @@ def label_unlabelled(predictor: Predictor, progress: Progress = unwatched) -> La
 
 
 def label_own_rows(predictor: Predictor, progress: Progress = unwatched) -> Labelled:
-    """Every row of the table. One of our methods answers each without the row's fold."""
+    """Every row of the table. One of our methods answers each without the row's fold.
+
+    In a table with times it answers from earlier rows, so the earliest get no answer.
+    """
     labelled, batches = _labelled(predictor, *predictor.own_rows(), _with_ids(predictor.table), progress)
     if not isinstance(predictor, MethodPredictor):
         return labelled

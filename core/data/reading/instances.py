@@ -8,6 +8,7 @@ import pandas as pd
 from lazypath.core.errors import InputError
 
 from .cells import Cells, Column, naming_the_sheet, quoted_list
+from .changed_columns import CHANGED, changed_columns, later_dates
 from .findings import Finding, by_importance
 from .formats.detection import read_cells
 from .formats.source import load
@@ -88,10 +89,16 @@ def read_instances(
     elif table.target in read:
         edges = cut_edges(table.all_columns[table.target], table.options)
         read[table.target] = shape_classes(read[table.target], edges, table.options, strict=False)
+    found = {name: column for name, column in read.items() if name in matched}
+    used = {column.name for column in matched.values()}
+    cells.findings += later_dates(found, table)
     frame = pd.DataFrame(read)
     frame.attrs = {
         **table.frame.attrs,
         "notes": [finding.message for finding in by_importance(cells.findings)],
+        CHANGED: list(
+            changed_columns(found, table, [each for each in cells.columns if each.name not in used])
+        ),
     }
     if table.model is not None:
         Origin.attach(frame, raw, {name: column.name for name, column in matched.items()})
