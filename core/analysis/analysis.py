@@ -23,6 +23,7 @@ from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.export.html import report_html
 from lazypath.core.report.letter.letter import write_letter
 from lazypath.core.trace import Trace
+from lazypath.core.trace.sql import dialect_named
 from lazypath.core.workspace import Case, Instance, LetterWording, load_wording
 
 from .defaults import choose_setup
@@ -195,7 +196,12 @@ class Analysis:
         return label_own_rows(self.predictor, progress).frame
 
     def overview(
-        self, *, label: Any = None, group: str | None = None, progress: Progress = unwatched
+        self,
+        *,
+        label: Any = None,
+        group: str | None = None,
+        dialect: str | None = None,
+        progress: Progress = unwatched,
     ) -> OverviewResult:
         """Find the segments in which a class is common, where the predictions are wrong, and how groups differ.
 
@@ -205,6 +211,8 @@ class Analysis:
             The class to look for. By default it is the rarest. For an amount, it is "high" or "low".
         group : str, optional
             A column whose groups are compared. It need not be an attribute.
+        dialect : str, optional
+            The database that the segments' SQL is written for, as for `Trace.to_sql`.
         progress : callable, optional
             It is called with the work done, and its total.
 
@@ -214,9 +222,9 @@ class Analysis:
             It prints as text, shows itself in a notebook, and has ``to_dict()`` and ``to_html()``.
         """
         name = None if label is None else str(label)
-        return OverviewResult(
-            **vars(make_overview(self.predictor, label=name, group=group, progress=progress))
-        )
+        written_for = dialect_named(dialect)
+        found = make_overview(self.predictor, label=name, group=group, progress=progress)
+        return OverviewResult(**vars(replace(found, dialect=written_for)))
 
     def compare(
         self, row: Any, methods: Sequence[str | Setup] = ("hellinger", "info-gain")

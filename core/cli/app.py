@@ -30,8 +30,15 @@ _ROOT = Path(__file__).resolve().parents[2]
     metavar="FILE_OR_NAME",
     help="Explain your own model on FILE: a joblib file, or module:attribute. Loading it runs its code.",
 )
-def app(file: Path | None, port: int | None, address: str, browser: bool, model: str | None) -> None:
+@click.option("--dialect", metavar="NAME", help="Begin with SQL for this database, such as mysql.")
+def app(
+    file: Path | None, port: int | None, address: str, browser: bool, model: str | None, dialect: str | None
+) -> None:
     """Open the app, on FILE if one is given: a table or a workspace."""
+    if dialect:
+        from lazypath.core.trace.sql import dialect_named
+
+        os.environ["LAZYPATH_DIALECT"] = dialect_named(dialect)
     if model:
         from lazypath.core.explainer import load_model
 

@@ -20,7 +20,7 @@ from lazypath.core.workspace import SUFFIX, Case, Instance, Source, load_wording
 
 from .method import MethodFlags, method_options
 from .model import model_option
-from .output import output_options, progress, write
+from .output import dialect_option, output_options, progress, write
 from .reading import is_sample, open_table, print_message, print_notes, reading_options
 from .row import row_options
 
@@ -53,7 +53,8 @@ _WITH_ROOM = ("text", "json", "html")
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Names, units and decisions for --format letter, as JSON.",
 )
-@output_options("text", *EXPORTS, "letter")
+@dialect_option
+@output_options("text", *EXPORTS, "sql", "letter")
 @reading_options
 def explain(
     data: str,
@@ -68,6 +69,7 @@ def explain(
     evidence: bool,
     hide_rows: bool,
     wording: Path | None,
+    dialect: str | None,
     form: str,
     output: Path | None,
     reading: ReadOptions,
@@ -75,11 +77,14 @@ def explain(
     """Explain one row's label, step by step. DATA is a file, a sample's name or a workspace.
 
     The formats: text; json, the whole trace; html, a report that opens offline; dot and svg, the path;
-    csv, the scores; py, a script that makes the same trace; letter, one HTML page for the person concerned.
+    csv, the scores; sql, the rule as a condition;
+    py, a script that makes the same trace; letter, one HTML page for the person concerned.
     """
     limits, what_if = ChangeLimits(lock, increase_only, decrease_only), what_if or goal is not None
     if wording and form != "letter":
         raise InputError("--wording is for a letter. Add --format letter.")
+    if dialect is not None and form not in ("text", "json", "sql"):
+        raise InputError(f"{form} holds no SQL, so --dialect does not apply. Use text, json or sql.")
     if form == "letter":
         if evidence:
             raise InputError("A letter has no room for --evidence. Use text, json or html.")
@@ -105,9 +110,11 @@ def explain(
         found = analysis.findings(
             case, second, changes=changes, goal=goal, evidence=evidence, progress=report
         )
-    found = replace(found, list_rows=not hide_rows)
+    found = replace(found, list_rows=not hide_rows, dialect=dialect)
     if form == "letter":
         write(_letter(found), output)
+    elif form == "sql":
+        write(found.trace.to_sql(dialect) + "\n", output)
     else:
         write(findings_text(found) if form == "text" else EXPORTS[form].make(found), output)
 

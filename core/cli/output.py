@@ -13,6 +13,7 @@ from rich.console import Console, RenderableType
 from rich.progress import Progress
 
 from lazypath.core.errors import InputError, Option
+from lazypath.core.trace.sql import dialect_named
 
 from .destinations import DESTINATION, save
 
@@ -22,6 +23,14 @@ _TEXT_ENDINGS = ("", "txt", "log", "out")
 
 output_option = click.option(
     "--output", type=DESTINATION, metavar="FILE", is_eager=True, help="Write to this file."
+)
+
+
+dialect_option = click.option(
+    "--dialect",
+    metavar="NAME",
+    callback=lambda _context, _flag, name: None if name is None else dialect_named(name),
+    help="Write SQL for this database, such as mysql, postgres, sqlite, tsql, bigquery or spark.",
 )
 
 

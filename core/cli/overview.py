@@ -15,7 +15,7 @@ from lazypath.core.report.overview.text import overview_text
 
 from .method import MethodFlags, method_options
 from .model import model_option
-from .output import as_json, output_options, progress, write
+from .output import as_json, dialect_option, output_options, progress, write
 from .reading import open_table, reading_options
 
 _FORMATS: dict[str, Callable[[Overview], str | bytes]] = {
@@ -34,6 +34,7 @@ _FORMATS: dict[str, Callable[[Overview], str | bytes]] = {
 @click.option(
     "--group", metavar="COLUMN", help="Compare the groups of this column. It need not be an attribute."
 )
+@dialect_option
 @method_options
 @model_option
 @output_options(*_FORMATS)
@@ -42,6 +43,7 @@ def overview(
     data: str,
     label: str | None,
     group: str | None,
+    dialect: str | None,
     method: MethodFlags,
     model: NamedModel | None,
     form: str,
@@ -56,5 +58,5 @@ def overview(
     table = open_table(data, reading, model)
     analysis = Analysis(table, method=method.setup(data, table))
     with progress("Making the overview") as report:
-        found = analysis.overview(label=label, group=group, progress=report)
+        found = analysis.overview(label=label, group=group, dialect=dialect, progress=report)
     write(_FORMATS[form](found), output)

@@ -2,7 +2,9 @@
 
 import re
 import sys
-from dataclasses import dataclass, replace
+import unicodedata
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +15,7 @@ from lazypath.core.errors import InputError
 from .arrays import Floats
 from .matching import BOUND, FLAGS, KnownValues, beyond, spelling
 from .precision import is_float32, without_float32_noise
+from .stored import StoredColumn, stored_columns_of
 from .times import column_seconds, time_text, zone_of
 
 Kind = Literal["nominal", "number", "date", "time", "duration"]
@@ -30,6 +33,7 @@ _WANTED = {
     "duration": "a duration such as 36:00:00 or 1h 30m",
 }
 _EPOCH = pd.Timestamp("1970-01-01", tz="UTC").as_unit("s")
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _ZONED = r"\d:\d\d[\d:.,]* ?(?:Z|[-+]\d\d(?::?\d\d)?)$"
 
 
@@ -45,6 +49,7 @@ class Attribute:
     values: tuple[Any, ...] = ()
     zone: str = ""
     float32: bool = False  # A row that is taken from such a column loses its type, but keeps the noise.
+    stored: StoredColumn = field(default_factory=StoredColumn, compare=False, repr=False)
 
     @property
     def nominal(self) -> bool:
@@ -78,13 +83,32 @@ def learn_attribute(name: str, column: pd.Series) -> tuple[Attribute, Floats]:
     held = pd.api.types.infer_dtype(column, skipna=True)
     if held == "complex":
         raise InputError(f"Complex data not supported: '{name}' holds complex numbers.")
+    stored = stored_columns_of(column).get(name, StoredColumn())
     if kind := _KINDS.get(held):
         zone = zone_of(column) if kind == "date" else ""
-        attribute, cells = encode(Attribute(name, kind, zone=zone, float32=is_float32(column)), column)
+        attribute, cells = encode(Attribute(name, kind, (), zone, is_float32(column), stored), column)
         if not np.isnan(cells).all():
             return attribute, cells
-    attribute, cells = encode(Attribute(name, "nominal"), column)
+    attribute, cells = encode(Attribute(name, "nominal", stored=stored), column)
     return _sorted(attribute, cells)
+
+
+def stored_columns(attributes: Iterable[Attribute], names: Collection[str]) -> dict[str, StoredColumn]:
+    """How the named attributes stand in the user's table, for those whose cells need more than their name."""
+    columns = {
+        each.name: replace(
+            each.stored, float32=each.float32 or each.stored.float32, cased=_is_cased(each.values)
+        )
+        for each in attributes
+        if each.name in names
+    }
+    return {name: each for name, each in columns.items() if each != StoredColumn()}
+
+
+def _is_cased(values: tuple[Any, ...]) -> bool:
+    """Whether a database that ignores case, accents and trailing spaces would take two values for one."""
+    texts = [unicodedata.normalize("NFKD", each) for each in values if isinstance(each, str)]
+    return len({_ACCENTS.sub("", text).casefold().rstrip() for text in texts}) < len(texts)
 
 
 def encode(attribute: Attribute, column: pd.Series) -> tuple[Attribute, Floats]:

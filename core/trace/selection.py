@@ -1,13 +1,9 @@
-"""A rule applied to rows: as a mask over a frame, as SQL, and as pandas code.
-
-All three read the rule as it is printed. A missing value meets no condition except "is missing".
-"""
+"""A rule applied to the rows of a frame, as it is printed. A missing value meets no condition except "is missing"."""
 
 import operator
-from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import time
-from typing import Any, cast
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
@@ -15,43 +11,34 @@ import pandas as pd
 from lazypath.core.data.arrays import Flags
 from lazypath.core.data.attributes import Attribute, Kind, encode
 from lazypath.core.data.matching import FLAGS, KnownValues, spelling
+from lazypath.core.data.stored import StoredColumn
 from lazypath.core.errors import InputError
 
 from .conditions import Condition
 
-_INTERVALS = ((86_400, "DAY"), (3600, "HOUR"), (60, "MINUTE"))
 _OPERATORS = {"<=": operator.le, ">": operator.gt}
 
 
-@dataclass(frozen=True)
-class _Comparison:
+class Comparison(NamedTuple):
     """`op` is "==", "!=", "<=", ">", "missing" or "known". A cut's `value` is its printed text."""
 
     op: str
     value: Any = None
 
 
-def matches(conditions: Iterable[Condition], rows: Any) -> Flags:
-    """Which rows meet every condition."""
+def matches(
+    conditions: Iterable[Condition], rows: Any, columns: Mapping[str, StoredColumn] | None = None
+) -> Flags:
+    """Which rows meet every condition. With `columns`, they may have their raw headers, spellings and codes."""
     frame = pd.DataFrame(rows).rename(columns=str)
     met = np.ones(len(frame), dtype=bool)
     for condition in conditions:
-        column = _column(frame, condition.attribute)
-        for group in _comparisons(condition):
+        stored = (columns or {}).get(condition.attribute, StoredColumn())
+        name = stored.header if stored.header and stored.header in frame else condition.attribute
+        column = _corrected(_column(frame, name), stored)
+        for group in comparisons(condition):
             met &= np.any([_meets(condition, each, column) for each in group], axis=0)
     return met
-
-
-def to_sql(conditions: Iterable[Condition]) -> str:
-    """A standard SQL condition, without WHERE."""
-    groups = [[_sql(each, part) for part in group] for each in conditions for group in _comparisons(each)]
-    return " AND ".join(_either(group, " OR ") for group in groups) or "1 = 1"
-
-
-def to_pandas(conditions: Iterable[Condition]) -> str:
-    """A Python expression that selects the rows from a frame called `df`."""
-    groups = [[_pandas(each, part) for part in group] for each in conditions for group in _comparisons(each)]
-    return f"df[{' & '.join(_either(group, ' | ') for group in groups)}]" if groups else "df"
 
 
 def _column(frame: pd.DataFrame, name: str) -> pd.Series:
@@ -63,31 +50,48 @@ def _column(frame: pd.DataFrame, name: str) -> pd.Series:
     raise InputError(f"The rule tests '{name}', but these rows have no such column.")
 
 
-def _comparisons(condition: Condition) -> list[list[_Comparison]]:
+def _corrected(column: pd.Series, stored: StoredColumn) -> pd.Series:
+    """Cells that have been corrected already stay as they are."""
+    if (stored.trim or stored.listed or stored.form == "number") and column.dtype.kind == "O":
+        column = column.astype(object).map(partial(_value, stored, dict(stored.listed)), na_action="ignore")
+    if stored.codes:
+        as_text = column.astype("str").str.removesuffix(".0")
+        column = column.astype(object).mask(as_text.isin(stored.codes))
+    return column
+
+
+def _value(stored: StoredColumn, listed: Mapping[str, Any], cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    cell = cell.strip(" ") if stored.trim else cell
+    if cell in listed:
+        return listed[cell]
+    for old, new in stored.replaced:
+        cell = cell.replace(old, new)
+    return cell
+
+
+def comparisons(condition: Condition) -> list[list[Comparison]]:
     """Groups that must all hold. A group holds if any of its comparisons does."""
     op, shown = condition.op, condition.shown
     if op == "is_missing":
-        return [[_Comparison("missing")]]
+        return [[Comparison("missing")]]
     if op == "in":
         ends = zip((">", "<="), shown, strict=True)
-        return [[_Comparison(*end)] for end in ends if end[1] is not None] or [[_Comparison("known")]]
+        return [[Comparison(*end)] for end in ends if end[1] is not None] or [[Comparison("known")]]
     if op == "!=" and isinstance(shown, tuple):
-        return [[_Comparison(*end) for end in zip(("<=", ">"), shown, strict=True) if end[1] is not None]]
+        return [[Comparison(*end) for end in zip(("<=", ">"), shown, strict=True) if end[1] is not None]]
     if op not in ("==", "!=", *_OPERATORS):
         raise InputError(f"This rule has a test of the kind '{op}'. Upgrade Lazypath to apply it.")
-    return [[_Comparison(op, shown)]]
+    return [[Comparison(op, shown)]]
 
 
-def _either(parts: list[str], joint: str) -> str:
-    return parts[0] if len(parts) == 1 else f"({joint.join(parts)})"
-
-
-def _meets(condition: Condition, comparison: _Comparison, column: pd.Series) -> Flags:
+def _meets(condition: Condition, comparison: Comparison, column: pd.Series) -> Flags:
     """The column is encoded as the model would encode it, so that a value means the same in both."""
     op, value = comparison.op, comparison.value
     if op in _OPERATORS:
         attribute = _ordered(condition)
-        return _OPERATORS[op](encode(attribute, column)[1], _cut(condition, value))
+        return _OPERATORS[op](encode(attribute, column)[1], cut_of(condition, value))
     own, codes = encode(Attribute(condition.attribute, "nominal"), column)
     if value is None:
         return np.isnan(codes) == (op == "missing")
@@ -109,47 +113,6 @@ def _ordered(condition: Condition) -> Attribute:
     return Attribute(condition.attribute, cast(Kind, kind), zone=condition.zone)
 
 
-def _cut(condition: Condition, printed: str) -> float:
+def cut_of(condition: Condition, printed: str) -> float:
     attribute = _ordered(condition)
     return float(printed if attribute.kind == "number" else encode(attribute, pd.Series([printed]))[1][0])
-
-
-def _sql(condition: Condition, comparison: _Comparison) -> str:
-    name, op, value = _quoted(condition.attribute, '"'), comparison.op, comparison.value
-    if value is None:
-        return f"{name} IS NULL" if op == "missing" else f"{name} IS NOT NULL"
-    if op in _OPERATORS:
-        return f"{name} {op} {_sql_cut(condition, value)}"
-    literal = _quoted(value, "'") if isinstance(value, str) else str(value).upper()
-    return f"{name} {'=' if op == '==' else '<>'} {literal}"
-
-
-def _quoted(text: str, mark: str) -> str:
-    return mark + text.replace(mark, 2 * mark) + mark
-
-
-def _sql_cut(condition: Condition, printed: str) -> str:
-    """SQLite compares dates and times as text, so they are written out to the second."""
-    if condition.date:
-        moment = pd.Timestamp(printed)
-        if condition.zone:
-            moment = moment.tz_localize(condition.zone, True, "shift_forward")
-        return _quoted(moment.isoformat(" "), "'")
-    if condition.clock == "time":
-        return _quoted(time.fromisoformat(printed).isoformat(), "'")
-    if condition.clock:
-        seconds = _cut(condition, printed)
-        size, unit = next((each for each in _INTERVALS if seconds % each[0] == 0), (1, "SECOND"))
-        return f"INTERVAL '{seconds / size:.15g}' {unit}"
-    return printed
-
-
-def _pandas(condition: Condition, comparison: _Comparison) -> str:
-    column, op, value = f"df[{condition.attribute!r}]", comparison.op, comparison.value
-    if value is None:
-        return f"{column}.isna()" if op == "missing" else f"{column}.notna()"
-    if op in _OPERATORS:
-        if condition.clock == "time":
-            column, value = f"{column}.astype('str')", time.fromisoformat(value).isoformat()
-        return f"({column} {op} {repr(value) if condition.date or condition.clock else value})"
-    return f"({column} {op} {value!r})" + (f" & {column}.notna()" if op == "!=" else "")

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lazypath.core.data.arrays import wilson_interval
+from lazypath.core.data.stored import StoredColumn
 from lazypath.core.errors import InputError
 
-from . import selection
+from . import pandas_code, selection, sql
 from .amounts import amount_text
 from .conditions import Condition, merged, rule_text
 from .fidelity import Fidelity
@@ -17,8 +18,9 @@ from .risk import Reason, Risk
 from .serialization import Frozen, from_plain, to_plain
 from .steps import Event, Step
 
-# Only the trace of an amount has version 2, because a reader of version 1 would take its number for a class.
-FORMAT_VERSION, AMOUNT_VERSION = 1, 2
+# A trace has the lowest version that reads it rightly. A reader of version 1 would take an amount for a class,
+# and one of version 2 would write SQL without the corrections of the columns.
+FORMAT_VERSION, AMOUNT_VERSION, CORRECTED_VERSION = 1, 2, 3
 # The views import the trace, so `core.display` fills this in from above.
 RENDERERS: dict[str, Callable[["Trace"], str]] = {}
 
@@ -110,6 +112,8 @@ class Trace:
         the model's labels.
     unit : str
         The currency sign, percent sign or other unit of an amount.
+    stored_columns : mapping of str to StoredColumn
+        How each tested column stands in the user's own table, if the reader corrected it. `to_sql` goes by this.
     risk : Risk or None
         The class of interest, and how the `score` compares with the table's. The paths of a vote have none.
     reasons : tuple of Reason
@@ -152,6 +156,7 @@ class Trace:
     neighborhood: NeighborSummary | None = field(default=None, metadata={"optional": True})
     fidelity: Fidelity | None = field(default=None, metadata={"optional": True})
     unit: str = field(default="", metadata={"optional": True})
+    stored_columns: Mapping[str, StoredColumn] = field(default=Frozen(), metadata={"optional": True})
     too_few_cases: bool = field(default=False, metadata={"optional": True})
     risk: Risk | None = field(default=None, metadata={"optional": True})
     reasons: tuple[Reason, ...] = field(default=(), metadata={"optional": True})
@@ -277,15 +282,29 @@ class Trace:
         >>> trace.matches(X).tolist()
         [False, False, True]
         """
-        return selection.matches(self._single_rule(), frame)
+        return selection.matches(self._single_rule(), frame, self.stored_columns)
 
-    def to_sql(self) -> str:
-        """Write the rule as a standard SQL condition, without WHERE. It selects the same rows as `matches`.
+    def to_sql(self, dialect: str | None = None) -> str:
+        """Write the rule as a SQL condition, without WHERE.
+
+        It selects the rule's rows in your own table. So it has that table's headers, and it allows for the
+        spellings, signs and codes for missing values that `read_table` corrected.
+
+        Parameters
+        ----------
+        dialect : str, optional
+            Any dialect of sqlglot, such as "mysql", "postgres", "sqlite", "tsql", "bigquery" or "spark".
+            By default it is standard SQL, which MySQL, BigQuery and Spark would misread.
 
         Returns
         -------
         str
-            Names are in double quotes. A path with no test gives ``1 = 1``.
+            A path with no test gives ``1 = 1``.
+
+        Raises
+        ------
+        InputError
+            If a correction cannot be written in SQL. The message names the column.
 
         Examples
         --------
@@ -293,8 +312,32 @@ class Trace:
         >>> model = LazyTreeClassifier().fit([{"age": 20}, {"age": 30}, {"age": 60}], ["no", "no", "yes"])
         >>> print(model.explain({"age": 70}).to_sql())
         "age" > 45
+        >>> print(model.explain({"age": 70}).to_sql(dialect="mysql"))
+        `age` > 45
         """
-        return selection.to_sql(self._single_rule())
+        return sql.to_sql(self._single_rule(), self.stored_columns, dialect)
+
+    def to_pandas(self) -> str:
+        """Write the rule as code that selects its rows from `df`, which is your table as pandas reads it.
+
+        Returns
+        -------
+        str
+            One expression, which may use ``pd``.
+
+        Raises
+        ------
+        InputError
+            As for `to_sql`.
+
+        Examples
+        --------
+        >>> from lazypath import LazyTreeClassifier
+        >>> model = LazyTreeClassifier().fit([{"age": 20}, {"age": 30}, {"age": 60}], ["no", "no", "yes"])
+        >>> print(model.explain({"age": 70}).to_pandas())
+        df[(df['age'] > 45)]
+        """
+        return pandas_code.to_pandas(self._single_rule(), self.stored_columns)
 
     def _single_rule(self) -> tuple[Condition, ...]:
         if self.members:
@@ -323,6 +366,8 @@ class Trace:
         if self.interval:
             plain |= {"amount": self.amount, "interval": list(self.interval)}
         version = FORMAT_VERSION if self.amount is None else AMOUNT_VERSION
+        if self.stored_columns:
+            version = CORRECTED_VERSION
         return {"format_version": version, **plain, "label": self.label_name, "rule": self.rule}
 
     def to_html(self) -> str:
@@ -357,10 +402,10 @@ class Trace:
         """
         if not isinstance(plain, Mapping) or "format_version" not in plain:
             raise InputError("This is not a Lazypath trace: it has no format_version.")
-        if plain["format_version"] not in (FORMAT_VERSION, AMOUNT_VERSION):
+        if plain["format_version"] not in (FORMAT_VERSION, AMOUNT_VERSION, CORRECTED_VERSION):
             raise InputError(
                 f"This trace has format_version {plain['format_version']!r}, and this Lazypath reads "
-                f"{FORMAT_VERSION} and {AMOUNT_VERSION}. Upgrade Lazypath to open it."
+                f"{FORMAT_VERSION} to {CORRECTED_VERSION}. Upgrade Lazypath to open it."
             )
         try:
             return _restore_labels(from_plain(cls, dict(plain)), plain)

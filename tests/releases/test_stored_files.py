@@ -92,6 +92,13 @@ def test_a_trace_opens_whole_and_draws(line):
     assert said in str(trace) and said in html.unescape(trace._repr_html_())
 
 
+def test_a_trace_with_corrected_columns_opens_whole_and_writes_the_same_sql():
+    stored = json.loads((RELEASE_2.parent / "3" / "corrected.trace.json").read_bytes())
+    trace = Trace.from_dict(stored)
+    assert leaves(stored) - leaves(trace.to_dict()) == set()
+    assert trace.to_sql() == """"town " IN ('York', 'york')"""
+
+
 def test_a_workspace_of_release_1_opens_whole_and_explains(tmp_path):
     trace = Trace.from_dict(explained(saved_again((RELEASE_1 / "version-1.lazypath").read_bytes()), tmp_path))
     assert "Owner" not in trace.instance and trace.receipt.mistake("repaid", "late") == 5

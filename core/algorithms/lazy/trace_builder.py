@@ -9,6 +9,7 @@ import numpy as np
 from lazypath.core.algorithms.splitting import SplitRecorder
 from lazypath.core.costs import CostModel
 from lazypath.core.data.arrays import Floats, Ints
+from lazypath.core.data.attributes import stored_columns
 from lazypath.core.data.binned import BinnedData
 from lazypath.core.data.dataset import Rows
 from lazypath.core.trace import Candidate, Condition, Event, Frozen, Step, Trace
@@ -98,6 +99,7 @@ class TraceBuilder:
         last = self.steps[-1]
         last = replace(last, events=(*last.events, *events.cost_override(self._cost_model, counts, label)))
         read = ~np.isnan(self.recorder.cells) if reads_all else None
+        tested = {step.chosen.attribute for step in self.steps if step.chosen}
         return Trace(
             label=data.classes.tolist()[label] if data.class_names else None,
             probabilities=last.probabilities,
@@ -111,6 +113,7 @@ class TraceBuilder:
             instance=Frozen(instance.values(0)),
             receipt=self._cost_model.receipt(self.bought, self._deciding[:, 0], read),
             cautions=tuple(_cautions(self.recorder)),
+            stored_columns=Frozen(stored_columns(data.attributes, tested)),
             **more,
         )
 

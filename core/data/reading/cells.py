@@ -30,6 +30,10 @@ class Column:
     epoch: bool = False  # whole numbers may be dates, in milliseconds since 1970
     role: str | None = None  # "class", "id" or "ignore", as declared
     zone: str = ""  # whose clocks the times show
+    header: str | None = None  # as the file spells it, where that may differ from `name`; "" if it has none
+    is_text: bool = False  # the format has types, and stores this column as text
+    float32: bool = False
+    padded: bool = False  # spaces before the cells were dropped as the rows were split
 
 
 @dataclass
@@ -84,6 +88,8 @@ def name_columns(cells: Cells) -> None:
     seen: set[str] = set()
     blank, repeated = list[str](), list[str]()
     for number, column in enumerate(cells.columns, 1):
+        if column.header is None:
+            column.header = column.name
         if not column.name or column.name in seen:
             stem = column.name or f"column {number}"
             name, copy = stem, 1

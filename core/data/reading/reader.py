@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from lazypath.core.data.stored import note_stored_columns, stored_columns_of
 from lazypath.core.errors import InputError, Message, Option, unknown
 
 from .cells import Cells, counted, naming_the_sheet, quoted, quoted_list
@@ -27,6 +28,7 @@ from .table import Table
 from .types.column_text import Notation
 from .types.frame import guess_style, kind_of, typed_frame
 from .types.missing_codes import settle_codes
+from .types.stored_cells import with_codes
 
 
 def read_table(source: Any, *, name: str | None = None, names: bytes | None = None, **options: Any) -> Table:
@@ -88,6 +90,7 @@ def _table(file: File, cells: Cells, given: ReadOptions, digest: "hashlib._Hash"
     given = settle_predictions(read, given, cells.findings)
     target, cut = _settle_target(read, cells, given, style.notations)
     codes = settle_codes(read, target, style)
+    _note_stored(read, file, style.notations, codes)
     doubt = _doubt(read, target, cells, given)
     cells.findings += [Finding(doubt, change_with("target"), "warning")] if doubt else []
     settled = given.replace(**cells.settled, target=target, cut_target=cut, missing_codes=codes)
@@ -124,6 +127,17 @@ def _table(file: File, cells: Cells, given: ReadOptions, digest: "hashlib._Hash"
         groups=groups,
         notations=style.notations,
     )
+
+
+def _note_stored(
+    read: pd.DataFrame, file: File, notations: Mapping[str, Notation], codes: Mapping[str, tuple[str, ...]]
+) -> None:
+    """A frame that this reader made still stands for the file that it came from."""
+    earlier = stored_columns_of(file.given) if isinstance(file.given, pd.DataFrame) else {}
+    stored = {name: earlier.get(name, notations[name].stored) for name in read}
+    for name in codes.keys() & stored.keys():
+        stored[name] = with_codes(stored[name], codes[name], kind_of(read[name]))
+    note_stored_columns(read, stored)
 
 
 def column_names(

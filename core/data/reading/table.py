@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lazypath.core.data.arrays import Ints
+from lazypath.core.data.stored import StoredColumn, stored_columns_of
 from lazypath.core.errors import InputError, Option
 
 from .cells import counted
@@ -109,6 +110,11 @@ class Table:
     def y(self) -> pd.Series:
         """The class of each row, or its amount."""
         return self.frame[self.target]
+
+    @property
+    def stored_columns(self) -> Mapping[str, StoredColumn]:
+        """How each corrected column stands in the user's own table. SQL is written from these."""
+        return stored_columns_of(self.all_columns)
 
     @property
     def amount(self) -> bool:

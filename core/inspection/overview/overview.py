@@ -28,6 +28,7 @@ class Overview:
     predictions: Predictions | None = None
     errors: Segmentation | None = None
     groups: GroupComparison | None = None
+    dialect: str = ""  # in which the segments' SQL is written
 
 
 def make_overview(

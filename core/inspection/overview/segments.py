@@ -9,13 +9,16 @@ import pandas as pd
 
 from lazypath.core.algorithms.guided.binary_splits import BinarySplits
 from lazypath.core.data.arrays import Flags, Ints
+from lazypath.core.data.attributes import stored_columns
 from lazypath.core.data.groups import assign_groups
+from lazypath.core.data.stored import StoredColumn
 from lazypath.core.data.target import LEAST_CASES
 from lazypath.core.evaluation.ranks import holm_adjusted
 from lazypath.core.progress import Progress, unwatched
 from lazypath.core.trace import Condition
 from lazypath.core.trace.conditions import merged
-from lazypath.core.trace.selection import matches, to_sql
+from lazypath.core.trace.selection import matches
+from lazypath.core.trace.sql import to_sql
 
 from .covering import MOST_RULES, Rule, cover, meets
 from .statistics import Estimate, Measure, high_values
@@ -61,10 +64,11 @@ class Segment:
     counts: Mapping[str, int] = field(default_factory=dict)
     mistakes: tuple[Mistake, ...] = ()
     bias: float | None = None
+    stored_columns: Mapping[str, StoredColumn] = field(default_factory=dict)
 
-    @property
-    def sql(self) -> str:
-        return to_sql(self.conditions)
+    def to_sql(self, dialect: str | None = None) -> str:
+        """A condition that selects the segment's rows in the user's own table. It may raise `InputError`."""
+        return to_sql(self.conditions, self.stored_columns, dialect)
 
     def matches(self, rows: Any) -> Flags:
         return matches(self.conditions, rows)
@@ -143,9 +147,13 @@ def find_segments(
         met = meets(tests, rule, tests.binned.codes)
         estimate = measure.estimate(np.flatnonzero(met & confirming))
         assert estimate is not None
+        conditions = _conditions(tests, rule)
         segments.append(
             Segment(
-                conditions=_conditions(tests, rule),
+                conditions=conditions,
+                stored_columns=stored_columns(
+                    tests.binned.data.attributes, {each.attribute for each in conditions}
+                ),
                 rows=int(met.sum()),
                 cases=int((met & cases).sum()),
                 new_cases=int((met & cases & (times == 0)).sum()),

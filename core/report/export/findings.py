@@ -7,6 +7,7 @@ from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactua
 from lazypath.core.data.reading import Table
 from lazypath.core.inspection.stability import Checks
 from lazypath.core.inspection.what_if import NO_LIMITS
+from lazypath.core.report.common.sql import WrittenSql
 from lazypath.core.trace import Trace
 from lazypath.core.workspace import Case
 
@@ -19,13 +20,18 @@ class Findings:
     table: Table
     trace: Trace
     list_rows: bool = True
+    dialect: str | None = None  # with this, the rule's SQL is added
     changes: Counterfactuals | None = None
     limits: ChangeLimits = NO_LIMITS
     checks: Checks | None = None
 
+    @property
+    def sql(self) -> WrittenSql | None:
+        return None if self.dialect is None else WrittenSql.by(self.trace.to_sql, self.dialect)
+
     def to_dict(self) -> dict[str, Any]:
         """The trace, with further keys that `Trace.from_dict` passes over."""
-        plain = self.trace.to_dict()
+        plain = self.trace.to_dict() | (self.sql.to_dict() if self.sql else {})
         if self.changes is not None:
             plain["counterfactuals"] = [
                 {"changes": dict(each.changes), "label": str(each.label), "size": each.size}

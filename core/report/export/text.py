@@ -17,7 +17,10 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_CHANGES = 20, 8, 30
 
 def findings_text(found: Findings) -> Group:
     return Group(
-        rich_text(found.trace), *_changes(found), *(_checks(found, found.checks) if found.checks else ())
+        rich_text(found.trace),
+        *(("", line(found.sql.line)) if found.sql else ()),
+        *_changes(found),
+        *(_checks(found, found.checks) if found.checks else ()),
     )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from lazypath.core.data.export import SHEET_ROWS, to_workbook_bytes
 from lazypath.core.data.names import with_columns
 from lazypath.core.inspection.overview import Estimate, Overview, Segment, Segmentation, Subgroup
+from lazypath.core.report.common.sql import WrittenSql
 from lazypath.core.trace import rule_text
 
 from .groups import groups_section
@@ -34,10 +35,11 @@ def overview_to_dict(overview: Overview) -> dict[str, Any]:
             "source": predictions.source,
             "folds": None if predictions.folds is None else int(predictions.folds.max()) + 1,
         },
+        "dialect": overview.dialect or None,
         "segments_of": "predicted" if overview.own else "recorded",
-        "segments": [_segment(each, measure) for each in overview.segments.segments],
+        "segments": [_segment(each, measure, overview.dialect) for each in overview.segments.segments],
         "segments_summary": _summary(overview.segments, measure),
-        "errors": [_segment(each, measure) for each in errors.segments],
+        "errors": [_segment(each, measure, overview.dialect) for each in errors.segments],
         "errors_summary": _summary(errors, measure),
     }
     if groups := overview.groups:
@@ -49,11 +51,11 @@ def overview_to_dict(overview: Overview) -> dict[str, Any]:
     return plain
 
 
-def _segment(segment: Segment, measure: str) -> dict[str, Any]:
+def _segment(segment: Segment, measure: str, dialect: str) -> dict[str, Any]:
     estimate = segment.estimate
     return {
         "rule": rule_text(segment.conditions),
-        "sql": segment.sql,
+        **WrittenSql.by(segment.to_sql, dialect).to_dict(),
         "rows": segment.rows,
         "counts": dict(segment.counts),
         "cases": segment.cases,
@@ -99,7 +101,7 @@ def overview_workbook(overview: Overview) -> bytes:
     for title, section, found in segment_parts(overview):
         summary += [(title, each) for each in (section.headline, *section.sentences, *section.method)]
         if found.segments:
-            sheets[title] = _segments_sheet(section, found)
+            sheets[title] = _segments_sheet(section, found, overview.dialect)
     if overview.groups:
         groups = groups_section(overview)
         summary += [("Groups", each) for each in (groups.headline, *groups.sentences, *groups.method)]
@@ -122,7 +124,7 @@ def _interval(heading: str, estimate: Estimate | None) -> dict[str, float | None
     return dict(zip(names, values, strict=True))
 
 
-def _segments_sheet(section: Section, found: Segmentation) -> pd.DataFrame:
+def _segments_sheet(section: Section, found: Segmentation, dialect: str) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Segment": line.number,
@@ -135,7 +137,7 @@ def _segments_sheet(section: Section, found: Segmentation) -> pd.DataFrame:
             section.share: each.new_cases / found.cases,
             **({"Direction": line.note} if line.note else {}),
             "Typical row": each.typical_row + 1,
-            "SQL": each.sql,
+            "SQL": WrittenSql.by(each.to_sql, dialect).text,
             "Nearly the same rows": rule_words(each.same_rows_as) or None,
         }
         for line, each in zip(section.lines, found.segments, strict=False)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from lazypath.core.inspection.overview import Overview
+from lazypath.core.report.common.sql import WrittenSql
 from lazypath.core.report.common.templates import ASSETS, environment
 
 from .groups import groups_section
@@ -35,7 +36,11 @@ def overview_html(overview: Overview) -> str:
             title,
             section,
             [
-                (each, counts_sentences(each, overview, errors=found is overview.errors))
+                (
+                    each,
+                    counts_sentences(each, overview, errors=found is overview.errors),
+                    WrittenSql.by(each.to_sql, overview.dialect),
+                )
                 for each in found.segments
             ],
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lazypath.core.inspection.overview import Overview, Segmentation
 from lazypath.core.report.data.provenance import closing_lines, table_line
+from lazypath.core.trace.sql import DIALECTS
 
 from .segments import Section, errors_section, segments_section
 
@@ -17,4 +18,8 @@ def provenance(overview: Overview) -> Iterator[tuple[str, str]]:
     yield table_line(overview.table)
     if overview.table.groups is not None:
         yield "Related rows", "Rows that share an ID, or are copies, were kept in the same half."
+    yield (
+        "SQL",
+        f"The conditions are written {'for' if overview.dialect else 'in'} {DIALECTS[overview.dialect]}.",
+    )
     yield from closing_lines(overview.table)

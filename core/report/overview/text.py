@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lazypath.core.inspection.overview import Overview
 from lazypath.core.report.common.escape import terminal
 from lazypath.core.report.common.numbers import counted
+from lazypath.core.report.common.sql import WrittenSql
 
 from .groups import GroupSection, groups_section
 from .parts import segment_parts
@@ -26,7 +27,7 @@ def _lines(overview: Overview) -> Iterator[str]:
             )
             if line.note:
                 yield f"    {line.note}"
-            yield from (f"    SQL: {segment.sql}", "")
+            yield from (f"    {WrittenSql.by(segment.to_sql, overview.dialect).line}", "")
         yield from (" ".join(section.method), "") if section.method else ()
     if overview.groups:
         yield from _groups(groups_section(overview))

@@ -54,7 +54,9 @@ def _rule(view: View) -> None:
     st.subheader("Which rows meet this rule?")
     rows = view.cached(("rule-rows", trace.conditions), lambda: matching_rows(trace.conditions, view.table))
     st.markdown(markdown(wording.matching_sentence(trace, rows.index)))
-    rule_panel.draw(trace.conditions, rows, export_name(view.case, "matching-rows.csv"))
+    rule_panel.draw(
+        view, trace.conditions, trace.stored_columns, rows, export_name(view.case, "matching-rows.csv")
+    )
 
 
 def _shifts(view: View) -> None:

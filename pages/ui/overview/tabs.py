@@ -1,6 +1,7 @@
 """Segments, errors, groups, and the files that hold them all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -103,7 +104,7 @@ def _detail(view: View, overview: Overview, found: Segmentation) -> None:
             ("matching-rows", segment.conditions), partial(matching_rows, segment.conditions, view.table)
         )
         name = f"{file_stem(view.source.name)}-{'errors' if errors else 'segment'}-{place + 1}.csv"
-        rule_panel.draw(segment.conditions, rows, name)
+        rule_panel.draw(view, segment.conditions, segment.stored_columns, rows, name)
 
 
 def _groups(view: View) -> None:
@@ -135,6 +136,7 @@ def _export(view: View) -> None:
     if not (found := results.with_errors(view)):
         return
     found, stem = results.with_groups(view, found), f"{file_stem(view.source.name)}-overview"
+    found = replace(found, dialect=rule_panel.dialect(view))
     groups = (
         f"They also compare the groups of '{found.groups.column}'."
         if found.groups

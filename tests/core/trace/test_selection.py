@@ -9,7 +9,6 @@ import pytest
 
 from lazypath import InputError, LazyTreeClassifier, make_method
 from lazypath.core.estimators import METHODS
-from lazypath.core.trace.selection import to_pandas
 
 VOTES = ("lazy-forest", "cost-ensemble")
 
@@ -44,7 +43,7 @@ def check(X, y, model, rows):
     traces = [model.explain(X.iloc[[row]]) for row in range(rows)]
     for row, (trace, selected) in enumerate(zip(traces, in_sqlite(X, traces), strict=True)):
         assert selected == np.flatnonzero(trace.matches(X)).tolist() and row in selected
-        assert selected == eval(to_pandas(trace.conditions), {"df": X}).index.tolist()
+        assert selected == eval(trace.to_pandas(), {"df": X}).index.tolist()
         if not trace.neighbors:
             counted = {name: n for name, n in trace.steps[-1].counts.items() if n}
             assert counted == y[selected].value_counts().to_dict()

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 import pyarrow as pa
@@ -85,6 +86,8 @@ def read_delimited(text: bytes, options: ReadOptions, expected: Collection[str] 
         findings.insert(0, Finding(f"The separator is a {word}.", change_with("separator"), "setting"))
     names = _names(head[start.header] if start.header is not None else None, head[start.body :])
     check_shape(0, len(names), options)
+    if start.header is not None and separator != " ":
+        names = _with_spaces(names, islice(lines(top), ends[start.header], ends[start.header + 1]), separator)
     above = ends[min(start.body, len(ends) - 1)]
     offset = sum(len(line.encode()) for line in islice(lines(top), above))
     cells, as_text = None, [pa.string()] * len(names)
@@ -93,15 +96,21 @@ def read_delimited(text: bytes, options: ReadOptions, expected: Collection[str] 
     if plain and len(text) > _LONG and (types := _decimal_types(head[start.body :], len(names))) != as_text:
         cells = _split_regular(text, offset, separator, types, options)
     cells = cells or _split_regular(text, offset, separator, as_text, options)
+    padded = cells is None and separator != " " and f"{separator} ".encode() in text
     if cells is None:
         rows = _even_rows(islice(lines(text), above, None), above, separator, len(names), findings)
         cells = gather(rows, len(names), options)
     if b'"' in text and text.count(b"\n", offset) > len(cells[0]):
         _note_swallowed_rows(cells, separator, findings)
     header_row = 0 if start.header is None else start.header + 1
-    return Cells(
-        tidy(names, cells, findings, options), findings, {"separator": separator, "header_row": header_row}
-    )
+    columns = [replace(each, padded=padded) for each in tidy(names, cells, findings, options)]
+    return Cells(columns, findings, {"separator": separator, "header_row": header_row})
+
+
+def _with_spaces(names: list[str], header: Iterable[str], separator: str) -> list[str]:
+    """The names with the spaces before them, which other programs keep."""
+    exact = next(csv.reader(header, delimiter=separator), [])
+    return exact if [name.lstrip(" ") for name in exact] == names else names
 
 
 def _names(header: list[str] | None, body: list[list[str]]) -> list[str]:

@@ -111,6 +111,10 @@ def typed_cells(table: pa.Table) -> Cells:
     read = [
         (name, _column(name, cells)) for name, cells in zip(table.column_names, table.columns, strict=True)
     ]
+    for (name, column), held in zip(read, table.schema.types, strict=True):
+        if column:
+            column.header, column.float32 = name, pa.types.is_float32(held)
+            column.is_text = getattr(held, "value_type", held) in (pa.string(), pa.large_string())
     raw = [name for name, column in read if column is None]
     left_out = Finding(f"Left out {quoted_list(raw)}: raw bytes cannot be tested.")
     cut = [

@@ -31,10 +31,13 @@ def tidy(
     points: list[bool] | None = None,
 ) -> list[Column]:
     """Name the columns, and drop those that have neither a name nor a value."""
-    names = [" ".join(composed(name).replace("\ufeff", "").split()) for name in names]
+    headers = [name.replace("\ufeff", "") for name in names]
+    names = [" ".join(composed(header).split()) for header in headers]
     columns = [
-        Column(name, each, point=point)
-        for name, each, point in zip(names, cells, points or [False] * len(names), strict=True)
+        Column(name, each, point=point, header=header if name else "")
+        for name, header, each, point in zip(
+            names, headers, cells, points or [False] * len(names), strict=True
+        )
         if name or not pc.all(_is_blank(each), min_count=0).as_py()
     ]
     if not columns:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from lazypath.core.data.reading.cells import Column, counted, flags, quoted, quoted_list
 from lazypath.core.data.reading.findings import Finding, Remedy, Severity
 from lazypath.core.data.reading.options import NOMINAL, TYPE_NAMES, ReadOptions
+from lazypath.core.data.stored import StoredColumn
 from lazypath.core.errors import InputError, Message, Option
 
 from . import missing
@@ -27,6 +28,7 @@ class Notation:
     day_first: bool | None = None
     zone: str = ""
     missing_words: tuple[str, ...] = ()  # such as NA, where they stood among numbers
+    stored: StoredColumn = field(default_factory=StoredColumn)
 
 
 @dataclass
@@ -48,6 +50,7 @@ class ColumnText:
         self.column, self.cells, self.wanted, self.style = column, cells, wanted, style
         self.name, self.kind = quoted(column.name), wanted or column.kind
         self.notation = style.notations.setdefault(column.name, Notation())
+        self.bare = False  # whether the cells were read as plain numbers, all at once
         self.mark = "." if column.point else style.mark
         markers = style.options.gap_markers
         self.markers = self.number_markers = ("", *(marker.strip() for marker in markers or ()))

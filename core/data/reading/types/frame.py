@@ -1,5 +1,6 @@
 """A file's columns as one typed DataFrame."""
 
+from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -15,6 +16,7 @@ from lazypath.core.data.reading.options import DATE, DURATION, NOMINAL, NUMERIC,
 from . import dates, numbers
 from .column_text import ColumnText, Notation, Style
 from .columns import read_column
+from .stored_cells import describe_column, with_header
 
 _SAMPLE = 200
 _OWN_KINDS = (
@@ -54,11 +56,13 @@ def _top(cells: pa.ChunkedArray) -> list[str]:
 def typed_frame(cells: Cells, types: Mapping[str, str], style: Style) -> pd.DataFrame:
     def read(column: Column) -> tuple[pd.Series, list[Finding]]:
         own = replace(style, findings=[])  # so that the findings keep the columns' order
-        series = typed_column(column, types.get(column.name), own)
+        series, text = _typed(column, types.get(column.name), own)
+        stored = describe_column(column, text, series, kind_of(series))
+        style.notations[column.name].stored = with_header(stored, column, headers)
         column.cells = None  # the text and the typed table are never both held in full
         return series, own.findings
 
-    typed = {}
+    typed, headers = {}, Counter(column.header for column in cells.columns)
     # Arrow lets go of the interpreter while it works, so long columns gain from threads.
     with ThreadPoolExecutor(min(pa.cpu_count(), 4) if len(cells.columns[0].cells) > 20_000 else 1) as pool:
         for column, (series, findings) in zip(cells.columns, pool.map(read, cells.columns), strict=True):
@@ -71,23 +75,29 @@ def typed_frame(cells: Cells, types: Mapping[str, str], style: Style) -> pd.Data
 
 
 def typed_column(column: Column, wanted: str | None, style: Style) -> pd.Series:
+    return _typed(column, wanted, style)[0]
+
+
+def _typed(column: Column, wanted: str | None, style: Style) -> tuple[pd.Series, ColumnText | None]:
+    """The values, and the text that they were read from unless the cells had their type already."""
     held: pa.ChunkedArray = column.cells
     style.notations[column.name] = Notation(zone=column.zone)
     if not _is_text(held.type):
         own = next((kind for test, kind in _OWN_KINDS if test(held.type)), NUMERIC)
         if (wanted or column.kind) in (None, own) and not (own == NUMERIC and style.options.gap_markers):
             if own == NOMINAL:
-                return held.to_pandas().astype("boolean" if held.null_count else bool)
+                return held.to_pandas().astype("boolean" if held.null_count else bool), None
             if own != NUMERIC:
-                return held.to_pandas(types_mapper=pd.ArrowDtype if own == TIME else None)
+                return held.to_pandas(types_mapper=pd.ArrowDtype if own == TIME else None), None
             if not pa.types.is_floating(held.type) or not pc.any(pc.is_inf(held)).as_py():
-                return numbers.as_series(held)
+                return numbers.as_series(held), None
         if own == DURATION:
             held = pa.chunked_array([pa.array(held.to_pandas().astype("str"), pa.string())])
         elif own in (DATE, TIME):
             held = pc.replace_substring_regex(held.cast(pa.string()), r"( 00:00:00)?\.0+$", "")
     text = held.cast(pa.string() if held.nbytes < 2**30 else pa.large_string())
-    return read_column(ColumnText(column, text.combine_chunks(), wanted, style))
+    source = ColumnText(column, text.combine_chunks(), wanted, style)
+    return read_column(source), source
 
 
 def _is_text(held: pa.DataType) -> bool:

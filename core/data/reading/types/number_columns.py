@@ -31,6 +31,7 @@ def read_numbers(source: ColumnText) -> pd.Series | None:
         quick = numbers.parse_bare(cells, source.mark)
     sure = source.style.mark_is_sure or source.column.point
     if quick is not None and quick.null_count < len(quick) and (sure or not _has_thousands(cells)):
+        source.bare = True
         return _unless_codes(source, cells, quick, quick)
     if not source.sample:
         empty = source.kind or source.texts.null_count == len(source.texts)

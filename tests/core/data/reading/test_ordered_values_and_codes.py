@@ -14,7 +14,6 @@ from lazypath.core.data.profile import profile_column
 from lazypath.core.data.reading import kind_of
 from lazypath.core.data.reading.roles.classes import parse_cut
 from lazypath.core.errors import InputError
-from lazypath.core.trace.selection import to_pandas
 from tests.core.data.reading.support import AWKWARD, cells, fitted, notes, read_column, remedied
 
 
@@ -33,7 +32,7 @@ def test_a_time_of_day_gives_a_rule_with_a_clock_time():
     ("name", "row", "sql"),
     [
         ("time_of_day.csv", 64, r".time. > '\d\d:[03]0:00'"),
-        ("durations.xlsx", 39, r".took. > INTERVAL '\d+' HOUR"),
+        ("durations.xlsx", 39, r"CAST.*took.* > INTERVAL '\d+' HOUR"),
     ],
 )
 def test_a_round_clock_rule_selects_the_same_rows_in_every_form(name, row, sql):
@@ -42,7 +41,9 @@ def test_a_round_clock_rule_selects_the_same_rows_in_every_form(name, row, sql):
     met = trace.matches(table.X)
     assert met[row] and met.sum() == sum(trace.steps[-1].counts.values()) < len(met)
     assert trace.matches(table.X.astype("str")).tolist() == met.tolist()
-    assert eval(to_pandas(trace.path), {"df": table.X}).index.tolist() == met.nonzero()[0].tolist()
+    assert (
+        eval(trace.to_pandas(), {"df": table.raw.frame, "pd": pd}).index.tolist() == met.nonzero()[0].tolist()
+    )
     assert re.fullmatch(sql, trace.to_sql())
 
 

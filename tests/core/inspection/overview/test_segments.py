@@ -120,12 +120,12 @@ def test_every_count_equals_that_of_its_sql():
     def count(*conditions):
         return database.execute(f"SELECT COUNT(*) FROM t WHERE ({') AND ('.join(conditions)})").fetchone()[0]
 
-    written = " ".join(each.sql for each in found.segments.segments)
+    written = " ".join(each.to_sql() for each in found.segments.segments)
     assert all(part in written for part in ("IS NULL", "o''west", '"joined" >')) and found.errors.segments
     for each in (*found.segments.segments, *found.errors.segments):
-        assert each.rows == count(each.sql)
-        assert each.counts == {name: count(each.sql, f"\"left\" = '{name}'") for name in ("no", "yes")}
-    in_any = " OR ".join(each.sql for each in found.segments.segments)
+        assert each.rows == count(each.to_sql())
+        assert each.counts == {name: count(each.to_sql(), f"\"left\" = '{name}'") for name in ("no", "yes")}
+    in_any = " OR ".join(each.to_sql() for each in found.segments.segments)
     assert (found.segments.covered, found.segments.covered_cases) == (
         count(in_any),
         count(in_any, "\"left\" = 'yes'"),
