@@ -5,7 +5,7 @@ A new kind of predictor is a subclass of `Predictor`, and a line in `predictor_o
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
 
@@ -23,7 +23,7 @@ from .evaluation.cross_validation import Answerer, CrossValidation
 from .evaluation.folds import fold_of
 from .evaluation.held_out import MOST_ROWS, held_out
 from .explainer import Explainer, table_explainer
-from .explainer.model_output import class_codes
+from .explainer.labels import class_codes, place_of
 from .progress import Progress, unwatched
 
 
@@ -59,13 +59,17 @@ class Predictor(ABC):
 
     @property
     def target(self) -> Target:
-        return self._kept.get("target", lambda: target_of(self.table, self.described))
+        return self._kept.get("target", self._target)
 
     @property
     def recorded(self) -> pd.Series:
-        """The recorded outcomes. All are missing if the table holds only a model's predictions."""
-        y = self.table.recorded
-        return pd.Series(None, self.table.y.index, dtype=object) if y is None else y
+        """The recorded outcomes. All are missing if there are none that its answers can be compared with."""
+        return self.table.y if self.can_judge else pd.Series(None, self.table.y.index, dtype=object)
+
+    @property
+    def can_judge(self) -> bool:
+        """Whether the table has recorded outcomes with the classes, or on the scale, of its answers."""
+        return self.table.recorded is not None
 
     @property
     @abstractmethod
@@ -87,6 +91,17 @@ class Predictor(ABC):
 
     @abstractmethod
     def _fit(self) -> PathModel: ...
+
+    def _target(self) -> Target:
+        target, label = target_of(self.table, self.described), self.table.options.pos_label
+        if not label or self.table.amount:
+            return target
+        place = place_of(label, target.choices)
+        return target.looking_for(label if place is None else target.choices[place])
+
+    def answered(self, rows: pd.DataFrame) -> Ints:
+        """The positions of those new rows for which it has an answer."""
+        return np.arange(len(rows))
 
     def refittable(self) -> "MethodPredictor":
         """Itself, for work that fits it again."""
@@ -172,18 +187,35 @@ class ModelPredictor(Predictor):
             places
         )
 
+    @property
+    def can_judge(self) -> bool:
+        return self.model.can_judge
+
+    def answered(self, rows: pd.DataFrame) -> Ints:
+        return np.flatnonzero(pd.notna(self.model.predict(rows[self.table.X.columns])))
+
+    def _target(self) -> Target:
+        """The model's class of interest counts even if no row of the table gets it."""
+        target, label = target_of(self.table, self.described), self.model.pos_label_
+        if label is None:
+            return target
+        name = str(self._as_recorded(np.array([label], dtype=object))[0])
+        return replace(target, choices=tuple(sorted({*target.choices, name})), label=name)
+
     def _fit(self) -> Explainer:
         return table_explainer(self.table)
 
     def _answers(self) -> pd.Series:
-        """Labels are spelled as the recorded classes are."""
         if self.table.amount:
             return pd.Series(self.model.labels_, dtype=float)
-        labels = np.array(self.model.labels_, dtype=object)
+        return pd.Series(self._as_recorded(np.array(self.model.labels_, dtype=object)))
+
+    def _as_recorded(self, labels: np.ndarray) -> np.ndarray:
+        """Spelled as the recorded classes are."""
         classes = np.array(self.table.y.dropna().unique().tolist(), dtype=object)
         codes = class_codes(labels, classes)
         labels[codes >= 0] = classes[codes[codes >= 0]]
-        return pd.Series(labels)
+        return labels
 
 
 class ColumnPredictor(ModelPredictor):

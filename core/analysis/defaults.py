@@ -29,6 +29,15 @@ def choose_setup(
         raise InputError(
             "The labels come from your model here, so a method, its options and costs do not apply.", way_out
         )
+    if table.options.classes and not table.explains_model:
+        raise InputError(
+            Option("classes"),
+            " names a model's classes, so it needs ",
+            Option("predictions"),
+            " or ",
+            Option("model"),
+            ".",
+        )
     if table.options.threshold is not None and not table.explains_model:
         raise InputError(
             Option("threshold"),

@@ -26,14 +26,18 @@ def open_table(data: Any, model: Any, given: dict[str, Any]) -> tuple[Source, Ta
     if isinstance(model, str | os.PathLike):
         model = load_model(os.fspath(model))
     elif model is not None:
-        model = NamedModel(getattr(model, "__name__", type(model).__name__), model)
+        model = _named(model)
     if isinstance(data, Table):
         if model is None and data.options.replace(**given) == data.options:
             return Source(data.name, b""), data
-        read = partial(find_table, data.all_columns, name=data.name)
-        options = Source.edited_options(data)
+        read, options = partial(find_table, data.raw.file), data.raw.given
+        if data.model is not None:
+            model = model or _named(data.model)
+            options = options.replace(target=data.target, amount=False)
         if given.get("target", data.target) != data.target:
             options = options.predicting(given["target"])
+        if model is not None:
+            options = options.replace(predictions=None)
         given = options.given() | given
     else:
         read = partial(find_table, data)
@@ -42,6 +46,10 @@ def open_table(data: Any, model: Any, given: dict[str, Any]) -> tuple[Source, Ta
         warnings.warn(caution, TableWarning, stacklevel=3)
     name, contents = (data, None) if sample_named(data) else (table.name, b"")
     return Source(name, contents, options=ReadOptions().replace(**given), model=model), table
+
+
+def _named(model: Any) -> NamedModel:
+    return NamedModel(getattr(model, "__name__", type(model).__name__), model)
 
 
 def instance_of(row: Any, table: Table) -> Instance:

@@ -154,5 +154,5 @@ def _text(labelled: Labelled) -> str:
         cells = [terminal(name), *("" if pd.isna(cell) else terminal(shown(cell)) for cell in column)]
         width, numeric = max(map(len, cells)), name in (*formats, "row", "paths")
         columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in cells])
-    columns.append(["rule", *map(terminal, frame["rule"])])
+    columns.append(["rule", *map(terminal, frame["rule"].fillna(""))])
     return "".join("  ".join(cells) + "\n" for cells in zip(*columns, strict=True))

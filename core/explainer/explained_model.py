@@ -1,5 +1,6 @@
 """A user's model, or its stored predictions, joined to the search for a rule."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,12 +14,12 @@ from lazypath.core.algorithms.guided.fidelity import RuleFinder
 from lazypath.core.algorithms.lazy import Outcomes
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Rows
-from lazypath.core.data.decoding import FrameDecoder
-from lazypath.core.errors import InputError, Option
+from lazypath.core.data.decoding import FrameDecoder, RealRows
+from lazypath.core.errors import InputError, Option, TableWarning
 from lazypath.core.trace import Frozen, Trace
 
+from .calling import ModelCaller
 from .model_output import ModelPredictions, OutputFormat
-from .user_model import UserModel
 
 NO_MODEL = "There is no model to call, only its stored predictions"
 
@@ -29,14 +30,62 @@ class UnknownLabel(InputError):
     label: Any
 
 
+class RealValues(Frozen[str, Any]):
+    """A trace's instance. It remembers the `real` row, so that a change to it leaves the rest as the model got it."""
+
+    real: RealRows | None = None
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any], real: RealRows | None) -> "RealValues":
+        made = cls(values)
+        made.real = real
+        return made
+
+    def __or__(self, changes: Any) -> "RealValues":  # type: ignore[override]
+        return self.of({**self, **changes}, self.real)
+
+
+class _NoSyntheticRows(Exception):
+    """The model failed on synthetic rows. The argument says so."""
+
+
 @dataclass(frozen=True, eq=False)
 class CalledModel:
-    model: UserModel
+    """It takes encoded rows, and raises `ModelFailed` if the model does."""
+
+    caller: ModelCaller
     format: OutputFormat
     decoder: FrameDecoder
 
-    def codes(self, instances: Rows) -> Ints:
-        return self.format.read(self.model.output(self.decoder.decode(instances))[0]).codes
+    def around(self, row: Rows) -> "CalledModel":
+        """For rows that are made by changing this one. What they share with it reaches the model as it came."""
+        return replace(self, decoder=self.decoder.around(row))
+
+    def scores(self, instances: Rows, code: int) -> Floats:
+        """For each row, the amount, or how far the model leans to the class `code`. The model is called once.
+
+        That is its probability if it gives one, or else its score, or else 1 for the class and 0 for any other.
+        """
+        format, frame = self.format, self.decoder.decode(instances)
+        if (probabilities := self.caller.probabilities(frame)) is not None:
+            return probabilities[:, format.names.index(format.classes[code])]
+        given = format.read(self.caller.output(frame).values)
+        if format.kind == "amounts":
+            return given.labels
+        if given.probabilities is not None:
+            return given.probabilities[:, code]
+        if given.scores is not None:
+            return given.scores if format.classes[code] == format.pos_label else -given.scores
+        return (given.codes == code).astype(float)
+
+    def synthetic_codes(self, instances: Rows) -> Ints:
+        try:
+            return self.format.read(self.caller.output(self.decoder.decode(instances)).values).codes
+        except InputError as fault:
+            cause = str(fault).rstrip(".")
+            raise _NoSyntheticRows(
+                f"The model could not answer synthetic rows, so only real rows were used. {cause}."
+            ) from fault
 
     def predictions(self, instances: Rows) -> ModelPredictions:
         return self._of(self.decoder.decode(instances))
@@ -45,8 +94,7 @@ class CalledModel:
         return self._of(self.decoder.frame.iloc[positions])
 
     def _of(self, frame: pd.DataFrame) -> ModelPredictions:
-        probabilities = self.model.probabilities(frame, len(self.format.names))
-        return self.format.read(self.model.output(frame)[0], probabilities)
+        return self.format.read(self.caller.output(frame).values, self.caller.probabilities(frame))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +128,11 @@ class StoredPredictions:
         return rows.groupby(_hashes(self.rows.cells)).agg(first=("row", "first"), labels=("code", "nunique"))
 
 
+def real_support(rows: int) -> int:
+    """The fewest rows that may choose a rule, where no synthetic rows help."""
+    return int(np.clip(rows // 20, 2, 10))
+
+
 def _hashes(cells: Floats) -> np.ndarray:
     rows = pd.DataFrame(np.where(np.isnan(cells), np.inf, cells + 0.0).T)
     return pd.util.hash_pandas_object(rows, index=False).to_numpy()
@@ -97,7 +150,11 @@ class ExplainedModel:
         given = self.predictions(instances)
         if isinstance(self.finder, AmountRuleFinder):
             return self.finder.amounts(instances, given.labels, with_paths)
-        found = self.finder.outcomes(instances, given.codes, with_paths)
+        try:
+            found = self.finder.outcomes(instances, given.codes, with_paths)
+        except _NoSyntheticRows as fault:
+            warnings.warn(str(fault), TableWarning, stacklevel=2)
+            found = self._on_real_rows.outcomes(instances, given.codes, with_paths)
         return found if given.probabilities is None else replace(found, probabilities=given.probabilities)
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:
@@ -109,16 +166,27 @@ class ExplainedModel:
                 trace, fidelity=replace(trace.fidelity, called=isinstance(self.source, CalledModel))
             )
         label = int(given.codes[0])
-        trace = self.finder.explain(instance, label, force)
+        try:
+            trace = self.finder.explain(instance, label, force)
+        except _NoSyntheticRows as fault:
+            trace = self._on_real_rows.explain(instance, label, force)
+            assert trace.fidelity
+            fidelity = replace(trace.fidelity, called=True)
+            trace = replace(trace, fidelity=fidelity, cautions=(*trace.cautions, str(fault)))
         assert trace.fidelity
         fidelity, probabilities = trace.fidelity, trace.probabilities
         if given.probabilities is not None:
             probabilities = Frozen(zip(trace.classes, given.probabilities[0].tolist(), strict=True))
             fidelity = replace(fidelity, probability=probabilities[trace.label_name])
         if given.scores is not None:
-            score, positive = float(given.scores[0]), str(format.names[1])
+            score, positive = float(given.scores[0]), str(format.pos_label)
             fidelity = replace(fidelity, score=score, threshold=format.threshold, positive=positive)
         return replace(trace, probabilities=probabilities, fidelity=fidelity)
+
+    @cached_property
+    def _on_real_rows(self) -> RuleFinder:
+        support = max(self.finder.min_support, real_support(len(self.finder.root.rows)))
+        return replace(self.finder, synthetic=None, min_support=support)
 
     def predictions(self, instances: Rows) -> ModelPredictions:
         """Each has a known class."""

@@ -9,8 +9,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from lazypath.core.algorithms.counterfactuals.features import ChangeLimits
-from lazypath.core.algorithms.counterfactuals.results import Counterfactuals
+from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals, Sweep
 from lazypath.core.algorithms.counterfactuals.search import MOST_TRIED
 from lazypath.core.algorithms.guided.amount_fidelity import AmountRuleFinder
 from lazypath.core.algorithms.guided.amounts import with_unit
@@ -22,14 +21,26 @@ from lazypath.core.base.options import Constraint, number, whole
 from lazypath.core.data.amounts import as_amounts
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Dataset, Rows, amount_dataset, labelled_dataset
-from lazypath.core.data.decoding import FrameDecoder
-from lazypath.core.errors import InputError, TableWarning
-from lazypath.core.progress import Progress
+from lazypath.core.data.decoding import FrameDecoder, RealRows
+from lazypath.core.errors import InputError, Message, Option, TableWarning
+from lazypath.core.progress import Progress, unwatched
 from lazypath.core.trace import Trace
 
-from .explained_model import NO_MODEL, CalledModel, ExplainedModel, StoredPredictions, UnknownLabel
-from .model_output import AMOUNTS, OutputFormat, as_output, class_codes, is_missing, learn_format
-from .user_model import UserModel, column_classes, predicts_amounts
+from .boosters import user_model
+from .calling import ModelCaller, ModelFailed, first_call
+from .checks import check_pairing, other_scale, unsteadiness
+from .explained_model import (
+    NO_MODEL,
+    CalledModel,
+    ExplainedModel,
+    RealValues,
+    StoredPredictions,
+    UnknownLabel,
+    real_support,
+)
+from .labels import class_codes, is_missing
+from .meaning import Meaning
+from .model_output import AMOUNTS, OutputFormat, as_output
 
 _OPTIONS = ("threshold", "max_depth", "min_support", "min_agreement", "random_state")
 
@@ -47,19 +58,25 @@ class Explainer(PathModel):
     Parameters
     ----------
     model : estimator or callable
-        A fitted estimator or pipeline, or a function from a frame to labels, scores, probabilities or amounts.
-        It gets batches of rows with the columns, order and dtypes of `X`. It gets arrays if `X` is one, or if it
-        was fitted on one.
+        A fitted estimator or pipeline, a booster of LightGBM, XGBoost or CatBoost, or a function from a frame to
+        labels, scores, probabilities or amounts. It gets batches of rows with the columns and dtypes of `X`, and
+        an index from 0. If it names its columns, it gets those, in its own order. It gets arrays if `X` is one,
+        or if it was fitted on one.
     X : DataFrame, array or list of dict
-        Rows like those that the model is used on. They may hold text and missing values.
+        Rows like those that the model is used on, as a pandas or Polars frame. They may hold text and missing
+        values.
     y : array-like, optional
         The recorded class of each row. With it, a trace also says how often the model was right.
+    pos_label : object, optional
+        The class of interest. It is evident for 0 and 1, for False and True, as the second of `classes`, and
+        for scores that clearly follow `y`. Otherwise a `threshold` needs it.
     threshold : float, optional
-        A score of at least this gives the second class. The default is 0.5 for probabilities, and an
-        estimator's own ``predict``.
+        A score of at least this gives `pos_label`. The default is 0.5 for probabilities, and an estimator's own
+        ``predict``.
     classes : sequence, optional
         Names for the model's classes: for its columns of probabilities, for its labels 0, 1 and so on, or for
-        low and high scores. By default, scores and probabilities take the classes of `y`, or else 0, 1 and so on.
+        low and high scores. By default they take the classes of `y` with which they clearly agree, or else they
+        stay numbers.
     amount : bool, optional
         Whether the model predicts an amount. By default it does if it is a regressor, or if it gives numbers
         that are neither classes nor probabilities.
@@ -81,6 +98,8 @@ class Explainer(PathModel):
     ----------
     classes_ : ndarray
         The model's classes, sorted. A model of amounts does not have this attribute.
+    pos_label_ : object or None
+        The class of interest, if it was given or is evident.
     labels_ : ndarray
         The model's label for each row of `X`. It is None where a stored prediction is missing.
 
@@ -116,6 +135,7 @@ class Explainer(PathModel):
         X: Any,
         y: Any = None,
         *,
+        pos_label: Any = None,
         threshold: float | None = None,
         classes: Sequence[Any] | None = None,
         amount: bool | None = None,
@@ -126,7 +146,7 @@ class Explainer(PathModel):
         min_agreement: float = 0.96,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
-        self.model, self.threshold = model, threshold
+        self.model, self.pos_label, self.threshold = model, pos_label, threshold
         self.classes = None if classes is None else list(classes)
         self.max_depth, self.min_support, self.min_agreement = max_depth, min_support, min_agreement
         self.amount, self.unit, self.random_state = amount, unit, random_state
@@ -161,7 +181,7 @@ class Explainer(PathModel):
         >>> Explainer.from_predictions(X, scores, threshold=0.41, classes=["low", "high"]).explain_row(50)
         Trace(label='high', rule='age > 40', stop='agreement')
         """
-        return cls(_Stored(predictions), X, y, **options)
+        return cls(Stored(predictions), X, y, **options)
 
     def fit(self, X: Any, y: Any = None, groups: Any = None, **fit_params: Any) -> Self:
         """Take other rows to describe the model with. The model itself is never changed.
@@ -185,27 +205,49 @@ class Explainer(PathModel):
         [True]
         """
         self._check_options(self._options())
-        self._frame, self._y = as_frame(X).copy(deep=False), None if y is None else as_labels(y)
-        rows = len(self._frame)
+        self._frame, like = self._model_input(X)
+        self._y, rows = None if y is None else as_labels(y), len(self._frame)
         if self._frame.empty:
             raise InputError("X needs at least one row and one column.")
         if self._y is not None and len(self._y) != rows:
             raise InputError(f"X has {rows:,} rows but y has {len(self._y):,}.")
-        self._user: UserModel | None = None
-        if isinstance(self.model, _Stored):
-            given = self.model.predictions
-            output, own = as_output(given, rows, "The predictions are"), column_classes(given)
+        stored = self.model.predictions if isinstance(self.model, Stored) else None
+        for name, values in (("y", y), ("predictions", stored), ("groups", groups)):
+            check_pairing(X, name, values)
+        self._caller: ModelCaller | None = None
+        if isinstance(self.model, Stored):
+            output = as_output(stored, rows, "The predictions are")
         else:
-            self._user = UserModel.of(self.model, X, self.threshold)
-            output, own = self._user.output(self._frame)
-        amount = self.amount
-        if amount is None and self.threshold is None and predicts_amounts(self.model):
-            amount = True
-        self._format: OutputFormat = learn_format(output, own, self.classes, self.threshold, self._y, amount)
-        self._output = output
-        given = self._format.read(output)
-        self.labels_ = given.labels
+            self._caller, output = first_call(user_model(self.model), self._frame, like, self.threshold)
+        self._format: OutputFormat = self._meaning().format_of(
+            output, lambda: self._caller.probabilities(self._frame) if self._caller else None
+        )
+        self._output, given = output.values, self._format.read(output.values)
+        self.labels_, self.pos_label_ = given.labels, self._format.pos_label
+        self._why_not_judged = self._why_not_comparable()
         return self._fit(X, pd.Series(given.codes), groups, fit_params)
+
+    def _model_input(self, X: Any) -> tuple[pd.DataFrame, Any]:
+        """The rows with the values that the model takes, and an example of the kind of table that it takes."""
+        return as_frame(X).copy(deep=False), X
+
+    def _meaning(self) -> Meaning:
+        is_regressor = bool(self._caller and self._caller.model.amount)
+        return Meaning(self._y, self.classes, self.pos_label, self.threshold, self.amount, is_regressor)
+
+    def _why_not_comparable(self) -> str:
+        """Why the model's answers cannot be compared with the recorded ones, or "" if they can."""
+        if self._y is None or self._format.comparable or self._y.isna().all():
+            return ""
+        if self.predicts_amounts:
+            return other_scale(self.labels_, as_amounts(self._y, str(self._y.name or "y"), required=False))
+        names = ", ".join(f"'{name}'" for name in self._format.names[:5])
+        return Message(
+            f"It is not clear which recorded classes the model's labels ({names}) stand for, so it is not known "
+            "how often it was right. Name them with ",
+            Option("pos_label" if self._format.kind == "scores" else "classes"),
+            ".",
+        )
 
     def _options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _OPTIONS}
@@ -213,7 +255,12 @@ class Explainer(PathModel):
     @property
     def can_call(self) -> bool:
         """Whether there is a model to call. It is False for stored predictions."""
-        return self._user is not None
+        return self._caller is not None
+
+    @property
+    def can_judge(self) -> bool:
+        """Whether the model's answers can be compared with `y`: they have the same classes, or the same scale."""
+        return self._y is not None and not self._why_not_judged
 
     @property
     def gives_probabilities(self) -> bool:
@@ -303,17 +350,42 @@ class Explainer(PathModel):
     def explain_row(
         self, position: int, *, leave_out: Iterable[int] = (), force: Mapping[int, str] | None = None
     ) -> Trace:
-        instance, _ = self._row(position)
+        at = np.array([self._checked(position)])
+        instance = self._called.decoder.real(at) if self.can_call else self._rows.pick(at)
         other = copy.copy(self.without([*self._group_of(position), *leave_out]))
-        other._model = replace(other._model, positions=np.array([position]))
+        other._model = replace(other._model, positions=at)
         return replace(other._explain(instance, force or {}), recorded=self._recorded_name(position))
 
     def without(self, positions: Iterable[int]) -> Self:
-        other = copy.copy(self)
-        other._left_out = tuple(sorted({*self._left_out, *map(self._checked, positions)}))
+        other, left_out = copy.copy(self), [*map(self._checked, positions)]
+        other._left_out = tuple(sorted({*self._left_out, *left_out}))
         kept = np.isin(self._table.positions, other._left_out, invert=True)
         other._model = replace(self._model, finder=self._model.finder.without(kept))
+        # Values that are asked about without a row were edited from that row.
+        is_edited = left_out and self.can_call
+        return other._around(self._called.decoder.real(np.array(left_out[:1]))) if is_edited else other
+
+    def sweep(self, row: Any, attribute: str, *, progress: Progress = unwatched) -> Sweep:
+        return super(Explainer, self._around(self._instance(row))).sweep(row, attribute, progress=progress)
+
+    @property
+    def _called(self) -> CalledModel:
+        if not isinstance(source := self._model.source, CalledModel):
+            raise InputError(f"{NO_MODEL}, so the label of a changed row cannot be known.")
+        return source
+
+    def _around(self, instance: Rows) -> Self:
+        """A copy for rows that are made by changing this one, as `CalledModel.around` describes."""
+        other = copy.copy(self)
+        other._model = replace(self._model, source=self._called.around(instance))
         return other
+
+    def _instance(self, row: Any) -> Rows:
+        instance = super()._instance(as_frame(row) if hasattr(row, "to_pandas") else row)
+        real = row.real if isinstance(row, RealValues) and self.can_call else None
+        if real is None or not real.own.columns.equals(self._frame.columns):
+            return instance
+        return RealRows.of(instance, self._called.around(real).decoder.decode(instance))
 
     def _adopt(self, data: Dataset, model: Model) -> None:
         super()._adopt(data, model)
@@ -322,8 +394,6 @@ class Explainer(PathModel):
 
     def _judge(self, instances: Rows) -> Outcomes:
         """The model's own answers, with no walk."""
-        if not self.can_call:
-            raise InputError(f"{NO_MODEL}, so the label of a changed row cannot be known.")
         given, size = self._model.predictions(instances), len(instances)
         certain = np.eye(len(self._data.count_names))[given.codes]
         probabilities = certain if given.probabilities is None else given.probabilities
@@ -334,45 +404,54 @@ class Explainer(PathModel):
         return found.with_amounts(given.labels) if self.predicts_amounts else found
 
     def _search(
-        self, instance: Rows, limits: ChangeLimits, progress: Progress, goal: float | None
+        self, instance: Rows, limits: ChangeLimits, progress: Progress, min_rows: Any
     ) -> Counterfactuals:
         try:
-            return super()._search(instance, limits, progress, goal)
+            return super(Explainer, self._around(instance))._search(instance, limits, progress, min_rows)
         except UnknownLabel as fault:
-            return self._knowing(fault.label)._search(instance, limits, progress, goal)
+            return self._knowing(fault.label)._search(instance, limits, progress, min_rows)
+        except ModelFailed as fault:
+            self._judge(instance)  # If it fails on the row itself, that is an error.
+            cause = str(fault).rstrip(".")
+            return Counterfactuals(
+                omitted=(f"The model could not answer changed rows, so none was checked. {cause}.",)
+            )
 
     def _search_budget(self, start: Outcomes) -> int:
         """A call to the model takes no longer for a larger table."""
         return MOST_TRIED
 
     def _dataset(self, frame: pd.DataFrame, y: pd.Series) -> tuple[Dataset, Rows, Ints]:
-        fits = self._y is not None and (
-            self.predicts_amounts or (class_codes(self._y.to_numpy(), self._format.classes) >= 0).any()
-        )
-        columns = (self._y if fits else None, getattr(self.model, "predictions", None))
+        columns = (self._y if self.can_judge else None, getattr(self.model, "predictions", None))
         names = (getattr(each, "name", None) for each in columns)
         target = next((str(name) for name in names if name is not None), "prediction")
         if self.predicts_amounts:
             data, rest, positions = amount_dataset(frame, self.labels_, target)
         else:
             data, rest, positions = labelled_dataset(frame, y.to_numpy(), self._format.classes, target)
-        for caution in data.cautions:
-            warnings.warn(caution, TableWarning, stacklevel=3)
+        if (caller := self._caller) and (
+            caution := unsteadiness(self._output, lambda rows: caller.output(self._frame.iloc[rows]).values)
+        ):
+            data = replace(data, cautions=(*data.cautions, caution))
+        for caution in filter(None, (*data.cautions, self._why_not_judged)):
+            warnings.warn(TableWarning(caution), stacklevel=3)
         self._rows = data.instances(frame) if len(rest) else data
         return data, rest, positions
 
     def _learn(self, data: Dataset) -> Model:
         source: CalledModel | StoredPredictions = (
-            CalledModel(self._user, self._format, FrameDecoder(self._frame, self._rows))
-            if self._user
+            CalledModel(self._caller, self._format, FrameDecoder(self._frame, self._rows))
+            if self._caller
             else StoredPredictions(self._format.read(self._output), self._format, self._rows)
         )
-        synthetic = source.codes if isinstance(source, CalledModel) and not self.predicts_amounts else None
+        synthetic = (
+            source.synthetic_codes if isinstance(source, CalledModel) and not self.predicts_amounts else None
+        )
         finder = rule_finder(
             data,
             synthetic,
             self._recorded_amounts(data) if self.predicts_amounts else self._recorded_codes(data),
-            min_support=self.min_support or (2 if synthetic else int(np.clip(len(data) // 20, 2, 10))),
+            min_support=self.min_support or (2 if synthetic else real_support(len(data))),
             min_agreement=self.min_agreement,
             max_depth=self.max_depth,
             seed=self._seed,
@@ -386,14 +465,22 @@ class Explainer(PathModel):
         except UnknownLabel as fault:
             return self._knowing(fault.label)._explain(instance, force)
         trace = with_unit(trace, self.unit) if self.predicts_amounts else trace
+        if isinstance(instance, RealRows):
+            trace = replace(trace, instance=RealValues.of(trace.instance, instance))
         return replace(trace, notes=(*trace.notes, *self._notes()))
 
     def _notes(self) -> Iterator[str]:
-        if self._format.kind == "numbers":
-            pairs = ", ".join(f"{number} as '{name}'" for number, name in enumerate(self._format.names))
+        format = self._format
+        if format.kind != "scores" and format.names != format.own:
+            pairs = ", ".join(
+                f"{own:d} as '{name}'" if isinstance(own, int) else f"'{own}' as '{name}'"
+                for own, name in zip(format.own, format.names, strict=True)
+            )
             yield f"The model's labels were read in this way: {pairs}."
-        if self._y is not None and self._model.finder.recorded is None:
-            yield "None of the model's labels is among the recorded classes, so it is not known how often it was right."
+        if format.kind == "scores" and format.positive == 0:
+            yield f"The model gives the probability of '{format.names[1]}'. The score here is 1 minus that."
+        if self._why_not_judged:
+            yield str(self._why_not_judged)
 
     def _knowing(self, label: Any) -> Self:
         """A copy with one more class."""
@@ -407,20 +494,20 @@ class Explainer(PathModel):
         return other.without(())
 
     def _recorded_codes(self, data: Dataset) -> Ints | None:
-        """-1 for none, and one past the last class for a class that the model lacks. None if it lacks them all."""
-        if self._y is None:
+        """-1 for none, and one past the last class for a class that the model lacks."""
+        if self._y is None or not self.can_judge:
             return None
         recorded = self._y.iloc[data.positions].to_numpy()
         codes = class_codes(recorded, data.classes)
-        if (codes < 0).all():
-            return None
         return np.where((codes < 0) & ~is_missing(recorded), len(data.classes), codes)
 
     def _recorded_amounts(self, data: Dataset) -> Floats | None:
-        return None if self._y is None else as_amounts(self._y, data.target, required=False)[data.positions]
+        if self._y is None or not self.can_judge:
+            return None
+        return as_amounts(self._y, data.target, required=False)[data.positions]
 
     def _recorded_name(self, position: int) -> str | None:
-        if self._y is None or self._model.finder.recorded is None:
+        if self._y is None or not self.can_judge:
             return None
         if is_missing(recorded := self._y.iloc[[position]].to_numpy())[0]:
             return None
@@ -434,7 +521,7 @@ class Explainer(PathModel):
 
 
 @dataclass(frozen=True, eq=False)
-class _Stored:
+class Stored:
     """Stands in for the model."""
 
     predictions: Any

@@ -12,7 +12,12 @@ import joblib
 
 from lazypath.core.errors import InputError
 
+from .boosters import load_booster
 from .user_model import described
+
+_KINDS_OF_FILE = (
+    "It must be a file that joblib or pickle wrote, or that LightGBM, XGBoost or CatBoost saved. "
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,10 @@ class NamedModel:
 
 
 def load_model(name: str) -> NamedModel:
-    """`name` is a joblib or pickle file, or module:attribute. Modules are also looked for in the current folder."""
+    """`name` is a joblib or pickle file, a booster's own file, or module:attribute.
+
+    Modules are also looked for in the current folder.
+    """
     path = Path(name)
     module, _, attribute = name.rpartition(":")
     is_file = path.is_file()
@@ -43,13 +51,18 @@ def load_model(name: str) -> NamedModel:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
-        model = joblib.load(path) if is_file else reduce(getattr, attribute.split("."), import_module(module))
+        model = _from_file(path) if is_file else reduce(getattr, attribute.split("."), import_module(module))
     except (Exception, SystemExit) as fault:
         lacking = isinstance(fault, ImportError | AttributeError)
-        hint = "It must be a file that joblib or pickle wrote. " if is_file and not lacking else ""
+        hint = _KINDS_OF_FILE if is_file and not lacking else ""
         raise InputError(
             f"The model '{name}' could not be loaded. {hint}It failed with {described(fault)}"
         ) from fault
     if model is None:
         raise InputError(f"'{name}' holds None, and not a model.")
     return NamedModel(name, model)
+
+
+def _from_file(path: Path) -> Any:
+    booster = load_booster(path)
+    return joblib.load(path) if booster is None else booster

@@ -1,99 +1,139 @@
-"""Calling a user's model: an estimator, a pipeline or a function."""
+"""What a user's model declares about itself: how to ask it, and its classes, columns and categories."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, is_regressor
+from sklearn.compose import ColumnTransformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline
 
-from lazypath.core.errors import InputError, Option
+from lazypath.core.errors import InputError
 
-from .model_output import as_output
+# For some columns of a frame, by their places, the values that the model knows. None is for any values.
+Categories = Mapping[int, Sequence[Any] | None]
 
-_BATCH_ROWS = 20_000
+
+def _no_categories(frame: pd.DataFrame) -> Categories:
+    return {}
 
 
 @dataclass(frozen=True, eq=False)
 class UserModel:
-    """`predict` gives the answer. `predict_proba` gives probabilities, if they are separate from it.
+    """It has `predict`, `predict_proba` or both. Whatever else it does not declare is None.
 
-    A model that `takes_arrays` gets no frames.
+    `columns` are in its order, and `width` counts them even if they have no names. `encoded` has the values
+    that its encoders know. `categories` finds the columns that it takes with pandas' dtype for categories.
     """
 
-    predict: Callable[[Any], Any]
-    predict_proba: Callable[[Any], Any] | None
-    declared: list[Any] | None
-    takes_arrays: bool
+    predict: Callable[[Any], Any] | None
+    predict_proba: Callable[[Any], Any] | None = None
+    classes: list[Any] | None = None
+    amount: bool | None = None
+    columns: list[str] | None = None
+    width: int | None = None
+    encoded: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    categories: Callable[[pd.DataFrame], Categories] = _no_categories
 
-    @classmethod
-    def of(cls, model: Any, X: Any, threshold: float | None) -> "UserModel":
-        if isinstance(model, type):
-            raise InputError(f"Give a fitted model, and not the class {model.__name__}.")
-        if not (hasattr(model, "predict") or hasattr(model, "predict_proba") or callable(model)):
-            raise InputError(
-                f"This {type(model).__name__} is not a model: it has no predict method, and it is not a function."
-            )
-        # A method such as `pipeline.predict_proba` belongs to an estimator that knows its classes.
-        owner = getattr(model, "__self__", model)
-        predict, proba = getattr(model, "predict", None), getattr(model, "predict_proba", None)
-        declared = getattr(owner, "classes_", None)
-        if isinstance(declared, list) and declared and np.ndim(declared[0]):
-            raise InputError("The model predicts several columns. Give a function that returns one of them.")
-        if threshold is not None and declared is not None and predict and not proba:
-            raise InputError("The model gives no probabilities, so leave out ", Option("threshold"), ".")
-        if proba and (threshold is not None or not predict):
-            predict, proba = proba, None
-        nameless = hasattr(owner, "n_features_in_") and not hasattr(owner, "feature_names_in_")
-        named = any(isinstance(name, str) for name in getattr(X, "columns", ()))
-        is_frame = hasattr(X, "columns") or (
-            isinstance(X, list | tuple) and bool(X) and isinstance(X[0], dict)
-        )
-        classes = None if declared is None else np.asarray(declared).tolist()
-        return cls(predict or model, proba, classes, not is_frame or (nameless and named))
-
-    def output(self, frame: pd.DataFrame) -> tuple[np.ndarray, list[Any] | None]:
-        """The answer for each row, and the classes if the model says what they are."""
-        output, columns = self._call(self.predict, frame)
-        return output, self.declared or columns
-
-    def probabilities(self, frame: pd.DataFrame, classes: int) -> np.ndarray | None:
-        """None unless they are separate from the labels, and the model says which column is which class."""
-        if self.predict_proba is None or self.declared is None:
+    def places(self, names: Sequence[Any], other_names: Sequence[str] = ()) -> list[int] | None:
+        """Where its columns stand among these. `other_names` are second names for the same columns."""
+        if self.columns is None:
             return None
-        output = self._call(self.predict_proba, frame)[0]
-        return output.astype(float) if output.shape[1:] == (classes,) else None
-
-    def _call(self, method: Callable[[Any], Any], frame: pd.DataFrame) -> tuple[np.ndarray, list[Any] | None]:
-        parts = []
-        for start in range(0, len(frame), _BATCH_ROWS):
-            batch = frame.iloc[start : start + _BATCH_ROWS]
-            try:
-                returned = method(batch.to_numpy(copy=True) if self.takes_arrays else batch)
-            except MemoryError:
-                raise
-            except Exception as fault:
-                raise InputError(f"The model failed with {described(fault)}") from fault
-            parts.append(as_output(returned, len(batch)))
-        return np.concatenate(parts), column_classes(returned)
+        known: dict[str, int] = {}
+        for each in (other_names, names):
+            # LightGBM writes _ for a space.
+            known |= {str(name).replace(" ", "_"): place for place, name in enumerate(each)}
+            known |= {str(name): place for place, name in enumerate(each)}
+        if absent := [f"'{name}'" for name in self.columns if name not in known]:
+            more = f" and {len(absent) - 5:,} more" if len(absent) > 5 else ""
+            raise InputError(f"The model takes {', '.join(absent[:5])}{more}, which the table does not have.")
+        return [known[name] for name in self.columns]
 
 
-def predicts_amounts(model: Any) -> bool:
-    """Whether it says that it is a regressor. A function cannot say so."""
-    owner = getattr(model, "__self__", model)
-    return isinstance(owner, BaseEstimator) and bool(is_regressor(owner))
+def from_estimator(model: Any) -> UserModel:
+    """An estimator or pipeline with scikit-learn's attributes, one of its methods, or a function."""
+    if isinstance(model, type):
+        raise InputError(f"Give a fitted model, and not the class {model.__name__}.")
+    predict, proba = getattr(model, "predict", None), getattr(model, "predict_proba", None)
+    if not (predict or proba or callable(model)):
+        raise InputError(
+            f"This {type(model).__name__} is not a model: it has no predict method, and it is not a function."
+        )
+    owner, first = owner_of(model), first_step(owner_of(model))
+    classes = getattr(owner, "classes_", None)
+    if isinstance(classes, list) and classes and np.ndim(classes[0]):
+        raise InputError("The model predicts several columns. Give a function that returns one of them.")
+    # Such a method gives scores, whatever classes its estimator has.
+    if classes is None or getattr(model, "__name__", "") == "decision_function":
+        classes = []
+    names = [str(name) for name in getattr(owner, "feature_names_in_", ())]
+    if isinstance(first, ColumnTransformer) and isinstance(owner, Pipeline) and owner[0] is first:
+        used = {name for _, columns in _transformed(first) for name in columns}
+        names = [name for name in names if name in used]
+    return UserModel(
+        predict if predict or proba else model,
+        proba,
+        classes=np.asarray(classes).tolist() or None,
+        amount=True if _is_regressor(owner) else None,
+        columns=names or None,
+        width=getattr(owner, "n_features_in_", None),
+        encoded=dict(_encoded(first, [str(name) for name in getattr(first, "feature_names_in_", ())])),
+    )
 
 
-def column_classes(output: Any) -> list[Any] | None:
-    """The columns of a frame of probabilities name the classes."""
-    if (
-        isinstance(output, pd.DataFrame)
-        and output.shape[1] > 1
-        and not isinstance(output.columns, pd.RangeIndex)
-    ):
-        return output.columns.tolist()
-    return None
+def owner_of(model: Any) -> Any:
+    """A method such as `pipeline.predict_proba` belongs to an estimator that knows its classes."""
+    return getattr(model, "__self__", model)
+
+
+def first_step(model: Any) -> Any:
+    """The part of a pipeline, a search or another wrapper that gets the columns as they are given."""
+    if isinstance(model, Pipeline):
+        return first_step(next((step for _, step in model.steps if step not in (None, "passthrough")), None))
+    wrapper = next(iter(getattr(model, "calibrated_classifiers_", ())), model)
+    width = getattr(model, "n_features_in_", None)
+    # The last one is the encoder inside scikit-learn's own boosting.
+    for name in ("best_estimator_", "estimator_", "regressor_", "estimator", "_preprocessor"):
+        inner = getattr(wrapper, name, None)
+        if width and getattr(inner, "n_features_in_", None) == width:
+            return first_step(inner)
+    return model
+
+
+def _is_regressor(model: Any) -> bool:
+    if isinstance(model, Pipeline):
+        return _is_regressor(model[-1])
+    if isinstance(model, BaseEstimator):
+        return bool(is_regressor(model))
+    return getattr(model, "_estimator_type", None) == "regressor"
+
+
+def _transformed(step: ColumnTransformer) -> Iterator[tuple[Any, list[str]]]:
+    """Each of its transformers, with the names of the columns that it takes."""
+    names = pd.Series(*[list(getattr(step, "feature_names_in_", ()))] * 2)
+    for _, transformer, columns in getattr(step, "transformers_", ()) if len(names) else ():
+        chosen = columns if isinstance(columns, slice) else np.atleast_1d(columns).tolist()
+        ends = [chosen.start, chosen.stop] if isinstance(chosen, slice) else chosen
+        if transformer != "drop":
+            by_name = any(isinstance(each, str) for each in ends)
+            yield transformer, (names.loc if by_name else names.iloc)[chosen].tolist()
+
+
+def _encoded(step: Any, names: list[str]) -> Iterator[tuple[str, list[Any]]]:
+    """The columns that reach an encoder unchanged, but for their missing values; each with its known values."""
+    if isinstance(step, ColumnTransformer):
+        for transformer, columns in _transformed(step):
+            yield from _encoded(transformer, columns)
+        return
+    steps = [each for _, each in step.steps] if isinstance(step, Pipeline) else [step]
+    markers = [each.missing_values for each in steps if isinstance(each, SimpleImputer)]
+    encoder = next((each for each in steps if not isinstance(each, SimpleImputer)), None)
+    if len(categories := getattr(encoder, "categories_", ())) == len(names):
+        for name, values in zip(names, categories, strict=True):
+            yield name, [*values.tolist(), *markers]
 
 
 def described(fault: BaseException) -> str:

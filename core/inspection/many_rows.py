@@ -38,18 +38,25 @@ class Labelled:
     held: HeldOut | None = None
     # For an amount, on the rows that have a recorded one.
     errors: AmountErrors | None = None
+    # Whether the answers can be compared with what was recorded.
+    can_judge: bool = True
+
+    @property
+    def answered(self) -> pd.DataFrame:
+        """The lines that have an answer. A user's model may leave a row without one."""
+        return self.frame.dropna(subset="rule")
 
     @property
     def labels(self) -> Mapping[str, int]:
         """How many rows got each label."""
-        return self.frame["label"].astype(str).value_counts().to_dict()
+        return self.answered["label"].astype(str).value_counts().to_dict()
 
     @property
     def checked(self) -> tuple[int, int]:
         """(agreeing, all) over the rows that have a recorded class."""
-        if "recorded" not in self.frame:
+        if "recorded" not in self.frame or not self.can_judge:
             return 0, 0
-        known = self.frame.dropna(subset="recorded")
+        known = self.answered.dropna(subset="recorded")
         pairs = zip(known["label"], known["recorded"], strict=True)
         return sum(bool(one == other) or str(one) == str(other) for one, other in pairs), len(known)
 
@@ -71,7 +78,7 @@ class Labelled:
 def label_rows(predictor: Predictor, rows: pd.DataFrame, progress: Progress = unwatched) -> Labelled:
     """New rows, as `read_instances` gives them. A renamed, emptied or recoded column is refused."""
     refuse_changed_columns(rows)
-    return _by_whole_model(predictor, rows, np.arange(len(rows)), progress)
+    return _by_whole_model(predictor, rows, predictor.answered(rows), progress, every_row=True)
 
 
 def label_unlabelled(predictor: Predictor, progress: Progress = unwatched) -> Labelled:
@@ -85,7 +92,8 @@ def label_own_rows(predictor: Predictor, progress: Progress = unwatched) -> Labe
 
     In a table with times it answers from earlier rows, so the earliest get no answer.
     """
-    labelled, batches = _labelled(predictor, *predictor.own_rows(), _with_ids(predictor.table), progress)
+    rows, every_row = _with_ids(predictor.table), not predictor.can_refit
+    labelled, batches = _labelled(predictor, *predictor.own_rows(), rows, progress, every_row)
     if not isinstance(predictor, MethodPredictor):
         return labelled
     folds = predictor.folds
@@ -104,9 +112,11 @@ def rows_labelled(predictor: Predictor, label: str | None) -> Ints:
     return np.flatnonzero(chosen == 1)
 
 
-def _by_whole_model(predictor: Predictor, rows: pd.DataFrame, places: Ints, progress: Progress) -> Labelled:
+def _by_whole_model(
+    predictor: Predictor, rows: pd.DataFrame, places: Ints, progress: Progress, every_row: bool = False
+) -> Labelled:
     answerers = iter([(partial(predictor.model.outcomes, with_paths=True), places)])
-    return _labelled(predictor, answerers, len(places), rows, progress)[0]
+    return _labelled(predictor, answerers, len(places), rows, progress, every_row)[0]
 
 
 def _with_ids(table: Table) -> pd.DataFrame:
@@ -119,8 +129,9 @@ def _labelled(
     total: int,
     rows: pd.DataFrame,
     progress: Progress,
+    every_row: bool,
 ) -> tuple[Labelled, list[Batch]]:
-    """The batches come without their paths, which take most of the memory."""
+    """With `every_row`, those without an answer stay. The batches come without their paths, which take much memory."""
     if not total:
         raise InputError("There are no rows to label.")
     table, model, target = predictor.table, predictor.model, predictor.target
@@ -134,6 +145,10 @@ def _labelled(
     frame = pd.concat(frames).sort_index()
     if "paths" in frame and (frame["paths"] == 1).all():
         del frame["paths"]
+    if every_row and len(frame) < len(rows):
+        # As floats, the labels 0 and 1 would be written as 0.0 and 1.0.
+        whole = {name: object for name in ("label", "paths") if name in frame}
+        frame = frame.astype(whole).reindex(range(len(rows)))
     if table.recorded is not None and table.target in rows:
         recorded = rows[table.target].iloc[frame.index]
         if recorded.notna().any():
@@ -146,13 +161,14 @@ def _labelled(
     usage = pd.Series(sum(answer.tested.sum(axis=0) for _, answer in batches), X.columns)
     usage = usage[usage > 0].sort_values(ascending=False, kind="stable")
     local = bool(getattr(model, "neighbors", None))
-    return Labelled(frame, target, usage.to_dict(), name, local, errors=_errors(predictor, frame)), batches
+    errors, can_judge = _errors(predictor, frame), predictor.can_judge
+    return Labelled(frame, target, usage.to_dict(), name, local, errors=errors, can_judge=can_judge), batches
 
 
 def _errors(predictor: Predictor, frame: pd.DataFrame) -> AmountErrors | None:
-    if not isinstance(predictor.target, Amount) or "recorded" not in frame:
+    if not isinstance(predictor.target, Amount) or "recorded" not in frame or not predictor.can_judge:
         return None
-    known, mean = frame[frame["recorded"].notna()], float(predictor.table.y.mean())
+    known, mean = frame.dropna(subset=["recorded", "amount"]), float(predictor.table.y.mean())
     # The range of a user's model is about its own predictions, and says nothing of what is recorded.
     intervals = known[["low", "high"]].to_numpy() if predictor.can_refit else None
     return AmountErrors.of(known["recorded"].to_numpy(float), known["amount"].to_numpy(), intervals, mean)

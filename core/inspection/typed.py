@@ -12,6 +12,7 @@ from lazypath.core.data.reading.types.column_text import Style
 from lazypath.core.data.reading.types.dates import read_dates
 from lazypath.core.data.reading.types.numbers import as_number, is_unit, strip_formatting
 from lazypath.core.errors import InputError
+from lazypath.core.explainer.table_model import raw_spellings
 
 
 def standard_text(table: Table, name: str, text: str) -> str:
@@ -20,8 +21,10 @@ def standard_text(table: Table, name: str, text: str) -> str:
     Other text stays, for the model to take or refuse. What could mean two things is refused here.
     """
     typed = text.strip()
-    if name not in table.frame or not typed:
+    if name not in table.X or not typed:
         return text
+    if table.model is not None and text in raw_spellings(table, name):
+        return text  # the model may tell it from other spellings of the same value
     kind, mark, cell = kind_of(table.frame[name]), table.options.decimal or ".", pa.array([typed])
     # Fields show numbers as programs write them, whatever the file does.
     plain = as_number(typed)
@@ -39,8 +42,10 @@ def standard_text(table: Table, name: str, text: str) -> str:
         unsure = dates.either_way and "." not in dates.either_way and order is table.options.day_first is None
         if unsure or pd.isna(dates.moments[0]):
             return text
-    if kind in ("time", "duration") or (kind == "nominal" and typed in table.frame[name].values):
+    if kind in ("time", "duration"):
         return text
+    if kind == "nominal" and (known := [each for each in (text, typed) if each in table.frame[name].values]):
+        return known[0]
     style = Style(table.options, mark if plain is None else ".", True, table.options.day_first, [])
     value = read_like(Column(name, pa.chunked_array([cell])), name, table, style).iloc[0]
     if kind == "numeric" and plain is not None and pd.notna(value):

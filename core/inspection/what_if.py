@@ -21,7 +21,9 @@ def walk_again(
     model: PathModel, trace: Trace, changes: Mapping[str, Any], force: Mapping[int, str] | None = None
 ) -> Trace:
     """A value of None is a missing value."""
-    return model.without(trace.left_out).explain({**trace.instance, **changes}, force=force)
+    # Not a plain dict, because the instance of a user's model remembers how the model got its row.
+    changed = trace.instance | dict(changes)  # type: ignore[operator]
+    return model.without(trace.left_out).explain(changed, force=force)
 
 
 def label_changes(
@@ -33,7 +35,7 @@ def label_changes(
     min_rows: int = 1,
 ) -> Counterfactuals:
     return model.without(trace.left_out).counterfactuals(
-        dict(trace.instance), **vars(limits | ChangeLimits(goal=goal)), min_rows=min_rows, progress=progress
+        trace.instance, **vars(limits | ChangeLimits(goal=goal)), min_rows=min_rows, progress=progress
     )
 
 
@@ -47,7 +49,7 @@ def one_hot_columns(table: Table) -> list[list[str]]:
 
 
 def label_along(model: PathModel, trace: Trace, attribute: str, progress: Progress = unwatched) -> Sweep:
-    return model.without(trace.left_out).sweep(dict(trace.instance), attribute, progress=progress)
+    return model.without(trace.left_out).sweep(trace.instance, attribute, progress=progress)
 
 
 def other_tests(trace: Trace, step: int) -> list[str]:

@@ -31,7 +31,10 @@ def python_lines(case: Case, table: Table) -> str:
     if setup and setup.costs:
         lines.append(_call("costs = Costs", **_stated(setup.costs)))
         given["costs"] = _Name("costs")
-    lines.append(_call("analysis = Analysis", file_name(source), table.target, **given))
+    # Scores that are explained as an amount have set an outcome aside, which must be found again.
+    is_own_target = table.model is None and table.target == table.predictions
+    target = source.options.target if is_own_target else table.target
+    lines.append(_call("analysis = Analysis", file_name(source), target, **given))
     return "\n".join([*lines, *_explaining(case), "print(trace)", ""])
 
 

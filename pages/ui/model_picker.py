@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from lazypath.core.data.reading.roles.predictions import OFFER, likely_predictions
+from lazypath.core.data.reading.roles.model_outputs import likely_predictions
+from lazypath.core.data.reading.roles.predictions import OFFER
 from lazypath.core.report.common.escape import markdown, terminal
 
 from . import state

@@ -70,7 +70,7 @@ def moved_sentence(old: Trace, new: Trace) -> str:
 
 
 def estimated_sentences(labelled: Labelled, unit: str) -> list[str]:
-    amounts = labelled.frame["amount"]
+    amounts = labelled.answered["amount"]
     low, high = (
         amount_text(each, unit, amounts.max() - amounts.min()) for each in (amounts.min(), amounts.max())
     )

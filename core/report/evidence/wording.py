@@ -233,11 +233,13 @@ def votes_table(votes: Mapping[str, Trace]) -> pd.DataFrame:
 
 
 def labelled_sentences(labelled: Labelled) -> list[str]:
-    rows, target = len(labelled.frame), labelled.target
+    rows, target = len(labelled.answered), labelled.target
     if isinstance(target, Amount):
         sentences = amounts.estimated_sentences(labelled, target.unit)
     else:
         sentences = list(_label_sentences(labelled))
+    if empty := len(labelled.frame) - rows:
+        sentences.append(f"The model has no prediction for {counted(empty)}, where the answer is left empty.")
     if labelled.among_neighbors:
         sentences.append(
             "The attributes are not ranked by use, because this method first chooses the nearest rows, "
@@ -251,7 +253,7 @@ def labelled_sentences(labelled: Labelled) -> list[str]:
 def _label_sentences(labelled: Labelled) -> Iterator[str]:
     (right, known), held = labelled.checked, labelled.held
     given = [f"{count(n)} '{label}'" for label, n in labelled.labels.items()]
-    yield f"Labelled {counted(len(labelled.frame))}: {listed(given)}."
+    yield f"Labelled {counted(len(labelled.answered))}: {listed(given)}."
     if known:
         yield (
             f"The label is the recorded class in {count(right)} of the {counted(known)} that "

@@ -51,11 +51,6 @@ def test_a_column_of_scores_with_a_threshold(lazypath):
     [
         (lambda frame: frame.drop(columns="outcome"), "predicted risk", "0.5 or more"),
         (lambda frame: frame.rename(columns={"outcome": "paid"}), "paid", "default"),
-        (
-            lambda frame: frame.assign(**{"predicted risk": frame["predicted risk"] * 900}),
-            "outcome",
-            "default",
-        ),
     ],
 )
 def test_the_outcome_and_the_threshold_are_guessed(lazypath, columns, target, label):

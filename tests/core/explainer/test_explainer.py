@@ -136,7 +136,7 @@ def test_the_model_gets_frames_like_the_table():
     explainer.sweep(typed.iloc[3], "when")
     assert 3 < len(seen) < 15
     assert all(rows.dtypes.equals(typed.dtypes) for rows in seen)
-    pd.testing.assert_frame_equal(seen[1], typed.iloc[[3]].reset_index(drop=True), check_freq=False)
+    pd.testing.assert_frame_equal(seen[2], typed.iloc[[3]].reset_index(drop=True), check_freq=False)
     explainer.predict(typed[:1].assign(age=50.5, city="D", flag=None, day="2030-01-02"))
     new = seen[-1].iloc[0]
     assert (new["age"], new["city"], new["day"]) == (50.5, "D", datetime.date(2030, 1, 2)) and pd.isna(

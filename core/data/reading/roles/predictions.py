@@ -1,7 +1,6 @@
 """A column that holds a model's predictions: noticing one, its threshold, and the outcome that goes with it."""
 
 import re
-from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -12,41 +11,22 @@ from lazypath.core.data.reading.options import NOMINAL, NUMERIC, ReadOptions
 from lazypath.core.data.reading.types.frame import kind_of
 from lazypath.core.errors import InputError, Message, Option
 
+from .amounts import has_many_numbers
 from .classes import class_name
-from .guessing import FEW_CLASSES, distinct, is_measured, is_named_target
+from .guessing import distinct, is_named_target
+from .model_outputs import (
+    PREDICTED,
+    are_probabilities,
+    are_scores,
+    confident_in,
+    likely_predictions,
+    restating,
+    words,
+)
 
 OFFER = "My table has a model's predictions"
 USUAL_THRESHOLD = 0.5
-_PREDICTED = re.compile(
-    r"\b(y ?)?(pred(s|icted|ictions?)?|y ?hat|scored (labels|probabilities)|model (score|output|decision|label))\b"
-)
-# These are also the names of ordinary measurements, so the values must look like probabilities.
-_PROBABILITY = re.compile(r"\b(probas?|probs?|probability|propensity|confidence|score)\b|^p \w")
 _RECORDED = re.compile(r"\b(actual|true|truth|observed|recorded|outcome)\b")
-
-
-def _words(name: str) -> str:
-    return re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", name).casefold().strip()
-
-
-def _are_probabilities(column: pd.Series) -> bool:
-    return column.dtype.kind == "f" and bool(column.count()) and column.min() >= 0 and column.max() <= 1
-
-
-def _are_scores(column: pd.Series) -> bool:
-    return kind_of(column) == NUMERIC and (is_measured(column) or bool((column.dropna() % 1).any()))
-
-
-def likely_predictions(read: pd.DataFrame) -> list[str]:
-    """The columns that look like a model's output, with those first whose names say so."""
-    named = [
-        name
-        for name in read
-        if _PREDICTED.search(_words(name))
-        and (kind_of(read[name]) == NUMERIC or distinct(read[name], FEW_CLASSES) <= FEW_CLASSES)
-    ]
-    scores = (name for name in read if name not in named and _PROBABILITY.search(_words(name)))
-    return [*named, *(name for name in scores if _are_probabilities(read[name]) and _are_scores(read[name]))]
 
 
 def offer_predictions(read: pd.DataFrame, given: ReadOptions, findings: list[Finding]) -> None:
@@ -65,9 +45,14 @@ def offer_predictions(read: pd.DataFrame, given: ReadOptions, findings: list[Fin
 
 
 def settle_predictions(read: pd.DataFrame, given: ReadOptions, findings: list[Finding]) -> ReadOptions:
-    """With the threshold if the predictions are scores, and with the column of recorded outcomes as the target."""
-    if not (name := given.predictions):
+    """With the column of recorded outcomes as the target, and with the threshold for probabilities.
+
+    Other scores are an amount until the user gives a threshold.
+    """
+    if not given.predictions:
         return given
+    name = _one_class_or_labels(read, given.predictions, given, findings)
+    given = given.replace(predictions=name)
     column, threshold = read[name], given.threshold
     if kind_of(column) not in (NUMERIC, NOMINAL) or not column.count():
         raise InputError(
@@ -80,17 +65,16 @@ def settle_predictions(read: pd.DataFrame, given: ReadOptions, findings: list[Fi
             ".",
         )
     if given.amount:
-        return given if given.target else given.replace(target=_recorded_amount(read, name, given, findings))
-    if threshold is None and _are_scores(column):
-        usual = _are_probabilities(column)
-        threshold = USUAL_THRESHOLD if usual else float(column.median())
-        why = "" if usual else ", which is only a guess: it is their median"
-        evidence = f"The scores in {quoted(name)} become two classes at {class_name(threshold)}{why}."
-        findings.append(Finding(evidence, change_with("threshold"), "note" if usual else "warning"))
+        return given.replace(target=given.target or _recorded_amount(read, name, given, findings))
+    if threshold is None and are_scores(column):
+        if not are_probabilities(column):
+            return _as_amount(read, name, given, findings)
+        threshold = USUAL_THRESHOLD
+        evidence = f"The scores in {quoted(name)} become two classes at {class_name(threshold)}."
+        findings.append(Finding(evidence, change_with("threshold")))
     if given.target:
         return given.replace(threshold=threshold)
-    taken = {name, given.id_column, *given.ignore, *given.keep, *likely_predictions(read)}
-    outcome = _outcome(read, name, threshold is not None, taken)
+    outcome = _outcome(read, name, threshold is not None, given)
     if outcome:
         advice = Message("If the table has none, name ", quoted(name), " in ", Option("target"), ".")
         evidence = f"Took {quoted(outcome)} as the outcome that was recorded."
@@ -98,13 +82,51 @@ def settle_predictions(read: pd.DataFrame, given: ReadOptions, findings: list[Fi
     return given.replace(threshold=threshold, target=outcome or name)
 
 
+def _one_class_or_labels(read: pd.DataFrame, name: str, given: ReadOptions, findings: list[Finding]) -> str:
+    """The column `name`, unless it is the confidence in each row's label. Those labels are then explained."""
+    labels = None if given.amount else confident_in(read, name)
+    if labels is None or (not labels and given.pos_label is not None):
+        return name
+    evidence = (
+        f"{quoted(name)} holds the confidence in each row's own label, and not the probability of one class"
+    )
+    if not labels:
+        raise InputError(
+            f"It seems that {evidence}. Give the labels in ",
+            Option("predictions"),
+            ". If it is the probability of one class, name that class with ",
+            Option("pos_label"),
+            ".",
+        )
+    if given.threshold is not None:
+        raise InputError(f"{evidence}, so leave out ", Option("threshold"), ".")
+    findings.append(Finding(f"{evidence}. So the labels in {quoted(labels)} are explained."))
+    return labels
+
+
+def _as_amount(read: pd.DataFrame, name: str, given: ReadOptions, findings: list[Finding]) -> ReadOptions:
+    """An outcome of classes cannot be compared with an amount, and it must not become an attribute."""
+    evidence = f"The scores in {quoted(name)} are not probabilities, so they are explained as an amount."
+    findings.append(
+        Finding(evidence, Message("To turn them into two classes, set ", Option("threshold"), "."))
+    )
+    outcome = given.target or _recorded_amount(read, name, given, findings)
+    if outcome != name and has_many_numbers(read[outcome]):
+        return given.replace(amount=True, target=outcome)
+    unused = given.target or _outcome(read, name, True, given)
+    ignore = [*given.ignore, unused] if unused not in (None, name) else given.ignore
+    return given.predicting(name, amount=True).replace(ignore=ignore)
+
+
 def _recorded_amount(read: pd.DataFrame, name: str, given: ReadOptions, findings: list[Finding]) -> str:
     """The numbers that the predictions are named after, or that are named as recorded. Otherwise the predictions."""
-    own = " ".join(_PREDICTED.sub("", _words(name)).split())
+    own = " ".join(PREDICTED.sub("", words(name)).split())
     for each in read.select_dtypes("number").columns.drop(
         [name, *given.ignore, *given.keep], errors="ignore"
     ):
-        if _words(each) == own or _RECORDED.search(_words(each)):
+        if (words(each) == own or _RECORDED.search(words(each))) and (
+            given.amount or has_many_numbers(read[each])
+        ):
             findings.append(
                 Finding(f"Took {quoted(each)} as the amount that was recorded.", change_with("target"))
             )
@@ -112,13 +134,16 @@ def _recorded_amount(read: pd.DataFrame, name: str, given: ReadOptions, findings
     return name
 
 
-def _outcome(read: pd.DataFrame, name: str, scores: bool, taken: Collection[str | None]) -> str | None:
+def _outcome(read: pd.DataFrame, name: str, scores: bool, given: ReadOptions) -> str | None:
     """A column with as many classes as the predictions, if its name, values or place make it the outcome."""
+    named = [each for each in read if is_named_target(each) or _RECORDED.search(words(each))]
+    outputs = [*likely_predictions(read), *restating(read, name, named)]
+    taken = {name, given.id_column, *given.ignore, *given.keep, *outputs}
     labels = set() if scores else {*map(class_name, read[name].dropna().unique())}
     size, others = max(len(labels), 2), [each for each in reversed(read.columns) if each not in taken]
     fitting = [each for each in others if distinct(read[each], size) == size]
     for each in fitting:
-        if is_named_target(each) or _RECORDED.search(_words(each)):
+        if each in named:
             return each
     for each in fitting if labels - {"0", "1", "yes", "no", "True", "False"} else ():
         if {*map(class_name, read[each].dropna().unique())} == labels:
@@ -131,10 +156,15 @@ def score_names(threshold: float) -> tuple[str, str]:
     return f"under {class_name(threshold)}", f"{class_name(threshold)} or more"
 
 
-def score_classes(column: pd.Series, threshold: float) -> pd.Series:
-    scores = column.to_numpy(float, na_value=np.nan)
-    codes = np.where(np.isnan(scores), -1, scores >= threshold)
-    return pd.Series(pd.Categorical.from_codes(codes, score_names(threshold)), name=column.name)
+def score_classes(column: pd.Series, threshold: float, options: ReadOptions | None = None) -> pd.Series:
+    """The classes of scores that are their own target."""
+    options = options or ReadOptions()
+    scores, label = column.to_numpy(float, na_value=np.nan), options.pos_label
+    names = (f"not {label}", label) if label else score_names(threshold)
+    if len(options.classes) == 2:
+        names = (options.classes[0], options.classes[1])
+    high = (1 - scores).round(15) < threshold if label == names[0] else scores >= threshold
+    return pd.Series(pd.Categorical.from_codes(np.where(np.isnan(scores), -1, high), names), name=column.name)
 
 
 def outputs_set_aside(read: pd.DataFrame, given: ReadOptions, findings: list[Finding]) -> dict[str, str]:
@@ -142,10 +172,19 @@ def outputs_set_aside(read: pd.DataFrame, given: ReadOptions, findings: list[Fin
     if not given.predictions:
         return {}
     said = {given.predictions, given.target, *given.keep, *given.ignore}
-    others, why = (
-        [name for name in likely_predictions(read) if name not in said],
-        "it looks like a model's output",
-    )
-    if others:
-        findings.append(Finding(f"Set aside {quoted_list(others)}, because {why} too.", change_with("keep")))
-    return {given.predictions: "it holds the model's predictions", **dict.fromkeys(others, why)}
+    likely = [name for name in likely_predictions(read) if name not in said]
+    same = [
+        name for name in restating(read, given.predictions, {*said, given.id_column}) if name not in likely
+    ]
+    reasons = {given.predictions: "it holds the model's predictions"}
+    for names, why in (
+        (likely, "it looks like a model's output too"),
+        (same, "it restates the model's output"),
+    ):
+        if names:
+            each = " each" if len(names) > 1 else ""
+            remedy = Remedy("Use them" if each else "Use it", {"keep": (*given.keep, *names)})
+            evidence = f"Set aside {quoted_list(names)},{each} because {why}."
+            findings.append(Finding(evidence, change_with("keep"), remedy=remedy))
+        reasons |= dict.fromkeys(names, why)
+    return reasons
