@@ -31,10 +31,12 @@ from lazypath.core.algorithms.splitting import (
     Scoring,
     SplitCandidates,
     Splits,
+    can_shortlist,
     node_batches,
 )
 from lazypath.core.criteria import Choice, Context
 from lazypath.core.data.arrays import Flags, Floats, Ints
+from lazypath.core.data.binned import BinnedData
 from lazypath.core.errors import InputError
 
 
@@ -197,13 +199,22 @@ def walk(roots: Nodes, batch: InstanceBatch, options: WalkOptions) -> Iterator[L
             if len(ended := np.flatnonzero(stops[node])):
                 stop, paid, spent = stops[node[ended]], frontier.paid[ended], frontier.spent[ended]
                 yield Level(depth, frontier.instances[ended], nodes, node[ended], stop, paid, spent)
-            parts = node_batches(nodes.counts, nodes.sizes, stops == Stop.going, roots.binned)
+            few = _shortlisted(roots.binned, nodes.counts, node, options)
+            parts = node_batches(nodes.counts, nodes.sizes, stops == Stop.going, roots.binned, few)
             pending += [(frontier, part) for part in reversed(parts)]
         if not pending:
             return
         level, frontier = _step(*_at_nodes(*pending.pop()), options)
         yield level
         del level  # Its arrays are large, and the next step does not need them.
+
+
+def _shortlisted(binned: BinnedData, counts: Floats, node: Ints, options: WalkOptions) -> Flags | bool:
+    """The nodes at which only a few thresholds of each number will be scored. Many of those fit in one batch."""
+    if options.search or options.draw or len(node) == 1:
+        return False
+    numbers = [block for block in binned.blocks if block.ordered]
+    return np.all([can_shortlist(block, binned, counts, node, options.scoring) for block in numbers], axis=0)
 
 
 def _at_nodes(frontier: _Frontier, part: Ints) -> tuple[_Frontier, Nodes]:

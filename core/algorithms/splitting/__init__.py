@@ -5,6 +5,7 @@ from .conditions import branch_condition, instance_condition
 from .nodes import Nodes, node_batches
 from .recorder import ContingencyTable, SplitRecorder
 from .scoring import InstanceBatch, Scoring
+from .shortlist import can_shortlist
 
 __all__ = [
     "ContingencyTable",
@@ -15,6 +16,7 @@ __all__ = [
     "SplitRecorder",
     "Splits",
     "branch_condition",
+    "can_shortlist",
     "instance_condition",
     "node_batches",
 ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cache, cached_property, partial
-from typing import Any
 
 import numpy as np
 
@@ -52,8 +51,8 @@ class SplitCandidates:
         self, nodes: Nodes, scoring: Scoring, context: Context, batch: InstanceBatch | None = None
     ) -> None:
         self.nodes, self.scoring, self.context, self.batch = nodes, scoring, context, batch
-        # For each block whose values were merged, a way to get the curves that it had before.
-        self._curves: dict[int, Callable[[], list[Points]]] = {}
+        # For each block whose values were merged, a way to get the curves that an instance had before.
+        self._curves: dict[int, Callable[[int], list[Points]]] = {}
         self.blocks = [self._splits(number, block) for number, block in enumerate(nodes.binned.blocks)]
         order = np.concatenate([block.attributes for block in nodes.binned.blocks])
         self._order = np.argsort(order)
@@ -67,10 +66,13 @@ class SplitCandidates:
             self.scores[np.isnan(batch.cells)] = -np.inf
 
     def _splits(self, number: int, block: Block) -> ThresholdSplits | MultiwaySplits:
-        """One instance needs only a few of a block's thresholds. A large table saves time and memory by that."""
+        """An instance needs only a few of a block's thresholds. A large table saves time and memory by that."""
         nodes, scoring, batch = self.nodes, self.scoring, self.batch
         splits = ThresholdSplits if block.ordered else MultiwaySplits
         scored = partial(splits, node_counts=nodes.counts, scoring=scoring, context=self.context, batch=batch)
+        if batch and (few := can_shortlist(block, nodes.binned, nodes.counts, batch.node, scoring)).any():
+            self._curves[number] = partial(_curves_in_full, block, nodes, scoring, self.context, batch)
+            return scored(shortlisted(block, nodes, batch, few))
         if (
             batch
             and len(batch.node) == len(nodes) == 1
@@ -78,15 +80,11 @@ class SplitCandidates:
             and scoring.missing == "join"
             and scoring.cut_at is None
             and not nodes.binned.has_missing[block.attributes].any()
+            and self._is_wide
         ):
-            counted = partial(count_classes, block, len(nodes.counts), nodes.rows, nodes.sizes, nodes.weights)
-            if can_shortlist(block, nodes, scoring):
-                self._curves[number] = cache(partial(_curves_in_full, counted, scored))
-                return scored(shortlisted(block, nodes, batch))
-            if self._is_wide:
-                whole = ThresholdSplits(counted(), nodes.counts, scoring, self.context, batch)
-                self._curves[number] = whole.curves(0).copy
-                return scored(whole.around_best())
+            whole = ThresholdSplits(_counted(block, nodes), nodes.counts, scoring, self.context, batch)
+            self._curves[number] = [whole.curves(0)].__getitem__
+            return scored(whole.around_best())
         return scored(nodes.histograms[number])
 
     @cached_property
@@ -99,7 +97,8 @@ class SplitCandidates:
         criterion, found = self.scoring.criterion, dict[int, Callable[[], Curve]]()
         for number, splits in enumerate(self.blocks):
             if isinstance(splits, ThresholdSplits):
-                points = self._curves.get(number) or splits.curves(instance).copy
+                later = self._curves.get(number)
+                points = cache(partial(later, instance)) if later else splits.curves(instance).copy
                 for column, attribute in enumerate(splits.histogram.block.attributes.tolist()):
                     found[attribute] = partial(
                         _curve, points, column, criterion.cut_symbol or criterion.symbol
@@ -148,8 +147,15 @@ def _of_best(values: np.ndarray, best: Ints) -> np.ndarray:
     return values.take(best, mode="wrap")
 
 
-def _curves_in_full(counted: Callable[[], ClassHistogram], scored: Callable[..., Any]) -> list[Points]:
-    return scored(counted()).curves(0)
+def _counted(block: Block, nodes: Nodes) -> ClassHistogram:
+    return count_classes(block, len(nodes.counts), nodes.rows, nodes.sizes, nodes.weights)
+
+
+def _curves_in_full(
+    block: Block, nodes: Nodes, scoring: Scoring, context: Context, batch: InstanceBatch, instance: int
+) -> list[Points]:
+    node, alone = nodes.pick(batch.node[[instance]]), batch.pick(np.array([instance]), np.zeros(1, np.intp))
+    return ThresholdSplits(_counted(block, node), node.counts, scoring, context, alone).curves(0)
 
 
 def _curve(points: Callable[[], list[Points]], column: int, symbol: str) -> Curve:

@@ -16,6 +16,8 @@ _SUBTRACT_ROWS = 4_000
 _BUDGET = 1 << 23
 # Scoring a distinct value takes about this many times the memory of counting a row's value.
 _SCORING = 6
+# A shortlist keeps about this many values of an attribute.
+_SHORTLIST = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,11 +109,18 @@ class Nodes:
         return values.item() if len(self) == 1 else values.repeat(self.sizes)
 
 
-def node_batches(counts: Floats, sizes: Ints, wanted: Flags, binned: BinnedData) -> list[Ints]:
-    """The wanted nodes, in runs that can be counted in one go. `sizes` are the rows to look through."""
+def node_batches(
+    counts: Floats, sizes: Ints, wanted: Flags, binned: BinnedData, shortlisted: Flags | bool = False
+) -> list[Ints]:
+    """The wanted nodes, in runs that can be counted in one go. `sizes` are the rows to look through.
+
+    A `shortlisted` node keeps only a few values of each number.
+    """
     nodes = np.flatnonzero(wanted)
     if len(nodes) < 2:
         return [nodes] if len(nodes) else []
-    cells, codes = counts.sum(axis=0) * len(binned.encoders), sum(block.width for block in binned.blocks)
+    rows, codes = counts.sum(axis=0), sum(block.width for block in binned.blocks)
+    values = np.where(shortlisted, np.minimum(rows, _SHORTLIST), rows)
+    cells = values * binned.ordered.sum() + rows * (~binned.ordered).sum()
     work = (cells + _SCORING * np.minimum(cells, codes)) * len(counts) + sizes
     return np.split(nodes, np.flatnonzero(np.diff(work[nodes].cumsum() // _BUDGET)) + 1)

@@ -2,6 +2,7 @@
 
 import gc
 import pickle
+import tracemalloc
 import weakref
 
 import numpy as np
@@ -33,11 +34,41 @@ def traces(X, y, **options):
 @pytest.mark.parametrize("seed", range(5))
 def test_shortlisted_thresholds_give_the_same_trace(monkeypatch, seed, max_cuts):
     X, y = table(seed, 20)
+    monkeypatch.setattr(shortlist, "_NODE_TIME", 0)
     used, whole = [], shortlist.shortlisted
     monkeypatch.setattr(candidates, "shortlisted", lambda *args: used.append(1) or whole(*args))
     quick = traces(X, y, max_cuts=max_cuts)
-    monkeypatch.setattr(candidates, "can_shortlist", lambda *args: False)
+    monkeypatch.setattr(shortlist, "_NODE_TIME", np.inf)
     assert used and quick == traces(X, y, max_cuts=max_cuts)
+
+
+@pytest.mark.parametrize("max_cuts", [None, 40])
+@pytest.mark.parametrize("classes", [2, 3, 20])
+@pytest.mark.parametrize("seed", range(3))
+def test_shortlisted_thresholds_give_many_rows_the_same_paths(monkeypatch, seed, classes, max_cuts):
+    X, y = table(seed, classes)
+    new = pd.concat([X[:40], table(seed + 9, classes)[0][:40], X[:5].assign(a=99, b=-99, c=np.nan)])
+
+    def found(node_time):
+        monkeypatch.setattr(shortlist, "_NODE_TIME", node_time)
+        return LazyTreeClassifier(max_cuts=max_cuts).fit(X, y).outcomes(new, with_paths=True)
+
+    whole = found(np.inf)
+    # The shortcut at every node, and then only at the larger ones.
+    for quick in (found(-np.inf), found(300)):
+        assert quick.paths == whole.paths and (quick.counts == whole.counts).all()
+
+
+def test_rows_that_each_have_a_large_node_are_labelled_in_little_memory():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(2_200, 10))
+    y = X[:, :5].sum(axis=1) + random.normal(size=len(X)) > 0
+    model = LazyTreeClassifier(max_depth=2).fit(X[200:], y[200:])
+    tracemalloc.start()
+    model.predict(X[:200])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6
 
 
 @pytest.mark.parametrize(
