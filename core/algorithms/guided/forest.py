@@ -122,7 +122,7 @@ def fit_forest(binned: BinnedData, seed: int) -> Forest:
         return Forest(tuple(grow(times) for times in draws if times.any()), pool, sample)
 
 
-def _smoothing(counts: Floats, attributes: int) -> dict[str, float]:
+def _smoothing(counts: np.ndarray, attributes: int) -> dict[str, float]:
     """Options that keep a tree from fitting noise, which would let the seed choose the rule.
 
     They follow from the class `counts` of the tree's own draws, so a row's class never reaches a tree that did not
