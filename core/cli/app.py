@@ -1,13 +1,21 @@
 """`lazypath app`."""
 
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
+from lazypath.core.data.reading import ReadOptions
 from lazypath.core.errors import InputError
+
+from .reading import open_table, reading_options
+
+if TYPE_CHECKING:
+    from lazypath.core.explainer import NamedModel
 
 _ROOT = Path(__file__).resolve().parents[2]
 
@@ -28,17 +36,25 @@ _ROOT = Path(__file__).resolve().parents[2]
 @click.option(
     "--model",
     metavar="FILE_OR_NAME",
-    help="Explain your own model on FILE: a joblib file, or module:attribute. Loading it runs its code.",
+    help="Explain your own model on FILE: a joblib or booster's file, or module:attribute. Loading it runs its code.",
 )
 @click.option("--dialect", metavar="NAME", help="Begin with SQL for this database, such as mysql.")
+@reading_options
 def app(
-    file: Path | None, port: int | None, address: str, browser: bool, model: str | None, dialect: str | None
+    file: Path | None,
+    port: int | None,
+    address: str,
+    browser: bool,
+    model: str | None,
+    dialect: str | None,
+    reading: ReadOptions,
 ) -> None:
     """Open the app, on FILE if one is given: a table or a workspace."""
     if dialect:
         from lazypath.core.trace.sql import dialect_named
 
         os.environ["LAZYPATH_DIALECT"] = dialect_named(dialect)
+    loaded = None
     if model:
         from lazypath.core.explainer import load_model
 
@@ -46,8 +62,11 @@ def app(
             raise InputError(
                 "--model needs a table of rows for the model, as in: lazypath app rows.csv --model FILE"
             )
-        load_model(model)  # so that a fault is reported here, before the server starts
+        loaded = load_model(model)  # so that a fault is reported here, before the server starts
         os.environ["LAZYPATH_MODEL"] = model
+    if reading.given():
+        _try_reading(file, reading, loaded)
+        os.environ["LAZYPATH_READ"] = json.dumps(reading.to_dict())
     if file:
         os.environ["LAZYPATH_OPEN"] = str(file.resolve())
     flags = ["--server.address", address, *(["--server.port", str(port)] if port else [])]
@@ -57,3 +76,15 @@ def app(
     if os.name == "posix":
         os.execv(sys.executable, command)
     sys.exit(subprocess.call(command))
+
+
+def _try_reading(file: Path | None, reading: ReadOptions, model: "NamedModel | None") -> None:
+    """A flag that does not fit the table is reported here, before the server starts."""
+    from lazypath.core.analysis import Analysis
+    from lazypath.core.workspace import SUFFIX
+
+    if file is None:
+        raise InputError("These flags say how to read a table. Name one, as in: lazypath app rows.csv")
+    if file.suffix.lower() == SUFFIX:
+        raise InputError("A workspace holds its own reading options. Change them in the app.")
+    _ = Analysis(open_table(str(file), reading, model)).predictor.target

@@ -29,7 +29,9 @@ _FORMATS: dict[str, Callable[[Overview], str | bytes]] = {
 @click.command()
 @click.argument("data")
 @click.option(
-    "--label", metavar="CLASS", help="The class to look for. Unset, the rarest. For an amount: high or low."
+    "--label",
+    metavar="CLASS",
+    help="The class to look for. Unset, the class of interest, or the rarest. For an amount: high or low.",
 )
 @click.option(
     "--group", metavar="COLUMN", help="Compare the groups of this column. It need not be an attribute."

@@ -16,6 +16,7 @@ from lazypath.core.errors import InputError, Option
 
 from .checks import check_known
 from .model_output import Output, as_output
+from .printing import users_code
 from .user_model import UserModel, described
 
 _BATCH_ROWS = 20_000
@@ -72,7 +73,8 @@ class ModelCaller:
             for place, known in self.categories.items():
                 batch.isetitem(place, _as_categories(batch.iloc[:, place], known))
             try:
-                returned = method(self.convert(batch))
+                with users_code():
+                    returned = method(self.convert(batch))
             except MemoryError:
                 raise
             except Exception as fault:

@@ -13,6 +13,7 @@ import joblib
 from lazypath.core.errors import InputError
 
 from .boosters import load_booster
+from .printing import users_code
 from .user_model import described
 
 _KINDS_OF_FILE = (
@@ -51,7 +52,10 @@ def load_model(name: str) -> NamedModel:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
-        model = _from_file(path) if is_file else reduce(getattr, attribute.split("."), import_module(module))
+        with users_code():
+            model = (
+                _from_file(path) if is_file else reduce(getattr, attribute.split("."), import_module(module))
+            )
     except (Exception, SystemExit) as fault:
         lacking = isinstance(fault, ImportError | AttributeError)
         hint = _KINDS_OF_FILE if is_file and not lacking else ""

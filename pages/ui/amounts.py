@@ -17,7 +17,7 @@ def amount_picker(view: View, key: str) -> None:
     """Only for a target with many different numbers. A model decides this by what it predicts."""
     table = view.table
     many = view.cached("many-numbers", lambda: has_many_numbers(table.all_columns[table.target]))
-    if table.model is not None or not (many or table.amount):
+    if table.model is not None or choices.are_open_scores(view) or not (many or table.amount):
         st.empty()  # so that what follows keeps its place
         return
     mirror(
@@ -42,6 +42,6 @@ def needs_classes(view: View, work: str) -> bool:
         return False
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(markdown(f"{work} needs classes, and {view.table.target} is an amount."), width="stretch")
-        if view.table.model is None:
+        if not view.table.explains_model:
             st.button(_CUT, key=f"cut-for-{work}", icon=":material/content_cut:", on_click=action(cut_target))
     return True

@@ -1,5 +1,6 @@
 """The sidebar's first half: a sample, a file or pasted cells, and the column to predict."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from pathlib import Path
 import streamlit as st
 
 from lazypath.core.cache import Cache
+from lazypath.core.data.reading import ReadOptions
 from lazypath.core.errors import InputError
 from lazypath.core.explainer import NamedModel, load_model
 from lazypath.core.report.common.escape import markdown, terminal
@@ -159,6 +161,8 @@ def open_at_launch() -> bool:
         given = _LAUNCHED.get(version, lambda: _given({each.name: each.read_bytes() for each in paths}))
     except OSError as fault:
         raise InputError(f"{path.name} could not be opened: {fault.strerror}.") from fault
+    if isinstance(given, Source) and (options := os.environ.get("LAZYPATH_READ")):
+        given = replace(given, options=ReadOptions.from_dict(json.loads(options)))
     if model := _launched_model():
         given = (
             replace(given, source=replace(given.source, model=model))

@@ -1,7 +1,11 @@
+import json
 import sys
 
+import joblib
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
+from lazypath.core.data.reading import ReadOptions
 from lazypath.core.workspace import from_query, load_workspace, save_workspace, to_query
 from tests.scored import SCORED, save_files
 
@@ -44,3 +48,48 @@ def test_the_app_explains_the_model_that_it_was_started_with(open_app, tmp_path,
     monkeypatch.delenv("LAZYPATH_MODEL")
     app = open_app(sample="iris").upload("saved.lazypath", saved)
     assert app.trace.fidelity is None and "never holds a model" in app.words
+
+
+def launch(monkeypatch, folder, file, model=True, **options):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setenv("LAZYPATH_OPEN", str(folder / file))
+    monkeypatch.setenv("LAZYPATH_MODEL", str(folder / "model.joblib") if model else "")
+    monkeypatch.setenv("LAZYPATH_READ", json.dumps(ReadOptions(**options).to_dict()))
+
+
+def test_a_threshold_waits_for_its_class(open_app, tmp_path, monkeypatch):
+    save_files(tmp_path)
+    launch(monkeypatch, tmp_path, "known.csv")
+    app = open_app()
+    app.number_input("threshold").set_value(0.01).run()
+    assert "not clear to which" in app.words and app.case.source.options.threshold is None
+    app.selectbox("pos-label").select("default").run()
+    app.number_input("threshold").set_value(0.01).run()
+    assert (app.trace.label, app.trace.fidelity.positive) == ("default", "default")
+    assert load_workspace(save_workspace(app.case)).source.options.pos_label == "default"
+
+
+def test_the_app_starts_with_the_flags_of_the_command(open_app, tmp_path, monkeypatch):
+    save_files(tmp_path)
+    launch(monkeypatch, tmp_path, "scored.csv", False, predictions="predicted risk", threshold=0.7)
+    assert open_app().trace.fidelity.threshold == 0.7
+
+
+def test_scores_are_an_amount_until_they_get_a_threshold(open_app, tmp_path, monkeypatch):
+    points = (SCORED["predicted risk"] * 900).round()
+    SCORED.assign(**{"predicted risk": points}).to_csv(tmp_path / "points.csv", index=False)
+    launch(monkeypatch, tmp_path, "points.csv", False, predictions="predicted risk")
+    app = open_app()
+    assert app.trace.amount == points[0] and "outcome" not in app.trace.instance
+    app.number_input("threshold").set_value(100).run()
+    assert (app.trace.label, app.trace.recorded) == ("default", "repaid")
+
+
+def test_numbered_classes_are_named_in_the_sidebar(open_app, tmp_path, monkeypatch):
+    rows = SCORED[["age", "income"]].fillna(0)
+    joblib.dump(DecisionTreeClassifier().fit(rows, rows.index % 2), tmp_path / "model.joblib")
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+    launch(monkeypatch, tmp_path, "rows.csv")
+    app = open_app()
+    app.text_input("classes").set_value("even, odd").run()
+    assert app.trace.label == "even" and app.selectbox("pos-label").value == "odd"

@@ -253,7 +253,7 @@ def _persons(read: pd.DataFrame, id_column: str | None, set_aside: Collection[st
 
 def _classes(column: pd.Series, options: ReadOptions, findings: list[Finding]) -> pd.Series:
     if column.name == options.predictions and options.threshold is not None:
-        y = score_classes(column, options.threshold)
+        y = score_classes(column, options.threshold, options)
     else:
         y = shape_classes(column, edges := cut_edges(column, options), options)
         if edges:

@@ -7,18 +7,27 @@ from typing import Any
 from lazypath.core.data.reading import ReadOptions, column_names
 from lazypath.core.workspace import Case, Source
 from lazypath.pages.ui import state
+from lazypath.pages.ui.view import View
 
 
 def change(**changes: Any) -> None:
     """The column to predict stays, even where the change would lead to another guess."""
     view = state.view()
     settled = {"target": view.table.target, "cut_target": view.table.options.cut_target}
+    if are_open_scores(view):
+        settled = {}  # a threshold brings back the outcome that was set aside
     # An amount has no classes, so a choice of either ends the other.
     if changes.get("amount"):
         settled |= dict.fromkeys(("cut_target", "merge_classes", "drop_classes", "threshold"))
-    elif changes.get("cut_target"):
+    elif changes.get("cut_target") or changes.get("threshold") is not None:
         settled["amount"] = False
     state.set_read_options(view.source.options.replace(**settled | changes))
+
+
+def are_open_scores(view: View) -> bool:
+    """Whether a model's scores are explained as an amount only because they have no threshold yet."""
+    table = view.table
+    return table.explains_model and table.amount and table.recorded is None and not view.source.options.amount
 
 
 def apply(changes: Mapping[str, Any]) -> None:
@@ -37,7 +46,8 @@ def set_predictions(column: str | None) -> None:
     given, old = state.case().source.options, state.view().table.predictions
     given = given.predicting(None) if given.target in (column, old) else given
     ignore = [name for name in (*given.ignore, old) if name not in (None, column)]
-    state.set_read_options(given.replace(predictions=column or "", threshold=None, ignore=ignore))
+    about_scores = dict.fromkeys(("threshold", "pos_label", "classes"))
+    state.set_read_options(given.replace(predictions=column or "", ignore=ignore, **about_scores))
 
 
 def set_id(column: str) -> None:

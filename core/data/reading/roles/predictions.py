@@ -106,6 +106,8 @@ def _one_class_or_labels(read: pd.DataFrame, name: str, given: ReadOptions, find
 
 def _as_amount(read: pd.DataFrame, name: str, given: ReadOptions, findings: list[Finding]) -> ReadOptions:
     """An outcome of classes cannot be compared with an amount, and it must not become an attribute."""
+    if given.cut_target or given.merge_classes or given.drop_classes:
+        raise InputError(f"The scores in {quoted(name)} have no classes yet. Set ", Option("threshold"), ".")
     evidence = f"The scores in {quoted(name)} are not probabilities, so they are explained as an amount."
     findings.append(
         Finding(evidence, Message("To turn them into two classes, set ", Option("threshold"), "."))
@@ -156,9 +158,8 @@ def score_names(threshold: float) -> tuple[str, str]:
     return f"under {class_name(threshold)}", f"{class_name(threshold)} or more"
 
 
-def score_classes(column: pd.Series, threshold: float, options: ReadOptions | None = None) -> pd.Series:
+def score_classes(column: pd.Series, threshold: float, options: ReadOptions) -> pd.Series:
     """The classes of scores that are their own target."""
-    options = options or ReadOptions()
     scores, label = column.to_numpy(float, na_value=np.nan), options.pos_label
     names = (f"not {label}", label) if label else score_names(threshold)
     if len(options.classes) == 2:
