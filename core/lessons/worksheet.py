@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from lazypath.core.criteria import Criterion, as_criterion
@@ -13,7 +14,6 @@ from lazypath.core.workspace import Instance
 
 MOST_ROWS, MOST_ATTRIBUTES, MOST_CLASSES = 50, 8, 5
 _KEPT_OPTIONS = ("numeric", "bins")
-_OPEN_CUT = ("≤ ……", "> ……")
 
 
 @dataclass(frozen=True)
@@ -27,19 +27,16 @@ class Exercise:
 
 @dataclass(frozen=True, eq=False)
 class Worksheet:
-    """`training` is indexed by row number, from 1. `steps` has the exercises of each step that scores tests."""
+    """`training` is indexed by row number, from 1. `steps` has the exercises of each step that scores tests.
+
+    `padded` has at least two steps, so that the number of grids does not give a short path away.
+    """
 
     trace: Trace
     training: pd.DataFrame
     steps: tuple[tuple[Exercise, ...], ...]
+    padded: tuple[tuple[Exercise, ...], ...]
     criterion: Criterion
-
-    @property
-    def padded(self) -> tuple[tuple[Exercise, ...], ...]:
-        """At least two steps, so that the number of grids does not give a short path away."""
-        if len(self.steps) != 1 or len(self.steps[0]) == 1:
-            return self.steps
-        return (*self.steps, _exercises(self.trace.steps[0], Step({})))
 
 
 def by_hand(setup: Setup, criterion: str | None = None) -> Setup:
@@ -78,19 +75,38 @@ def worksheet(
             "No test can be scored for this row, so there is nothing to work out. Choose another row."
         )
     training = table.frame.iloc[list(root.rows)].set_axis([row + 1 for row in root.rows])
-    steps = tuple(_exercises(root, step) for step in trace.steps if step.ranked)
-    return Worksheet(trace, training, steps, as_criterion(setup.settings["criterion"]))
+    steps = padded = tuple(_exercises(table, trace, step) for step in trace.steps if step.ranked)
+    could_go_on = len(steps[0]) > 1 or any(each.curve for each in root.candidates)
+    if len(steps) == 1 and could_go_on:
+        padded = (*steps, _exercises(table, trace, replace(trace.steps[-1], candidates=())))
+    return Worksheet(trace, training, steps, padded, as_criterion(setup.settings["criterion"]))
 
 
-def _exercises(root: Step, step: Step) -> tuple[Exercise, ...]:
+def _exercises(table: Table, trace: Trace, step: Step) -> tuple[Exercise, ...]:
     """Every step lists the root's attributes and values, since those that are left would tell the path."""
-    exercises = []
+    root, exercises = trace.steps[0], []
     for first in root.candidates:
-        if first.score is not None:
-            answer = step.candidate(first.attribute)
-            branches = tuple(each.label for each in first.branches)
-            if first.curve is not None:
-                cut = answer is not None and answer.score is not None
-                branches = tuple(each.label for each in answer.branches) if answer and cut else _OPEN_CUT
-            exercises.append(Exercise(first.attribute, branches, answer))
+        if first.score is None:
+            continue
+        answer, shown = step.candidate(first.attribute), first
+        if first.curve is not None and answer is not None and answer.score is not None:
+            shown = answer
+        elif first.curve is not None:
+            cuts = (_decoy(table, first.attribute, rows) for rows in (step.rows, root.rows))
+            shown = next(filter(None, cuts), first)
+        exercises.append(Exercise(first.attribute, tuple(each.label for each in shown.branches), answer))
     return tuple(exercises)
+
+
+def _decoy(table: Table, attribute: str, rows: tuple[int, ...]) -> Candidate | None:
+    """A cut of these rows that looks like a best one, for a step at which the walk scored none.
+
+    It is the best cut for made-up classes, so it is placed and written as the real ones are.
+    """
+    values = table.X[[attribute]].iloc[list(rows)]
+    if values[attribute].nunique() < 2:
+        return None
+    setup = Setup(options={"criterion": "info-gain", "numeric": "threshold"})
+    model = setup.estimator(table).fit(values, np.arange(len(rows)) % 2)
+    found = model.explain(values.dropna().iloc[[0]]).steps[0].candidate(attribute)
+    return found if found and found.branches else None

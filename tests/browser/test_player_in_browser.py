@@ -147,7 +147,7 @@ def test_a_lesson_hides_each_answer_until_it_is_revealed(saved):
     assert page.locator(".lp-drawing").bounding_box()["height"] < 130
     press(page, "Reveal the scores")
     expect(page.get_by_role("status")).to_contain_text("Not this time. humidity ranks 2 of 4")
-    assert "0.4719" in told(page) and "Predicted" not in told(page)
+    assert "0.4719" in told(page) and not re.search("Predicted|rate of", told(page))
     press(page, "Next", "Reveal the scores", "Next")
     expect(page.get_by_role("heading", name="Predicted")).to_be_visible()
     page.get_by_role("combobox", name="Criterion").select_option("Information gain")

@@ -1,7 +1,10 @@
+import re
+
 import pandas as pd
 import pytest
 
 from lazypath.core.criteria import CRITERIA
+from lazypath.core.data.reading import ReadOptions
 from lazypath.core.errors import InputError
 from lazypath.core.estimators import Setup
 from lazypath.core.lessons.worksheet import worksheet
@@ -92,3 +95,19 @@ def test_what_cannot_be_a_worksheet_says_why():
         sheet_of(Case(Source("iris")))
     with pytest.raises(InputError, match="No test can be scored"):
         sheet_of(Case(Source("weather"), instance=Instance()))
+
+
+@pytest.mark.parametrize("row", [2, 8])
+def test_a_spare_step_has_cuts_like_a_real_one(row):
+    rows = "".join(f"{n},{n * 7 % 12}.5,2024-03-{n * 5 % 12 + 10},{'ab'[n > 5]}\n" for n in range(12))
+    options = ReadOptions(id_column="", keep=("size", "weight", "day"))
+    source = Source("mine.csv", f"size,weight,day,kind\n{rows}".encode(), options=options)
+    sheet = sheet_of(Case(source, Setup(options={"criterion": "info-gain"}), Instance(row)))
+    assert len(sheet.trace.path) == len(sheet.steps) == 1
+    first, spare = ([each.branches for each in step] for step in sheet.padded)
+    assert len(spare) == 3 and first != spare
+    shapes = [re.sub(r"[\d.]+", "9", str(each)) for each in (first, spare)]
+    assert shapes[0] == shapes[1]
+    # The cut of the tested attribute lies among the rows that are left.
+    sizes = sheet.training["size"].loc[[each + 1 for each in sheet.trace.steps[1].rows]]
+    assert sizes.min() <= float(spare[0][0].split()[-1]) < sizes.max()

@@ -115,7 +115,7 @@ class Player {
     this.element.dataset.step = place.step;
     this.element.classList.toggle("lp-secret", secret);
     this.showControls(asking, secret);
-    this.showDetail(story, asking);
+    this.showDetail(story, asking, secret);
     const level = { step: place.step, reached: place.step - asking, secret };
     const shown = JSON.stringify([place.path, level]);
     if (shown !== this.level) showLevel(this.find(".lp-drawing"), { ...level, moving: moving && !asking });
@@ -151,7 +151,7 @@ class Player {
     });
   }
 
-  showDetail(story, asking) {
+  showDetail(story, asking, secret) {
     const { path, step, hellinger, item, guessing } = this.place;
     const tabs = story.dataset.tabs.split(" ");
     const tab = (this.tab = tabs.includes(this.place.tab) ? this.place.tab : tabs[0]);
@@ -165,7 +165,9 @@ class Player {
     }
     this.all(".lp-tabs, .lp-panel, .lp-after").forEach((each) => (each.hidden = asking));
     this.find(".lp-question").hidden = !asking;
-    this.find(".lp-after").textContent = tab === "scores" ? story.querySelector(".lp-effect").textContent : "";
+    const effect = story.querySelector(".lp-effect");
+    effect.hidden = secret; // it names the final label
+    this.find(".lp-after").textContent = tab === "scores" && !secret ? effect.textContent : "";
     this.all(".lp-story .lp-outcome").forEach((each) => each.remove());
     if (guessing && this.guesses.get(step)) story.querySelector("h3").after(this.guesses.get(step));
     const aside = Number(hellinger && SCORED.includes(tab) && this.find("[data-do=hellinger]") !== null);
@@ -203,7 +205,7 @@ class Player {
 
   /** Tell a screen reader what is now shown. */
   speak() {
-    const parts = this.all(":is(.lp-story, .lp-question):not([hidden]) > :is(h3, p)");
+    const parts = this.all(":is(.lp-story, .lp-question):not([hidden]) > :is(h3, p):not([hidden])");
     this.find(".lp-spoken").textContent = parts.map((each) => each.textContent).join(" ");
   }
 
