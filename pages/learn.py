@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from lazypath.pages.ui.data.findings import cautions
 from lazypath.pages.ui.frame import frame
 from lazypath.pages.ui.learn import paths, publish, scores, worksheet
 from lazypath.pages.ui.linked_tabs import linked_tab
@@ -22,9 +23,12 @@ TABS = {
 
 view = frame()
 name, place = linked_tab({name: title for name, (title, _) in TABS.items()}, key="lesson")
-if name not in ("worksheet", "publish") and not view.present:
+uses_open_table = name in ("worksheet", "publish")
+if not uses_open_table and not view.present:
     st.sidebar.caption(
         "Each lesson has its own table and method. Only Worksheet and Publish follow this sidebar."
     )
 with place:
+    if uses_open_table:
+        cautions(view)
     TABS[name][1](view)

@@ -7,8 +7,9 @@ import pandas as pd
 
 from lazypath.core.errors import InputError
 
+from .names import with_columns
 from .profile import cell_text
-from .reading import kind_of
+from .reading import Table, kind_of
 from .reading.options import DATE, DURATION, NOMINAL, TIME
 from .reading.spellings import find
 from .reading.types.missing import ALWAYS
@@ -81,3 +82,17 @@ def _like(column: pd.Series, values: list[Any]) -> pd.Series:
         raise InputError(f"'{column.name}' needs {wanted}, not '{misfits.iloc[0]}'.")
     # pandas' own parser rounds the last digit, which would change cells that nobody touched.
     return given.astype(float) if read.dtype.kind == "f" else read
+
+
+def with_classes(table: Table) -> pd.DataFrame:
+    """All the columns, with the classes as the user merged and dropped them.
+
+    Numbers that were cut into classes stay, and the classes follow in a column of their own.
+    """
+    options, columns = table.options, table.all_columns
+    if options.cut_target is not None:
+        return with_columns(columns, table.y.to_frame(f"{table.target} class"))
+    if options.merge_classes or options.drop_classes:
+        columns = columns.copy(deep=False)
+        columns[table.target] = table.y.array
+    return columns

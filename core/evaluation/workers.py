@@ -71,7 +71,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("A Dask cluster needs an optional extra: pip install 'lazypath[dask]'") from None
+        raise InputError('A Dask cluster needs an optional extra: pip install "lazypath[dask]"') from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -31,6 +31,17 @@ def same_method(first: Setup, second: Setup) -> bool:
     return first.method == second.method and first.settings == second.settings
 
 
+def swapped(rivals: Sequence[Setup], old: Setup, new: Setup) -> tuple[Setup, ...]:
+    """The rivals once `new` is the main method. If it was one of them, `old` takes its place."""
+
+    def is_new(rival: Setup) -> bool:
+        return same_method(rival, Setup.named(choice_of(new))) or same_method(alike(rival, new), new)
+
+    # A plain walk gets its options from the main method.
+    former = old if old.method or new.method else Setup.named(choice_of(old))
+    return tuple(former if is_new(rival) else rival for rival in rivals)
+
+
 def usual_rival(setup: Setup) -> Setup:
     return Setup.named("hellinger" if choice_of(setup) == "info-gain" else "info-gain")
 

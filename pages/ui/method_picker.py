@@ -10,7 +10,7 @@ from lazypath.core.base.options import CHOICES
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.data.reading import kind_of
 from lazypath.core.estimators import METHODS, Setup
-from lazypath.core.inspection.comparison_setups import alike, choice_of
+from lazypath.core.inspection.comparison_setups import alike, choice_of, swapped
 from lazypath.core.inspection.prices.early_stop import uneven
 
 from . import state
@@ -117,6 +117,7 @@ def _choose(name: str) -> None:
     old = state.case().setup
     new = alike(Setup.named(name), old)
     state.set_setup(state.suited_to_costs(new) if old.method or new.method else new)
+    state.set_rivals(swapped(state.case().rivals, old, state.case().setup))
     if name in _PRICED and not new.costs:
         state.use_costs(True)
 

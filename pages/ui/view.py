@@ -41,6 +41,7 @@ class View:
     dark: bool = False
     present: bool = False
     guessing: bool = False  # the answer is hidden until the class has guessed it
+    attachment: Source | None = None  # a further file of the visitor's that results depend on
 
     @property
     def source(self) -> Source:
@@ -64,7 +65,7 @@ class View:
 
     @property
     def store(self) -> Store:
-        if self.case.second is not None:
+        if self.case.second or self.attachment:
             return self.private
         return SHARED if self.sample else HANDOUT.peek(self.source.fingerprint) or self.private
 
@@ -161,4 +162,5 @@ class View:
         return self.private.results.get(full_key, lambda: store.results.get(full_key, compute))
 
     def key(self, key: Hashable) -> Hashable:
-        return self.source.fingerprint, self.case.second and self.case.second.fingerprint, key
+        files = (self.source, self.case.second, self.attachment)
+        return *(file and file.fingerprint for file in files), key

@@ -94,3 +94,15 @@ def test_an_uploads_names_stay_text(open_app):
         drawn = "".join(each.proto.body for each in app.run().settle().get("html"))
         assert "&lt;i&gt;a" in drawn or tab == "all"
         assert not any(tag in drawn for tag in ("<u>", "<i>a", "<em>"))
+
+
+def test_a_rival_that_is_chosen_in_the_sidebar_changes_places_with_the_method(open_app):
+    app = compare_with(open_app("compare", sample="weather", criterion="hellinger"), "info-gain", "gini")
+    app.radio("method").set_value("info-gain").run()
+    assert app.main.multiselect[0].value == ["hellinger", "gini"]
+
+
+def test_nothing_is_told_while_the_class_guesses(open_app):
+    app = open_app("compare", guess=1)
+    assert "play = no" not in app.words and not app.tabs
+    assert "play = no" in app.press("Show the comparison").words and "guess" not in app.query_params

@@ -2,6 +2,8 @@
 
 import pytest
 
+from lazypath.core.data.editing import with_classes
+from lazypath.core.data.reading import read_table
 from lazypath.core.samples import SAMPLES
 from tests.core.data.reading.support import AWKWARD, as_csv, loans, workbook
 
@@ -181,3 +183,13 @@ def test_an_encoding_is_chosen_by_its_preview(app):
     assert "Łódź  ·  Central European" in box.options
     box.set_value("cp1250").run()
     assert table(app).X["miasto"][0] == "Łódź"
+
+
+def test_the_download_has_the_classes_as_they_were_shaped():
+    text = "size,ok\n1,yes\n2,Y\n3,no\n4,maybe\n"
+    merged = read_table(text, merge_classes={"Y": "yes"}, drop_classes=["maybe"])
+    assert with_classes(merged).to_csv(index=False).split() == ["size,ok", "1,yes", "2,yes", "3,no", "4,"]
+    assert merged.all_columns["ok"].tolist() == ["yes", "Y", "no", "maybe"]
+    cut = with_classes(read_table(text, target="size", cut_target=[2]))
+    assert cut["size"].tolist() == [1, 2, 3, 4]
+    assert cut["size class"].tolist() == ["up to 2", "up to 2", "over 2", "over 2"]

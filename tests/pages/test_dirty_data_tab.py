@@ -99,3 +99,10 @@ def test_dependencies_repair_an_upload_and_an_unknown_column_is_named(lab):
     assert "'zap'" in app.error[0].value and r"\*\*city" in app.error[0].value
     app.main.text_area[0].set_value("\nzip -> **city**\n").run().settle()
     assert "repaired 1 of the 1 error" in app.words and not app.error
+
+
+@pytest.mark.parametrize("data", [b"", b"a,b\n1,2\n", b"PK\x03\x04 cut short"])
+def test_a_wrong_file_as_the_clean_copy_gets_a_message(open_app, data):
+    app = choose(open_app("lab", sample="weather", tab="dirty-data"), way="Use a clean copy")
+    app.main.file_uploader[0].set_value([("wrong.csv", data, "text/csv")]).run().settle()
+    assert "clean copy" in app.error[0].value

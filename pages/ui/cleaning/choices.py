@@ -141,4 +141,6 @@ def _budget() -> float | str:
 
 def _sample_costs(view: View) -> None:
     if view.sample and view.sample.costs_path and not view.costs:
-        st.button("Use this sample's costs", on_click=action(state.set_costs, view.sample.costs()))
+        own = state.entered_costs() not in (None, view.sample.costs())
+        label = "Use your costs" if own else "Use this sample's costs"
+        st.button(label, on_click=action(state.use_costs, True))

@@ -12,10 +12,9 @@ from lazypath.core.report.cleaning import wording as report
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.common.numbers import amount
 from lazypath.core.report.comparison.tree import tree_dot, tree_rules
-from lazypath.core.samples import SAMPLES
-from lazypath.core.workspace import Case
 from lazypath.pages.ui import jobs, markup, state
 from lazypath.pages.ui.amounts import needs_classes
+from lazypath.pages.ui.data.findings import cautions
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import action, download, graph
 
@@ -33,13 +32,13 @@ def draw(view: View) -> None:
         "budget on it, so that a tree grown on the table costs least in mistakes and tests.",
         help="The tree is always their cost tree, whichever method the sidebar names.",
     )
+    cautions(view)
     if len(view.table.frame) < _FEW_ROWS:
         _offer_larger_table(view)
     chosen, repeats = choices.draw(view)
     if chosen is None:
         return
-    # With a file of the visitor's in the case, results stay out of the cache that all visitors share.
-    view = replace(view, case=replace(view.case, second=chosen.copy))
+    view = replace(view, attachment=chosen.copy)
     answer = st.container()
     st.subheader("What did the budget buy?", anchor=False)
     choices.strategy_picker()
@@ -60,8 +59,8 @@ def draw(view: View) -> None:
 
 def _offer_larger_table(view: View) -> None:
     def open_heart() -> None:
-        state.open_case(Case.suggested(_LARGER))
-        state.set_costs(SAMPLES[_LARGER].costs())
+        state.open_table(_LARGER)
+        state.use_costs(True)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"{len(view.table.frame)} rows are too few to tell the strategies apart.", width="content")

@@ -12,7 +12,7 @@ from lazypath.core.report.data.profile import settings
 from lazypath.pages.ui import markup, state
 from lazypath.pages.ui.option_labels import in_app_words
 from lazypath.pages.ui.view import View
-from lazypath.pages.ui.widgets import action, mirror
+from lazypath.pages.ui.widgets import action, leak_warnings, mirror
 
 from . import choices
 from .labels import LABELS
@@ -21,15 +21,27 @@ _MOST_WARNINGS, _MOST_NOTES = 3, 6
 
 
 def warnings(view: View, most: int = _MOST_WARNINGS) -> None:
-    found = view.table.warnings
     with st.container(gap="xsmall"):
-        for place, finding in enumerate(found[:most]):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                markup.warn(_words(finding))
-                _remedy(finding, f"warning-{place}", "secondary")
-        if more := len(found[most:]):
-            st.caption(f"The Data page lists {counted(more, 'more warning')} under “How it was read”.")
+        _list_warnings(view, most)
         _encodings(view)
+
+
+def _list_warnings(view: View, most: int) -> None:
+    found = view.table.warnings
+    for place, finding in enumerate(found[:most]):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            markup.warn(_words(finding))
+            _remedy(finding, f"warning-{place}", "secondary")
+    if more := len(found[most:]):
+        st.caption(f"The Data page lists {counted(more, 'more warning')}.")
+
+
+def cautions(view: View) -> None:
+    """For a page that shows results from the open table: the reasons to distrust them."""
+    with st.container(key="leaks", gap="xsmall"):
+        if not view.present:
+            leak_warnings(view.table.leaks)
+            _list_warnings(view, most=2)
 
 
 def notes(view: View) -> None:

@@ -15,6 +15,7 @@ from lazypath.core.inspection.typed import typed_number
 from lazypath.core.report.common.escape import html
 from lazypath.core.report.common.frames import unused
 from lazypath.core.report.common.numbers import counted
+from lazypath.core.report.export.formats import file_stem
 from lazypath.core.report.path import verdict_wording
 from lazypath.core.workspace import Case, Instance, Source
 from lazypath.pages.ui import state
@@ -49,9 +50,22 @@ def draw(view: View) -> None:
         wanted = st.toggle(
             "Edit cells", key="edit-cells", disabled=not editable, help=None if editable else limit
         )
-        download("Download as CSV", lambda: to_csv_bytes(cells), "table.csv")
+        name = f"{_file_stem(view)}.csv"
+        download("Download as CSV", lambda: to_csv_bytes(editing.with_classes(view.table)), name)
     with st.container(gap="xsmall"):
         (_editor if wanted and editable else _preview)(view)
+
+
+def _file_stem(view: View) -> str:
+    """With the sheet and a word for the edits, so that it does not pass for the original file."""
+    original, table = view.source.original, view.table
+    book = state.read(original) if original else table
+    parts = [file_stem((original or view.source).name)]
+    if len(book.sheets) > 1:
+        parts.append(file_stem(f"{book.options.sheet}.csv"))
+    if original:
+        parts.append("edited")
+    return "-".join(parts)
 
 
 def _preview(view: View) -> None:
@@ -100,7 +114,8 @@ def _editor(view: View) -> None:
     )
     said = verdict_wording.verdict(view.trace)
     with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
-        st.html(f"<b>{html(view.subject)}. {html(said.headline)}.</b><br>{html(said.rule)}")
+        answer = f"<b>{html(view.subject)}. {html(said.headline)}.</b><br>{html(said.rule)}"
+        st.html("The answer is hidden while “Guess the split” is on." if view.guessing else answer)
         st.page_link(script("explain"), label="See the path", icon=":material/route:")
         if view.source.original:
             deleted = len(cells) < len(state.read(view.source.original).frame)

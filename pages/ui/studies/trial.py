@@ -10,7 +10,7 @@ import streamlit as st
 from lazypath.core.costs import Costs
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.data.names import distinct_names
-from lazypath.core.errors import InputError
+from lazypath.core.errors import InputError, Message
 from lazypath.core.estimators import METHODS, Setup
 from lazypath.core.evaluation import BASELINES
 from lazypath.core.evaluation.background import run_in_background
@@ -51,6 +51,7 @@ class _Asked:
 class _Request:
     plan: Plan
     notes: list[str]
+    cautions: list[Message]  # about the tables
     finished: dict[str, Answers]
     asked: _Asked
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
@@ -79,7 +80,7 @@ def draw(view: View) -> None:
             f"This result is out of date. It is for {titles}, and the tables, costs, methods or folds have "
             "changed since. Press “Cross-validate” for a new one."
         )
-    for caution in request.plan.cautions:
+    for caution in (*request.cautions, *request.plan.cautions):
         markup.warn(caution)
     for note in request.notes:
         st.caption(markdown(note))
@@ -155,8 +156,10 @@ def _tables(view: View) -> list[Source]:
         st.session_state[_CHOSEN] = list(dict.fromkeys(keys))
 
     def add(files: dict[str, bytes]) -> None:
-        state.attachments(_ADDED).update({name: Source(name, data) for name, data in files.items()})
-        choose([*chosen, *(f"added:{name}" for name in files)])
+        kept = state.attachments(_ADDED)
+        names = distinct_names([*kept, *files])[len(kept) :]
+        kept.update(zip(names, (Source(*file) for file in files.items()), strict=True))
+        choose([*chosen, *(f"added:{name}" for name in names)])
 
     mirror(
         st.multiselect,
@@ -179,7 +182,7 @@ def _tables(view: View) -> list[Source]:
 
 
 def _request(view: View, asked: _Asked) -> _Request:
-    entries, notes = [], []
+    entries, notes, cautions = [], [], list[Message]()
     for source, costs in asked.tables:
         try:
             table = view.table if source is view.source else source.read()
@@ -187,7 +190,9 @@ def _request(view: View, asked: _Asked) -> _Request:
             raise InputError(f"{source.name} could not be opened. ", fault) from fault
         entries.append((terminal(source.title), table, costs))
         if not source.sample and source is not view.source:
-            notes.append(" ".join([f"{source.name}: predicting '{table.target}'.", *table.leaks.values()]))
+            notes.append(f"{source.name}: predicting '{table.target}'.")
+        doubts = [*table.leaks.values(), *(each.message for each in table.warnings)]
+        cautions += [Message(f"{source.title}: ", doubt) for doubt in doubts]
     tables = dict(zip(distinct_names(name for name, *_ in entries), entries, strict=True))
     planned = plan(
         {name: table for name, (_, table, _) in tables.items()},
@@ -196,4 +201,4 @@ def _request(view: View, asked: _Asked) -> _Request:
         costs={name: costs for name, (*_, costs) in tables.items()},
     )
     before: _Request | None = st.session_state.get("trial")
-    return _Request(planned, notes, planned.reusable(before.finished) if before else {}, asked)
+    return _Request(planned, notes, cautions, planned.reusable(before.finished) if before else {}, asked)
