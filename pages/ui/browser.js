@@ -24,12 +24,36 @@ window.lazypathPage ??= (() => {
     field.addEventListener("input", () => field.setCustomValidity(""), { once: true });
   });
 
-  // One click makes one entry in the history, although the server may answer it with several addresses.
+  // One click or key makes one entry in the history at most, although the server may answer it with several
+  // addresses. Arriving, going back and editing the table's cells make none.
   const push = history.pushState.bind(history);
+  let mayPush = false;
+  for (const kind of ["pointerdown", "click", "keydown", "change", "drop"])
+    listen(kind, ({ target }) => {
+      const inGrid = target.closest?.("[data-testid=stDataFrame], .gdg-clip-region");
+      mayPush = !(inGrid && document.querySelector("[class*=st-key-cells]"));
+    });
+  listen("popstate", () => (mayPush = false));
   history.pushState = (data, title, url) => {
-    const bare = !location.search && new URL(url, location).pathname === location.pathname;
-    (bare ? history.replaceState.bind(history) : push)(data, title, url);
+    const to = new URL(url, location);
+    const samePage = to.pathname === location.pathname && (!location.search || to.search === location.search);
+    if (samePage || !mayPush) return history.replaceState(data, title, url);
+    mayPush = false;
+    push(data, title, url);
   };
+
+  // Streamlit hands a widget's label to screen readers as Markdown, with the escapes of the user's names in it.
+  const MARKDOWN = /\\(.)|\*\*|:violet\[|\]|\u2060/g;
+  const MARKED_UP = ':is([aria-label*="\\\\"], [aria-label*="**"], [aria-label*=":violet["])';
+  const PLAIN_ALREADY = "[data-testid=stHtml], [data-testid=stDataFrame], [data-tag], [role=listbox]";
+  const spoken = new WeakMap();
+  new MutationObserver(() => {
+    for (const element of document.querySelectorAll(MARKED_UP)) {
+      if (spoken.get(element) === element.ariaLabel || element.closest(PLAIN_ALREADY)) continue;
+      element.ariaLabel = element.ariaLabel.replace(MARKDOWN, "$1");
+      spoken.set(element, element.ariaLabel);
+    }
+  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-label"] });
 
   // A select box that takes new values drops what was typed when it is left. Enter keeps it.
   let typing = null;

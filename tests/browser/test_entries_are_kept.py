@@ -115,6 +115,58 @@ def test_a_price_that_is_still_being_typed_outlasts_a_suggestion(new_visitor):
     assert 2.5 in read_costs(visitor.download("All costs", jobs=False)).mistakes.values()
 
 
+def test_a_price_and_a_cost_are_both_kept_when_replies_are_late(new_visitor):
+    visitor = new_visitor(height=2000).open(sample="weather", tab="costs").delay(4 * LATE)
+    start_typing(visitor, 1, 0, "3").press("Enter")
+    start_typing(visitor, 0, 0, "7").press("Enter")
+    assert "No costs are set" in visitor.text  # so the first reply has not come
+    expect(visitor.page.get_by_text("These costs are your own.")).to_be_visible()
+    visitor.delay(0).idle()
+    costs = read_costs(visitor.download("All costs", jobs=False))
+    assert costs.tests == {"outlook": 3} and costs.mistakes["no", "yes"] == 7
+
+
+def test_back_after_an_edit_returns_to_the_last_page_with_the_edit(new_visitor):
+    visitor = new_visitor(height=1600).open().press("Data", role="link")
+    visitor.page.get_by_text("Edit cells").click()
+    start_typing(visitor.idle(), 0, 0, "yes", from_right=60).press("Enter")
+    expect(visitor.page.get_by_role("heading", name="weather (edited)")).to_be_visible()
+    with visitor.idle().page.expect_download() as download:
+        visitor.page.get_by_role("button", name="Download as CSV").click()
+    assert download.value.suggested_filename == "weather-edited.csv"
+    visitor.page.go_back()
+    expect(visitor.page.get_by_role("tab", name="Steps")).to_be_visible()
+    expect(box(visitor.idle(), "Table")).to_have_value("weather (edited)")
+    visitor.page.go_forward()
+    expect(visitor.page.get_by_text("Edit cells")).to_be_visible()
+    expect(box(visitor.idle(), "Table")).to_have_value("weather (edited)")
+
+
+def test_each_click_on_the_overview_is_one_entry_in_the_history(visitor):
+    page = visitor.page
+    start = page.evaluate("history.length") + 1
+    visitor.open("overview", sample="cars").idle(jobs=True)
+    assert page.evaluate("history.length") == start
+    visitor.delay(LATE).press("Errors", role="tab").idle(jobs=True).delay(0)
+    visitor.press("Explain a typical").press("Overview", role="link").idle(jobs=True)
+    assert page.evaluate("history.length") == start + 3
+    for tab in ("Steps", "Errors", "Segments"):
+        page.go_back()
+        expect(page.get_by_role("tab", name=tab)).to_have_attribute("aria-selected", "true")
+        visitor.idle()
+    assert page.evaluate("history.length") == start + 3
+
+
+def test_a_double_click_opens_pasted_cells_once(visitor):
+    page = visitor.open("data").press("Paste").delay(LATE).page
+    page.get_by_role("textbox", name="Cells copied").fill(FIRST.decode())
+    page.get_by_role("button", name="Open these cells").dblclick(delay=150)
+    expect(box(visitor, "Table")).to_have_value("Pasted cells")
+    visitor.idle().page.keyboard.press("Escape")
+    box(visitor, "Table").click()
+    expect(page.get_by_role("option", name="Pasted cells")).to_have_count(1)
+
+
 def test_back_returns_to_the_last_lesson_and_then_to_the_last_page(visitor):
     page = visitor.open().press("Learn", role="link").press("Hellinger", role="tab").page
     page.go_back()
