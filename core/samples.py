@@ -22,6 +22,7 @@ class Suggestion:
     text: str
     row: int | None = None  # from 1
     values: Mapping[str, Any] | None = None
+    method: str | None = None  # None asks for the plain walk
     criterion: str | None = None  # None asks for the default
     options: Mapping[str, Any] = field(default_factory=dict)  # for LazyTreeClassifier
     use_costs: bool = False

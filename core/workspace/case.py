@@ -199,7 +199,7 @@ class Case:
         options = {**({"criterion": chosen.criterion} if chosen.criterion else {}), **chosen.options}
         costs = SAMPLES[sample].costs() if chosen.use_costs else None
         instance = Instance(chosen.row - 1) if chosen.row else Instance(values=chosen.values or {})
-        return cls(source, Setup(options=options, costs=costs), instance)
+        return cls(source, Setup(chosen.method, options, costs), instance)
 
     def subject(self, table: Table) -> str:
         """The instance in a few plain, unescaped words, such as "Row 7 (A-1042)"."""

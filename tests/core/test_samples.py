@@ -60,6 +60,7 @@ def test_only_the_made_up_tables_have_ids():
     assert {name: each.read().id_column for name, each in SAMPLES.items() if each.made_up} == {
         "parcels": "parcel_id",
         "scored-loans": "applicant_id",
+        "subscribers": "customer_id",
     }
     assert not any(each.read().id_column for each in SAMPLES.values() if not each.made_up)
 
