@@ -20,7 +20,7 @@ from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.attributes import Attribute
 from lazypath.core.data.dataset import Rows
 
-# The model's `[row, output]` for any rows.
+# The model's output for each of any rows.
 Outputs = Callable[[Rows], Floats]
 
 _FIRST, _LEAST, _GROWTH = 64, 8, 4
@@ -62,23 +62,23 @@ class Shapley:
         orders = random.random((len(chosen), count)).argsort(axis=1)
         return cls(table.pick(candidates[chosen]), players, orders, rounds)
 
-    def values(self, instances: Rows, outputs: Outputs, wanted: Ints) -> Floats:
-        """`[instance, player]`. `wanted` says which of the outputs each instance is about."""
+    def values(self, instances: Rows, outputs: Outputs) -> Floats:
+        """`[instance, player]`."""
         step = max(_CALL_CELLS // self.orders.size, 1)
         pieces = (slice(start, start + step) for start in range(0, len(instances), step))
-        return np.vstack([self._values(instances.pick(each), outputs, wanted[each]) for each in pieces])
+        return np.vstack([self._values(instances.pick(each), outputs) for each in pieces])
 
-    def _values(self, instances: Rows, outputs: Outputs, wanted: Ints) -> Floats:
+    def _values(self, instances: Rows, outputs: Outputs) -> Floats:
         few, every = self.rounds
-        credits = self._credits(instances, np.arange(len(few)), outputs, wanted)
+        credits = self._credits(instances, np.arange(len(few)), outputs)
         values = few @ credits
         if len(close := np.flatnonzero(_leaders_are_close(values, credits))):
             further = np.arange(len(few), len(every))
-            more = self._credits(instances.pick(close), further, outputs, wanted[close])
+            more = self._credits(instances.pick(close), further, outputs)
             values[close] = every @ np.concatenate([credits[close], more], axis=1)
         return values
 
-    def _credits(self, instances: Rows, references: Ints, outputs: Outputs, wanted: Ints) -> Floats:
+    def _credits(self, instances: Rows, references: Ints, outputs: Outputs) -> Floats:
         """`[instance, reference, player]`."""
         count = self.orders.shape[1]
         instance, reference = (
@@ -88,14 +88,11 @@ class Shapley:
         step = max(_CALL_CELLS // (2 * count * len(self.players)), 1)
         pieces = (slice(start, start + step) for start in range(0, len(instance), step))
         credits = [
-            self._pair_credits(
-                instances.pick(instance[each]), reference[each], outputs, wanted[instance[each]]
-            )
-            for each in pieces
+            self._pair_credits(instances.pick(instance[each]), reference[each], outputs) for each in pieces
         ]
         return np.vstack(credits).reshape(len(instances), len(references), count)
 
-    def _pair_credits(self, instances: Rows, references: Ints, outputs: Outputs, wanted: Ints) -> Floats:
+    def _pair_credits(self, instances: Rows, references: Ints, outputs: Outputs) -> Floats:
         """`[pair, player]` for pairs of an instance and a reference, from one call of the model."""
         own, other, orders = instances.cells, self.references.cells[:, references], self.orders[references]
         differs, credits = np.zeros(orders.shape, dtype=bool), np.zeros(orders.shape)
@@ -108,8 +105,7 @@ class Shapley:
         moved = orders.argsort(axis=1).T[self.players][:, pair] <= place
         own, other = own[:, pair], other[:, pair]
         mixed = np.hstack([np.where(moved, own, other), np.where(moved, other, own)])
-        given = outputs(Rows(instances.attributes, mixed))
-        forward, backward = given[np.arange(len(given)), np.tile(wanted[pair], 2)].reshape(2, -1)
+        forward, backward = outputs(Rows(instances.attributes, mixed)).reshape(2, -1)
         # The two orders swap the rows, so the gap between them ends as the opposite of what it was at the start.
         gap = forward - backward
         before, starts = np.roll(gap, 1), np.flatnonzero(np.diff(pair, prepend=-1))

@@ -70,20 +70,16 @@ def scores_of(probabilities: Floats, classes: Ints) -> Floats:
     return np.where(classes >= 0, probabilities[np.arange(len(classes)), classes], 0)
 
 
-def reasons_of(effects: Mapping[str, float], values: Mapping[str, Any]) -> tuple[Reason, ...]:
-    """Equal effects stand in the order of the columns."""
-    return ranked(Reason(name, value, effects[name]) for name, value in values.items() if name in effects)
-
-
-def many_reasons(effects: Floats, instances: Rows) -> np.ndarray:
+def many_reasons(effects: Floats, instances: Rows, usual: Mapping[str, Any]) -> np.ndarray:
     """A tuple of reasons for each row, from `effects[row, attribute]`."""
     reasons = np.empty(len(instances), dtype=object)
     for row, own in enumerate(effects):
-        moved = ((instances.attributes[place], place) for place in np.flatnonzero(own))
-        reasons[row] = ranked(
-            Reason(attribute.name, attribute.value(float(instances.cells[place, row])), float(own[place]))
-            for attribute, place in moved
-        )
+        found = []
+        for place in np.flatnonzero(own):
+            attribute, effect = instances.attributes[place], float(own[place])
+            value = attribute.value(float(instances.cells[place, row]))
+            found.append(Reason(attribute.name, value, effect, usual.get(attribute.name)))
+        reasons[row] = ranked(found)
     return reasons
 
 
@@ -99,14 +95,14 @@ def assess_outcomes(found: Outcomes, instances: Rows, data: Dataset, interest: I
     if found.effects is None:
         return found
     effects = found.effects[np.arange(len(classes)), :, classes] * (classes >= 0)[:, None]
-    return replace(found, effects=None, reasons=many_reasons(effects, instances))
+    return replace(found, effects=None, reasons=many_reasons(effects, instances, data.medians))
 
 
 def assess_trace(trace: Trace, table: Dataset, classes: np.ndarray, interest: Interest) -> Trace:
     """As `assess_outcomes`, for one trace. `classes` are those of the trace, with their own type."""
     if table.amounts is not None:
         risk = Risk(None, trace.amount, float(table.amounts.mean()), is_probability=False)
-        return with_path_reasons(replace(trace, risk=risk))
+        return with_path_reasons(replace(trace, risk=risk), table.medians)
     if interest.threshold is not None:
         probabilities, given = (
             np.array([[*trace.probabilities.values()]]),
@@ -120,13 +116,16 @@ def assess_trace(trace: Trace, table: Dataset, classes: np.ndarray, interest: In
     rates = dict(zip(table.class_names, (np.bincount(table.y) / len(table)).tolist(), strict=False))
     score, usual = trace.probabilities.get(name, 0.0), rates.get(name, 0.0)
     risk = Risk(name, score, usual, threshold=interest.threshold, top=interest.top)
-    return with_path_reasons(replace(trace, risk=risk))
+    return with_path_reasons(replace(trace, risk=risk), table.medians)
 
 
-def with_path_reasons(trace: Trace) -> Trace:
+def with_path_reasons(trace: Trace, usual: Mapping[str, Any]) -> Trace:
     """Each tested attribute, with the change that its tests made in the rate or in the mean amount."""
     assert trace.risk is not None
-    return replace(trace, reasons=reasons_of(_path_effects(trace, trace.risk.label), trace.instance))
+    effects = _path_effects(trace, trace.risk.label)
+    tested = ((name, value) for name, value in trace.instance.items() if name in effects)
+    reasons = (Reason(name, value, effects[name], usual.get(name)) for name, value in tested)
+    return replace(trace, reasons=ranked(reasons))
 
 
 def _path_effects(trace: Trace, label: str | None) -> Mapping[str, float]:

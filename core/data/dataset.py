@@ -68,6 +68,16 @@ class Dataset(Rows):
         """What a node counts, in the order of `y`: the rows of each class, or with no classes just its rows."""
         return self.class_names or ("rows",)
 
+    @cached_property
+    def medians(self) -> dict[str, Any]:
+        """A middle value of each ordered attribute with more than two values. A large table gives a sample's."""
+        medians = {}
+        for attribute, cells in zip(self.attributes, self.cells[:, :: len(self) // 10_000 + 1], strict=True):
+            known = np.sort(cells[~np.isnan(cells)])
+            if not attribute.nominal and np.count_nonzero(known[1:] != known[:-1]) > 1:
+                medians[attribute.name] = attribute.value(float(known[len(known) // 2]))
+        return medians
+
     def subset(self, kept: Flags) -> "Dataset":
         """What a fit on the kept rows alone would see: a class with no row left is gone."""
         classes, y, amounts = self.classes, self.y[kept], None

@@ -1,6 +1,6 @@
 """How well a rule describes a user's model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,9 @@ class Fidelity:
     agreed : int
         How many of those the model gives the explained label.
     faithful : bool or None
-        Whether that is at least 90% of them. With fewer than 10 checked rows it is None, or False if the model
-        agrees on under 90% of all the rows that meet the rule.
+        Whether that is at least 90% of them. With fewer than 10 checked rows it is False if the model agrees on
+        under 90% of all the rows that meet the rule. Otherwise `synthetic` rows decide, and without those it
+        is None.
     called : bool
         Whether the model could be called. If not, only its stored predictions were used.
     recorded : int or None
@@ -35,6 +36,11 @@ class Fidelity:
         `base_difference`, and the rule is faithful if `difference` is at most that.
     error : float or None
         For an amount, the model's mean absolute error on the `recorded` rows that meet the rule.
+    synthetic, synthetic_agreed : int
+        How many synthetic rows checked the rule because too few real rows could, and how many of those agreed.
+    of_score : bool
+        Whether the rule describes the row's score, because its label says little. It is then judged as for an
+        amount, with `difference` on the log-odds if the score is a probability.
 
     Examples
     --------
@@ -57,6 +63,9 @@ class Fidelity:
     difference: float | None = None
     base_difference: float | None = None
     error: float | None = None
+    synthetic: int = field(default=0, metadata={"optional": True})
+    synthetic_agreed: int = field(default=0, metadata={"optional": True})
+    of_score: bool = field(default=False, metadata={"optional": True})
 
     @property
     def agreement(self) -> float | None:

@@ -18,6 +18,12 @@ from .steps import Step
 _ROUNDING = 1e-6
 # A mean score of exactly 0 or 1 has no log-odds.
 _LEAST_SCORE = 1e-4
+_STRENGTHS = (
+    (np.log(5), "very strong"),
+    (np.log(2), "strong"),
+    (np.log(1.3), "moderate"),
+    (np.log(1.05), "slight"),
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,8 @@ class Reason:
     effect : float
         It is positive where the value raises the score. For a probability it is on the log-odds, and for an
         amount or any other score it is in that score's own unit.
+    usual : object
+        For a number or a date, the table's median.
     columns : tuple of str
         All the columns that it stands for, if several go together, as one-hot columns do.
 
@@ -48,7 +56,25 @@ class Reason:
     attribute: str
     value: Any
     effect: float
+    usual: Any = field(default=None, metadata={"optional": True})
     columns: tuple[str, ...] = field(default=(), metadata={"optional": True})
+
+    @property
+    def fact(self) -> str:
+        """The attribute and its value, in words."""
+        return f"{self.attribute} is {_value_text(self.value)}"
+
+    @property
+    def context(self) -> str:
+        """The `usual` value in words, which shows whether this one is high or low. It may be empty."""
+        return (
+            ""
+            if self.usual in (None, self.value) or self.value is None
+            else f"usually {_value_text(self.usual)}"
+        )
+
+    def __str__(self) -> str:
+        return f"{self.fact} ({self.context})" if self.context else self.fact
 
 
 @dataclass(frozen=True)
@@ -104,6 +130,23 @@ def ranked(reasons: Iterable[Reason]) -> tuple[Reason, ...]:
     ordered = sorted(reasons, key=lambda each: -float(f"{abs(each.effect):.9g}"))
     least = max(_ROUNDING * abs(ordered[0].effect), 1e-12) if ordered else 0
     return tuple(each for each in ordered if abs(each.effect) > least)
+
+
+def strength(effect: float) -> str:
+    """An effect on the log-odds, in a word. A strong one multiplies or divides the odds by at least two."""
+    return next((word for least, word in _STRENGTHS if abs(effect) >= least), "very slight")
+
+
+def _value_text(value: Any) -> str:
+    if value is None:
+        return "missing"
+    return (
+        f"'{value}'"
+        if isinstance(value, str)
+        else f"{value:.12g}"
+        if isinstance(value, float)
+        else str(value)
+    )
 
 
 def log_odds(score: Any) -> Floats:

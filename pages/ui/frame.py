@@ -4,6 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from lazypath.core.report.common.templates import ASSETS
+
 from . import address, browser, markup, state
 from .data.questions import ask_after_upload, unanswered
 from .method_picker import method_picker
@@ -25,6 +27,7 @@ def frame(row_fragment: str | None = None) -> View:
     view = state.view()
     asking = page.title == "Explain" and unanswered(view)
     st.html(_HERE / "style.css")
+    st.html(ASSETS / "reasons.css")
     if view.present:
         st.html(_HERE / "present.css")
         if page.title != "Explain":  # whose player has this button

@@ -17,6 +17,7 @@ from lazypath.core.report.data.provenance import closing_lines, table_line
 from lazypath.core.report.evidence import wording as evidence
 from lazypath.core.report.path import receipt_wording, step_wording, tables, verdict_wording
 from lazypath.core.report.path.picture import label_colour
+from lazypath.core.report.path.reasons import reasons_chart, source_sentence
 from lazypath.core.report.path.summary import summary
 from lazypath.core.report.player import pages
 
@@ -47,6 +48,8 @@ def report_html(found: Findings) -> str:
             subject=found.case.subject(table),
             source=found.case.source.title if found.case.source.sample else table.name,
             summary=summary(trace),
+            reasons=reasons_chart(trace),
+            reasons_source=source_sentence(trace),
             rows=None if rows is None else rows.astype(object).map(evidence.value_text),
             values=[(name, evidence.value_text(value), name in on_path) for name, value in values],
             settings=list(_settings(found)),

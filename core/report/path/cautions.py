@@ -25,9 +25,12 @@ def caution(facts: Facts, doubt: str) -> str:
         case "says_little":
             return f"This rule says little: '{label}' is about as likely here as in the whole table."
         case "chance":
+            label = facts.shown_class
             return f"This rule could be chance: it has too few rows to show that it changes the odds of '{label}'."
         case "less_likely":
             return f"This rule makes '{label}' less likely than in the whole table, but it is still the best answer."
+        case "unfaithful" if facts.risk_leads:
+            return "Do not give this rule as the model's reason: rows that meet it often get quite different scores."
         case "unfaithful":
             return (
                 "Do not give this rule as the model's reason: the model often says something else for rows "
@@ -52,6 +55,6 @@ def _few_checks(facts: Facts) -> str:
     trace = facts.trace
     few = f"Only {counted(trace.fidelity.checked)}" if trace.fidelity and trace.fidelity.checked else "No row"
     text = f"{few} could check this rule, so it may not hold for new rows."
-    if facts.kind == "model":
+    if facts.kind == "model" and not facts.risk_leads:
         text += f" The model gives '{trace.label_name}' to {facts.held:,} of all the {facts.last.size:,} that meet it."
     return text

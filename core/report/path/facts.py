@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from lazypath.core.trace import Step, Trace
+from lazypath.core.trace import Risk, Step, Trace
 
 # A rule that rests on fewer rows than this is in doubt.
 _FEW_ROWS = 10
 # A probability hardly differs from the base rate if it is this close, both in points and in odds.
 _POINTS, _ODDS = 0.05, 1.5
+# A class is rare up to this rate. A row stands out if its score is this many times the rate.
+_RARE, _STANDS_OUT = 0.15, 1.5
 # The ends of a path that an option or pruning brought about before its rows could agree.
 _HELD_BACK = ("max_depth", "min_node", "not_significant", "early_stop", "pruned")
 
@@ -77,6 +79,66 @@ class Facts:
         return None if self.counts_only else self.trace.probabilities.get(self.trace.label_name)
 
     @property
+    def risk(self) -> Risk:
+        """A trace from an earlier release, or a path of a vote, has one that says nothing."""
+        return self.trace.risk or Risk(None, None, None)
+
+    @property
+    def by_threshold(self) -> bool:
+        """Whether a threshold gave one of our methods its label, whatever the counts and the costs say."""
+        return self.risk.threshold is not None and not self.trace.fidelity
+
+    @property
+    def has_score(self) -> bool:
+        """Whether there is a score for a class that is fit to be stated."""
+        if self.risk.label is None or self.risk.score is None:
+            return False
+        if self.trace.fidelity or self.by_threshold:
+            return True
+        return not (self.counts_only or self.trace.stop == "no_signal" or self.trace.too_few_cases)
+
+    @property
+    def risk_leads(self) -> bool:
+        """Whether the label alone says little: nearly every row has it, but this row's score is high."""
+        if self.trace.fidelity:
+            return self.trace.fidelity.of_score
+        risk = self.risk
+        if not self.has_score or risk.label == self.trace.label_name:
+            return False
+        return (risk.usual or 0) <= _RARE and (risk.score or 0) >= _STANDS_OUT * (risk.usual or 1)
+
+    @property
+    def shown_class(self) -> str:
+        """The one that the headline names."""
+        return (self.risk.label or "") if self.risk_leads else self.trace.label_name
+
+    @property
+    def states_percentile(self) -> bool:
+        """One of our methods must label held-out rows to find it, so it does so only where rows are ranked."""
+        if self.trace.fidelity:
+            return self.risk.score is not None
+        return self.has_score and (self.by_threshold or (self.risk.usual or 0) <= _RARE)
+
+    @property
+    def percentile(self) -> float | None:
+        return self.risk.percentile if self.states_percentile else None
+
+    @property
+    def untestable(self) -> list[str]:
+        """The attributes that a new row has no value for, and whose values could otherwise have been tested."""
+        trace = self.trace
+        if trace.recorded is not None or (
+            len(trace.steps) == 1 and not self.last.candidates and not trace.members
+        ):
+            return []
+        if trace.criterion != "guided":
+            return [
+                *dict.fromkeys(each.attribute or "" for each in trace.events if each.kind == "missing_value")
+            ]
+        tested = {each.attribute for each in trace.path}
+        return [name for name, value in trace.instance.items() if value is None and name not in tested]
+
+    @property
     def shrunk(self) -> bool:
         """Whether the label follows an estimate made along the whole path, and not the last node's counts."""
         trace = self.trace
@@ -91,7 +153,7 @@ class Facts:
     @property
     def likelier(self) -> bool:
         """Whether one of our methods passed over a likelier class, as costs can make it do."""
-        if self.kind not in ("path", "vote"):
+        if self.kind not in ("path", "vote") or self.by_threshold:
             return False
         return self.trace.probabilities[self.trace.label_name] < max(self.trace.probabilities.values())
 
@@ -104,12 +166,12 @@ class Facts:
     @property
     def outweighed(self) -> bool:
         """Whether the larger groups earlier on the path gave the label, against the rows at its end."""
-        return self.shrunk and self.commoner is not None and not self.likelier
+        return self.shrunk and self.commoner is not None and not (self.likelier or self.by_threshold)
 
     @property
     def against(self) -> bool:
         """Whether the conditions, taken together, speak against the label."""
-        if self.kind != "path":
+        if self.kind != "path" or self.risk_leads:
             return False
         lowered = self.trace.probabilities[self.trace.label_name] <= (self.trace.base_rate or 0) - _POINTS
         return lowered or (self.commoner is not None and self._level(-1) < self._level(0))
@@ -181,7 +243,9 @@ class Facts:
             return None
         low, high = trace.probability_interval
         own, rival = trace.probabilities[trace.label_name], trace.probabilities[self.rival]
-        if rival <= own and low <= (own + rival) / 2 <= high:
+        if self.risk_leads:
+            return "chance" if base is not None and low <= base <= high else None
+        if not self.by_threshold and rival <= own and low <= (own + rival) / 2 <= high:
             return "close_call"
         if base is None:
             return None

@@ -12,6 +12,7 @@ from lazypath.core.trace import WORDS, Step, Trace
 from .amount_wording import amounts_at, between
 from .cautions import caution
 from .facts import Facts
+from .risk_wording import comparison, own_score, rate, threshold_sentence
 
 _STOPS = {
     "pure": "All the rows here share one class, so the path ends.",
@@ -60,7 +61,7 @@ class Verdict:
             return f"Too few cases to tell. {'Best guess' if self.trace.conditions else 'Default answer'}"
         if self.trace.stop == "no_signal":
             return "No pattern found. Default answer"
-        return "Predicted from similar rows"
+        return f"{'Estimated' if self.facts.risk_leads else 'Predicted'} from similar rows"
 
     @property
     def value(self) -> str:
@@ -68,11 +69,45 @@ class Verdict:
 
     @property
     def answer(self) -> str:
-        return f"{self.trace.target} is '{self.value}'"
+        risk, target = self.facts.risk, self.trace.target
+        if not self.facts.risk_leads:
+            return f"{target} is '{self.value}'"
+        if risk.is_probability:
+            return f"{own_score(risk)} chance that {target} is '{risk.label}'"
+        return f"a score of {own_score(risk)}"
 
     @property
     def probability(self) -> str:
-        return "" if self.facts.probability is None else percent(self.facts.probability)
+        if self.facts.probability is None or self.facts.risk_leads:
+            return ""
+        is_score = self.facts.risk.label == self.label and self.facts.has_score
+        return own_score(self.facts.risk) if is_score else percent(self.facts.probability)
+
+    @property
+    def risk(self) -> str:
+        """The score beside the table's, and the threshold that made it a label."""
+        facts, risk = self.facts, self.facts.risk
+        if not facts.has_score:
+            return ""
+        if facts.risk_leads or (risk.label == self.label and self.probability):
+            subject = "That is"
+        elif risk.is_probability:
+            subject = f"The chance of '{risk.label}' is {own_score(risk)}, which is"
+        else:
+            subject = f"The score is {own_score(risk)}, which is"
+        label = (
+            f"The label is {'' if risk.label == self.label else 'still '}'{self.label}'."
+            if facts.risk_leads
+            else ""
+        )
+        return " ".join(filter(None, [f"{subject} {comparison(facts)}.", label, threshold_sentence(facts)]))
+
+    @property
+    def missing(self) -> str:
+        if not (names := self.facts.untestable):
+            return ""
+        them = "it" if len(names) == 1 else "them"
+        return f"This row has a missing value for {listed(names, 4)}, so the rule could not use {them}."
 
     @property
     def rule(self) -> str:
@@ -89,6 +124,7 @@ class Verdict:
 
     def _around_rule(self) -> tuple[str, str]:
         because = "Perhaps because " if self.trace.too_few_cases else "Because "
+        because = "The chance is this high because " if self.facts.risk_leads else because
         before = "On its path " if self.facts.outweighed else "Although " if self.facts.against else because
         return before, f", among {self._deciding()}." if self.trace.neighbors else "."
 
@@ -116,8 +152,24 @@ class Verdict:
     def support(self) -> str:
         return " ".join(filter(None, self._support()))
 
+    @property
+    def evidence(self) -> str:
+        """The part of the `support` that stands beside the rule."""
+        return " ".join(filter(None, self._evidence()))
+
+    @property
+    def details(self) -> str:
+        """The rest of the `support`, which is a click away."""
+        return self.support.removeprefix(self.evidence).strip()
+
     def _support(self) -> Iterator[str]:
-        last, interval = self.facts.last, self.trace.probability_interval
+        yield from self._evidence()
+        if self.probability and (interval := self.trace.probability_interval):
+            low, high = map(percent, interval)
+            yield f"The estimated probability is {self.probability} (95% interval: {low} to {high})."
+
+    def _evidence(self) -> Iterator[str]:
+        last = self.facts.last
         yield self._counts()
         if last.joined:
             yield (
@@ -127,14 +179,13 @@ class Verdict:
         else:
             yield fractions_sentence(last)
         yield self._minority()
-        if self.probability and interval:
-            low, high = map(percent, interval)
-            yield f"The estimated probability is {self.probability} (95% interval: {low} to {high})."
 
     def _counts(self) -> str:
-        facts, held, size = self.facts, self.facts.held, self.facts.last.size
-        were = f"{'was' if held == 1 else 'were'} '{self.label}'"
-        base, total = facts.table_counts.get(self.label, 0), sum(facts.table_counts.values())
+        facts, size = self.facts, self.facts.last.size
+        label, share = facts.shown_class, rate if facts.risk_leads else percent
+        held = facts.last.counts.get(label, 0)
+        were = f"{'was' if held == 1 else 'were'} '{label}'"
+        base, total = facts.table_counts.get(label, 0), sum(facts.table_counts.values())
         if facts.counts_only:
             rows = f"{count(held)} of the {counted(size)}"
             if held == size:
@@ -144,8 +195,8 @@ class Verdict:
         else:
             rows = counted(size, "matching row" if self.trace.conditions and not facts.last.joined else "row")
             text, table = (
-                f"{count(held)} of {rows} ({percent(held / size)}) {were}",
-                f"{percent(base / total)} of all rows",
+                f"{count(held)} of {rows} ({share(held / size)}) {were}",
+                f"{share(base / total)} of all rows",
             )
         if self.trace.base_rate is None or size == self.trace.training_rows:
             return f"{text}."
@@ -154,7 +205,7 @@ class Verdict:
     def _minority(self) -> str:
         """Why the label is not the commonest class among the matching rows."""
         facts, label, first = self.facts, self.label, self.trace.steps[0]
-        if facts.commoner is None:
+        if facts.commoner is None or facts.by_threshold:
             return ""
         text = f"More were '{facts.commoner}' ({count(facts.last.counts[facts.commoner])})"
         if not facts.shrunk:
@@ -239,13 +290,15 @@ class VoteVerdict(Verdict):
         agreeing = sum(each.trace.label_name == self.label for each in self.trace.members)
         return f"{agreeing:,} of {counted(len(self.trace.members), 'path')}"
 
-    @property
-    def support(self) -> str:
+    def _evidence(self) -> Iterator[str]:
+        yield self._votes()
+
+    def _votes(self) -> str:
         trace, label, votes = self.trace, self.label, vote_shares(self.trace)
         text = f"{self.brief_support} ended in '{label}'"
         if len({each.weight for each in trace.members}) > 1:
             text += f", with {percent(votes[label])} of the weight"
-        if votes[label] < max(votes.values()) - 1e-9:
+        if votes[label] < max(votes.values()) - 1e-9 and not self.facts.by_threshold:
             why = (
                 "is the cheaper label to give"
                 if self.facts.likelier
@@ -284,7 +337,7 @@ class AmountVerdict(Verdict):
     def brief_support(self) -> str:
         return f"80% lie {between(self.trace, -1)}"
 
-    def _support(self) -> Iterator[str]:
+    def _evidence(self) -> Iterator[str]:
         yield self._spread("the", "have the amount")
 
     def _spread(self, whose: str, equal: str) -> str:

@@ -8,6 +8,7 @@ from lazypath.core.trace import Fidelity, amount_text
 
 from .amount_wording import amounts_at, difference
 from .method_wording import AmountVerdict, Verdict
+from .risk_wording import score_text, standing
 
 _UNFAITHFUL = "No short rule is faithful to the model for this row."
 
@@ -25,7 +26,15 @@ class _OfAModel(Verdict):
 
     @property
     def lead(self) -> str:
-        return "Your model predicts"
+        return "Your model gives" if self.facts.risk_leads else "Your model predicts"
+
+    def _synthetic_check(self) -> str:
+        if not self.fidelity.synthetic:
+            return ""
+        return (
+            f"Few real rows could check the rule, so {self.fidelity.synthetic:,} synthetic rows did, and the model "
+            f"agrees on {percent(self.fidelity.synthetic_agreed / self.fidelity.synthetic)} of them."
+        )
 
     def _around_rule(self) -> tuple[str, str]:
         if self.fidelity.faithful is False:
@@ -60,24 +69,51 @@ class ModelVerdict(_OfAModel):
 
     @property
     def probability(self) -> str:
-        if self.facts.probability is None and self.fidelity.score is not None:
+        if self.facts.probability is None and self.fidelity.score is not None and not self.facts.has_score:
             return f"score {_score(self.fidelity.score, self.fidelity.threshold)}"
         return super().probability
 
     def _habit(self) -> str:
+        if self.facts.risk_leads:
+            return "gives similar scores"
         return f"{'usually says' if self.fidelity.faithful else 'tends to say'} '{self.label}'"
 
     def _no_rule(self) -> str:
         if self.fidelity.faithful is False:
             return _UNFAITHFUL
+        if self.facts.risk_leads:
+            return "No short rule sets this row's score apart from the others."
         if self.facts.held == self.facts.last.size:
             return (
                 f"The model gives '{self.label}' to every row of the table, so no rule sets this row apart."
             )
         return f"No test was taken. The model gives '{self.label}' to most rows of the table."
 
+    def _evidence(self) -> Iterator[str]:
+        trace, fidelity, last = self.trace, self.fidelity, self.facts.last
+        if not trace.conditions:
+            return
+        if self.facts.risk_leads:
+            here, usual = (
+                score_text(self.facts.risk, each.mean_score or 0) for each in (last, trace.steps[0])
+            )
+            rows = counted(last.size, "row that meets this rule has", "rows that meet this rule have")
+            yield f"The {rows} a mean score of {here}, against {usual} for all rows."
+        elif fidelity.synthetic:
+            yield self._synthetic_check()
+        elif fidelity.checked:
+            rows = counted(fidelity.checked, "real row")
+            yield f"The model says so for {count(fidelity.agreed)} of the {rows} that checked this rule."
+
+    @property
+    def details(self) -> str:
+        return self.support.replace(self.evidence, "").strip()
+
     def _support(self) -> Iterator[str]:
         trace, fidelity, label = self.trace, self.fidelity, self.label
+        if self.facts.risk_leads:
+            yield from (self.evidence, self._synthetic_check())
+            return
         if trace.conditions:
             yield f"{counted(self.facts.last.size, 'real row meets', 'real rows meet')} this rule."
         else:
@@ -88,6 +124,7 @@ class ModelVerdict(_OfAModel):
                 f"in choosing it ({percent(fidelity.agreement)}), while it gives '{label}' to "
                 f"{percent(trace.base_rate or 0)} of all rows."
             )
+        yield self._synthetic_check()
         if fidelity.recorded and fidelity.right is not None:
             where = " for such rows" if trace.conditions else ""
             yield (
@@ -123,15 +160,23 @@ class ModelAmountVerdict(_OfAModel, AmountVerdict):
     def _no_rule(self) -> str:
         return "No short rule sets this row's prediction apart from the others."
 
+    @property
+    def risk(self) -> str:
+        return "" if self.facts.percentile is None else f"That is {standing(self.facts.percentile)}."
+
+    def _evidence(self) -> Iterator[str]:
+        yield self._spread("its predictions for the", "are")
+
     def _support(self) -> Iterator[str]:
         trace, fidelity = self.trace, self.fidelity
-        yield self._spread("its predictions for the", "are")
+        yield from self._evidence()
         if trace.conditions and fidelity.difference is not None and fidelity.base_difference is not None:
             yield (
                 f"For the {count(fidelity.checked)} that played no part in choosing the rule, the prediction differs "
                 f"from this one by {difference(trace, fidelity.difference)} on average, against "
                 f"{difference(trace, fidelity.base_difference)} for all rows."
             )
+        yield self._synthetic_check()
         if fidelity.error is not None:
             yield (
                 f"On {counted(fidelity.recorded or 0, 'such row')} with a recorded amount, the model was off by "

@@ -8,6 +8,8 @@ from lazypath.core.report.common.colours import AMOUNT, NEUTRAL, class_colours
 from lazypath.core.report.common.numbers import count, counted, largest, percent, shortened
 from lazypath.core.trace import SIGNS, Candidate, Condition, Distribution, Event, Step, Trace, rule_text
 
+from .facts import Facts
+from .risk_wording import own_score, score_text
 from .verdict_wording import verdict as verdict_of
 
 _MOST_OTHERS = 3
@@ -109,14 +111,25 @@ def picture(trace: Trace) -> Picture:
         # The rows are counted under one name, which carries the colour of the ribbons and of the answer.
         (rows,) = trace.steps[0].counts
         return Picture(levels, (), rows, verdict, {rows: AMOUNT}, {rows: rows}, axis_ends(trace, amounts))
-    verdict, classes = shortened(f"{trace.target} = {trace.label_name}", 54), trace.classes
+    facts, classes, verdict = Facts(trace), trace.classes, f"{trace.target} = {trace.label_name}"
+    if facts.risk_leads:
+        verdict = f"{facts.risk.label if facts.risk.is_probability else 'Score'}: {own_score(facts.risk)}"
     return Picture(
-        levels, _members(trace), trace.label_name, verdict, class_colours(classes), _short(classes)
+        levels,
+        _members(trace),
+        facts.shown_class,
+        shortened(verdict, 54),
+        class_colours(classes),
+        _short(classes),
     )
 
 
 def label_colour(trace: Trace) -> str:
-    return class_colours(trace.classes).get(trace.label_name, NEUTRAL) if trace.amount is None else AMOUNT
+    return (
+        class_colours(trace.classes).get(Facts(trace).shown_class, NEUTRAL)
+        if trace.amount is None
+        else AMOUNT
+    )
 
 
 def axis_ends(trace: Trace, amounts: Distribution) -> tuple[str, str]:
@@ -144,6 +157,8 @@ def _short(names: Sequence[str]) -> dict[str, str]:
 def _card(trace: Trace, i: int) -> Card:
     step = trace.steps[i]
     note = f"{count(step.joined)} with a missing value" if step.joined else ""
+    if step.mean_score is not None and (facts := Facts(trace)).risk_leads:
+        note = f"mean score {score_text(facts.risk, step.mean_score)}"
     mean = trace.format_amount(step.amounts.mean) if step.amounts else ""
     if i == 0:
         # Only a vote's own paths name no method.

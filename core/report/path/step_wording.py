@@ -6,8 +6,10 @@ from lazypath.core.report.common.numbers import count, counted, counts_text, lis
 from lazypath.core.trace import SIGNS, WORDS, Candidate, Event, Step, Trace
 
 from . import amount_wording
+from .facts import Facts
 from .measures import margin, measures, runner_up
 from .method_wording import fractions_sentence
+from .risk_wording import score_text
 from .verdict_wording import verdict
 
 _STATUSES = {
@@ -101,14 +103,18 @@ def shift_sentence(trace: Trace, i: int) -> str:
     """How step `i`'s condition moved the rate of the label. Empty for the last step, which keeps its rows."""
     if i >= len(trace.steps) - 1:
         return ""
-    before, after, label = trace.steps[i], trace.steps[i + 1], trace.label_name
+    before, after = trace.steps[i], trace.steps[i + 1]
     if before.chosen is None or not before.size or not after.size:
         return ""
     if before.amounts:
         return amount_wording.shift_sentence(trace, i)
+    knowing, facts = f"Knowing that {before.chosen.phrase(WORDS)}", Facts(trace)
+    if facts.risk_leads and before.mean_score is not None and after.mean_score is not None:
+        was, now = (score_text(facts.risk, each) for each in (before.mean_score, after.mean_score))
+        return f"{knowing} moved the model's mean score from {was} to {now}."
+    label = facts.shown_class
     old, new = (step.counts.get(label, 0) / step.size for step in (before, after))
     was, now = (f"{count(step.counts.get(label, 0))} of {count(step.size)}" for step in (before, after))
-    knowing = f"Knowing that {before.chosen.phrase(WORDS)}"
     if abs(new - old) < 1e-9:
         return f"{knowing} left the rate of '{label}' at {percent(new)} ({was} rows, then {now})."
     # Of the percentages as they are shown, so that the sentence adds up.

@@ -7,8 +7,10 @@ from lazypath.core.report.common.numbers import count, counted, listed
 from lazypath.core.report.evidence.wording import value_text
 from lazypath.core.trace import WORDS, Trace
 
+from .facts import Facts
 from .method_wording import Verdict
 from .receipt_wording import weighing_sentence
+from .risk_wording import score_text
 from .verdict_wording import verdict
 
 
@@ -24,10 +26,14 @@ class Summary:
 def summary(trace: Trace) -> Summary:
     said = verdict(trace)
     return Summary(
-        answer=f"The predicted {said.answer}.",
+        answer=f"{said.headline}." if said.facts.risk_leads else f"The predicted {said.answer}.",
         approach=_approach(said),
         questions=tuple(_question(trace, i) for i, step in enumerate(trace.steps[:-1]) if step.chosen),
-        outcome=" ".join(filter(None, [said.support, weighing_sentence(said.facts), said.recorded])),
+        outcome=" ".join(
+            filter(
+                None, [said.risk, said.support, weighing_sentence(said.facts), said.missing, said.recorded]
+            )
+        ),
         cautions=said.cautions,
     )
 
@@ -65,5 +71,8 @@ def _were(trace: Trace, i: int) -> str:
     if amounts := trace.steps[i].amounts:
         average = "the average prediction" if trace.fidelity else "the average"
         return f"{average} is {trace.format_amount(amounts.mean)}"
-    held = trace.steps[i].counts.get(trace.label_name, 0)
-    return f"{count(held)} {'was' if held == 1 else 'were'} '{trace.label_name}'"
+    facts, step = Facts(trace), trace.steps[i]
+    if facts.risk_leads and step.mean_score is not None:
+        return f"the average score is {score_text(facts.risk, step.mean_score)}"
+    held = step.counts.get(facts.shown_class, 0)
+    return f"{count(held)} {'was' if held == 1 else 'were'} '{facts.shown_class}'"

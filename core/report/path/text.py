@@ -8,7 +8,7 @@ from rich.padding import Padding
 from lazypath.core.report.common.terminal import grid, line
 from lazypath.core.trace import Trace
 
-from . import receipt_wording, step_wording, tables, verdict_wording
+from . import reasons, receipt_wording, step_wording, tables, verdict_wording
 
 # A step's table lists this many attributes; the JSON has them all.
 _MOST_ATTRIBUTES = 8
@@ -29,9 +29,17 @@ def rich_text(trace: Trace) -> Group:
 def _verdict(trace: Trace) -> Iterator[RenderableType]:
     said = verdict_wording.verdict(trace)
     yield line(said.headline, "bold green")
-    yield from (line(each) for each in (said.rule, said.support, said.recorded) if each)
+    told = (
+        said.risk,
+        said.rule,
+        said.evidence,
+        *reasons.reasons_sentences(trace),
+        said.missing,
+        said.recorded,
+    )
+    yield from (line(each) for each in told if each)
     yield from (line(each, "yellow") for each in said.cautions)
-    yield from (line(each, "dim") for each in (said.training, *trace.notes) if each)
+    yield from (line(each, "dim") for each in (said.details, said.training, *trace.notes) if each)
 
 
 def _steps(trace: Trace) -> Iterator[RenderableType]:

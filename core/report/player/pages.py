@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from lazypath.core.report.evidence.wording import value_text
 from lazypath.core.report.path.picture import label_colour
+from lazypath.core.report.path.reasons import reasons_chart, source_sentence
 from lazypath.core.report.path.verdict_wording import verdict
 from lazypath.core.trace import Trace
 
@@ -41,8 +42,8 @@ def policy(code: str) -> str:
 def answer(trace: Trace, subject: str = "") -> Markup:
     """The row's values and the verdict."""
     values = [(name, value_text(value)) for name, value in list(trace.instance.items())[:_MOST_VALUES]]
-    colour = label_colour(trace)
-    return macros("pages").answer(subject, values, len(trace.instance) - len(values), verdict(trace), colour)
+    more, reasons = len(trace.instance) - len(values), (reasons_chart(trace), source_sentence(trace))
+    return macros("pages").answer(subject, values, more, verdict(trace), label_colour(trace), *reasons)
 
 
 def embedded(trace: Trace, *, with_answer: bool = True) -> Markup:

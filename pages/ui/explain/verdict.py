@@ -12,7 +12,9 @@ from lazypath.core.report.common.numbers import counted, shortened
 from lazypath.core.report.evidence.wording import record_sentences
 from lazypath.core.report.path import verdict_wording
 from lazypath.core.report.path.facts import Recorded
+from lazypath.core.report.path.method_wording import Verdict
 from lazypath.core.report.path.picture import label_colour
+from lazypath.core.report.path.reasons import reasons_chart, source_sentence
 from lazypath.core.report.path.training_wording import left_out_reason
 from lazypath.core.trace import Trace
 from lazypath.pages.ui.held_out import finished_record, measure_record
@@ -119,23 +121,39 @@ def _answer(trace: Trace, colour: str, why_left_out: str, brief: bool) -> str:
     )
     if brief and len(said.rule) > _LETTERS:
         rule = ""  # The picture has it, and the step needs the room.
-    recorded = said.facts.recorded
-    parts = [
-        f'<div class="lp-head"><h2><span class="lp-lead">{html(said.lead)}:</span> ',
-        f'{swatch(colour)}{html(said.answer)} <span class="lp-probability">{html(said.probability)}</span>',
-        f"</h2>{_recorded(recorded)}</div>",
-        f'<p class="lp-rule"><span class="lp-why">{rule}</span> ',
-        f'<span class="lp-support">{html(said.support)}</span></p>',
-    ]
+    head = (
+        f'<div class="lp-head"><h2><span class="lp-lead">{html(said.lead)}:</span> '
+        f'{swatch(colour)}{html(said.answer)} <span class="lp-probability">{html(said.probability)}</span>'
+        f"</h2>{_recorded(said.facts.recorded)}</div>"
+    )
+    why = (
+        f'<p class="lp-rule"><span class="lp-why">{rule}</span> '
+        f'<span class="lp-support">{html(said.evidence)}</span></p>'
+    )
     if brief:
-        return "".join(parts)
-    parts += [f'<p class="lp-caution">{html(each)}</p>' for each in said.cautions[:1]]
-    others = said.cautions[1:]
-    notes = [*others, *trace.notes]
+        return head + why
+    parts = [
+        *(f'<p class="lp-risk">{html(each)}</p>' for each in [said.risk] if each),
+        why,
+        *(f'<p class="lp-missing">{html(each)}</p>' for each in [said.missing] if each),
+        *(f'<p class="lp-caution">{html(each)}</p>' for each in said.cautions[:1]),
+        _more(said, why_left_out),
+    ]
+    return f'{head}<div class="lp-beside"><div>{"".join(parts)}</div>{reasons_chart(trace)}</div>'
+
+
+def _more(said: Verdict, why_left_out: str) -> str:
+    """All that is a click away."""
+    trace, others, recorded = said.trace, said.cautions[1:], said.facts.recorded
+    training = f"{said.training} {why_left_out}".strip()
+    notes = [*others, said.details, source_sentence(trace), *trace.notes]
     if recorded and recorded.differs:
         notes.append("The path explains the prediction, not what was recorded.")
     more = counted(len(others), "more caution") if others else "More"
-    training = html(f"{said.training} {why_left_out}".strip())
-    return "".join(
-        [*parts, _folded(training, more, notes) if notes else f'<p class="lp-small">{training}</p>']
+    if trace.fidelity:
+        return _folded("", more, [*filter(None, notes), training])
+    return (
+        _folded(html(training), more, [*filter(None, notes)])
+        if any(notes)
+        else f'<p class="lp-small">{html(training)}</p>'
     )
