@@ -56,7 +56,7 @@ def measure() -> Iterator[Figure]:
             rate, met = float(np.mean(ours)), None
             if target is not None:
                 met = rate >= target if more else rate <= target
-                met = met and (rate >= np.mean(peer) or "flagged" not in work)
+                met = met and (rate >= float(np.mean(peer)) or "flagged" not in work)
             wanted = "" if target is None else f"{'≥' if more else '≤'} {target:.0%}"
             yield Figure(f"{work}, {half}", share(ours), f"DiCE: {share(peer)}", "", wanted, met).listed()
 

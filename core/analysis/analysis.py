@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,18 +15,28 @@ from lazypath.core.inspection.comparison_setups import setup_names, setups_named
 from lazypath.core.inspection.many_rows import label_own_rows, label_rows
 from lazypath.core.inspection.overview import make_overview
 from lazypath.core.inspection.stability import check
-from lazypath.core.inspection.what_if import label_changes
+from lazypath.core.inspection.what_if import NO_LIMITS, label_changes
 from lazypath.core.predictors import MethodPredictor, predictor_of
 from lazypath.core.progress import Progress, portion, unwatched
 from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.export.html import report_html
-from lazypath.core.report.letter.letter import write_letter
-from lazypath.core.trace import Trace
+from lazypath.core.report.letter.draft import Draft
+from lazypath.core.trace import Frozen, Trace
 from lazypath.core.trace.sql import dialect_named
-from lazypath.core.workspace import Case, Instance, LetterWording, load_wording
+from lazypath.core.workspace import Case, Instance
 
 from .defaults import choose_setup
 from .inputs import instance_of, new_rows, open_table, position_in
+from .letters import (
+    Letters,
+    draft_letter,
+    finished_letter,
+    flagged_letters,
+    given_cells,
+    own_cells,
+    with_addressees,
+    wording_of,
+)
 from .results import ComparisonResult, OverviewResult, Page
 
 _READING = {field.name for field in fields(ReadOptions)}
@@ -139,10 +148,11 @@ class Analysis:
         self,
         row: Any,
         *,
-        goal: float | None = None,
+        goal: Any = None,
         locked: Collection[str] = (),
         increase_only: Collection[str] = (),
         decrease_only: Collection[str] = (),
+        within: Mapping[str, tuple[Any, Any]] = Frozen(),
         progress: Progress = unwatched,
     ) -> Counterfactuals:
         """Find the smallest changes that give a row another answer.
@@ -151,15 +161,15 @@ class Analysis:
         ----------
         row : int, dict, Series or one-row DataFrame
             The position of a row of the table, or a new row.
-        goal, locked, increase_only, decrease_only, progress
+        goal, locked, increase_only, decrease_only, within, progress
             As for `PathClassifier.counterfactuals`.
 
         Returns
         -------
         list of Counterfactual
         """
-        limits = ChangeLimits(locked, increase_only, decrease_only)  # type: ignore[arg-type]
-        return label_changes(self.predictor.model, self.explain(row), limits, progress, goal)
+        limits = ChangeLimits(locked, increase_only, decrease_only, within, goal)
+        return label_changes(self.predictor.model, self.explain(row), limits, progress)
 
     def explain_rows(self, rows: Any, *, progress: Progress = unwatched) -> pd.DataFrame:
         """Give each of many new rows its answer and its rule.
@@ -249,27 +259,80 @@ class Analysis:
         both = compare_traces(setup_names(setups), traces)
         return ComparisonResult(both.names, both.traces)
 
-    def letter(self, row: Any, *, wording: Any = None, locked: Collection[str] = ()) -> Page:
+    def letter(
+        self,
+        row: Any,
+        *,
+        wording: Any = None,
+        allow: Collection[str] = (),
+        addressee: str = "",
+        **limits: Any,
+    ) -> Page:
         """Write a one-page letter for the person whom a row describes.
 
         Parameters
         ----------
         row : int, dict, Series or one-row DataFrame
-            The position of a row of the table, or a new row.
-        wording : path, optional
-            A wording file, with your names, units and decisions.
-        locked : collection of str, optional
-            The attributes that the person cannot change.
+            The position of a row of the table, or a new row. The letter carries its ID.
+        wording : path or dict, optional
+            A wording file, or its contents: your names, units, decisions and personal attributes.
+        allow : collection of str, optional
+            The personal attributes, such as age, that may be given as reasons.
+        addressee : str, optional
+            The person's name, if no column holds it.
+        **limits
+            ``locked``, ``increase_only``, ``decrease_only``, ``within`` and ``goal``, as for `counterfactuals`.
+            Personal attributes are locked too.
 
         Returns
         -------
         str
             HTML, which shows itself in a notebook.
+
+        Raises
+        ------
+        InputError
+            If a personal attribute that is not allowed is among the main reasons, or if one of our methods
+            predicts another class than the recorded one.
         """
-        words = LetterWording() if wording is None else load_wording(Path(wording).read_bytes())
-        case, limits = replace(self._case(row), wording=words), ChangeLimits(tuple(locked))
-        found = self.findings(case, changes=limits if self.predictor.can_predict else None)
-        return Page(write_letter(found).to_html())
+        instance = self._case(row).instance
+        trace, cells = self.trace(instance), own_cells(self.table, instance, None) or given_cells(row)
+        draft = draft_letter(
+            self.table, wording_of(wording), trace, cells, ChangeLimits(**limits), allow, addressee
+        )
+        return Page(finished_letter(self.predictor, draft).to_html())
+
+    def letters(
+        self,
+        rows: Any = None,
+        *,
+        wording: Any = None,
+        allow: Collection[str] = (),
+        progress: Progress = unwatched,
+        **limits: Any,
+    ) -> Letters:
+        """Write a letter for each row that gets the class of interest.
+
+        Parameters
+        ----------
+        rows : path, DataFrame or list of dict, optional
+            New rows. By default they are the table's own: all of them for your model, and otherwise those that
+            have no class.
+        wording, allow, **limits
+            As for `letter`.
+        progress : callable, optional
+            It is called with the number of rows done, and their total.
+
+        Returns
+        -------
+        Letters
+            ``written`` has each letter by its row's ID. ``withheld`` lists the rows that got none, each with its
+            ``row``, its ``reference`` and the reason ``why``.
+        """
+        words = wording_of(wording)
+        if rows is not None:
+            rows = with_addressees(new_rows(rows, self.table), rows, self.table, words)
+        return flagged_letters(self.predictor, words, rows, ChangeLimits(**limits), allow, progress)
 
     def report(
         self, row: Any, *, what_if: bool = False, evidence: bool = False, list_rows: bool = False
@@ -321,7 +384,6 @@ class Analysis:
         second: pd.DataFrame | None = None,
         *,
         changes: ChangeLimits | None = None,
-        goal: float | None = None,
         evidence: bool = False,
         progress: Progress = unwatched,
     ) -> Findings:
@@ -335,8 +397,6 @@ class Analysis:
             As for `trace`.
         changes : ChangeLimits, optional
             With this, changes are searched for, within these limits and those of the case.
-        goal : float, optional
-            As for `counterfactuals`.
         evidence : bool, default=False
             As for `report`.
         progress : callable, optional
@@ -350,11 +410,39 @@ class Analysis:
         found = Findings(case, self.table, trace)
         if changes is not None:
             limits = case.limits_in(self.table) | changes
-            made = label_changes(predictor.model, trace, limits, portion(progress, 0, 1, 2), goal)
+            made = label_changes(predictor.model, trace, limits, portion(progress, 0, 1, 2))
             found = replace(found, changes=made, limits=limits)
         if evidence:
             found = replace(found, checks=check(predictor.refittable(), trace, portion(progress, 1, 2, 2)))
         return found
+
+    def draft(
+        self,
+        case: Case,
+        second: pd.DataFrame | None = None,
+        *,
+        limits: ChangeLimits = NO_LIMITS,
+        allow: Collection[str] = (),
+    ) -> Draft:
+        """Gather what a letter needs, except its changes. The commands use this.
+
+        Parameters
+        ----------
+        case, second
+            As for `findings`.
+        limits : ChangeLimits, optional
+            They add to those of the case.
+        allow : collection of str, optional
+            As for `letter`.
+
+        Returns
+        -------
+        Draft
+        """
+        trace, cells = self.trace(case.instance, second), own_cells(self.table, case.instance, second)
+        return draft_letter(
+            self.table, case.wording, trace, cells, case.limits_in(self.table) | limits, allow
+        )
 
     def _case(self, row: Any) -> Case:
         return Case(

@@ -356,7 +356,7 @@ class PathModel:
         )
 
     def _search(
-        self, instance: Rows, limits: ChangeLimits, progress: Progress, min_rows: Any
+        self, instance: Rows, limits: ChangeLimits, progress: Progress, min_rows: int
     ) -> Counterfactuals:
         oracle = Oracle(self._table, self._data, self._judge, self._guide(), self._search_budget)
         return find_changes(oracle, instance, limits, self._attribute_index, min_rows, progress)

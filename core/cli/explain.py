@@ -7,17 +7,17 @@ from pathlib import Path
 import click
 import pandas as pd
 
-from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.analysis import Analysis
+from lazypath.core.analysis.letters import finished_letter, with_addressees
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
 from lazypath.core.errors import InputError
 from lazypath.core.explainer import NamedModel
-from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.export.formats import EXPORTS
 from lazypath.core.report.export.text import findings_text
-from lazypath.core.report.letter.letter import unused_wording, write_letter
+from lazypath.core.report.letter.letter import unused_wording
 from lazypath.core.workspace import SUFFIX, Case, Instance, Source, load_wording, load_workspace
 
+from .letters import LimitFlags, allow_option, limit_options, wording_option
 from .method import MethodFlags, method_options
 from .model import model_option
 from .output import dialect_option, output_options, progress, write
@@ -30,45 +30,32 @@ _WITH_ROOM = ("text", "json", "html")
 @click.command()
 @click.argument("data")
 @row_options
+@click.option("--new", metavar="FILE", help="A file of new rows, in which --row and --id then look.")
 @method_options
 @model_option
 @click.option("--what-if", is_flag=True, help="Add the smallest changes that would change the label.")
-@click.option(
-    "--goal", type=float, metavar="AMOUNT", help="--what-if for an amount that the estimate must reach."
-)
-@click.option("--lock", metavar="ATTRIBUTE", multiple=True, help="--what-if without this one. Repeatable.")
-@click.option(
-    "--increase-only", metavar="ATTRIBUTE", multiple=True, help="--what-if may only raise this one."
-)
-@click.option(
-    "--decrease-only", metavar="ATTRIBUTE", multiple=True, help="--what-if may only lower this one."
-)
+@limit_options
 @click.option(
     "--evidence", is_flag=True, help="Add the held-out record, resampling and every criterion's vote."
 )
 @click.option("--hide-rows", is_flag=True, help="List no other rows of the table, nor their IDs.")
-@click.option(
-    "--wording",
-    metavar="FILE",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Names, units and decisions for --format letter, as JSON.",
-)
+@wording_option
+@allow_option
 @dialect_option
 @output_options("text", *EXPORTS, "sql", "letter")
 @reading_options
 def explain(
     data: str,
     instance_in: Callable[..., Instance],
+    new: str | None,
     method: MethodFlags,
     model: NamedModel | None,
     what_if: bool,
-    goal: float | None,
-    lock: tuple[str, ...],
-    increase_only: tuple[str, ...],
-    decrease_only: tuple[str, ...],
+    limit_flags: LimitFlags,
     evidence: bool,
     hide_rows: bool,
     wording: Path | None,
+    allow: tuple[str, ...],
     dialect: str | None,
     form: str,
     output: Path | None,
@@ -80,56 +67,64 @@ def explain(
     csv, the scores; sql, the rule as a condition;
     py, a script that makes the same trace; letter, one HTML page for the person concerned.
     """
-    limits, what_if = ChangeLimits(lock, increase_only, decrease_only), what_if or goal is not None
-    if wording and form != "letter":
-        raise InputError("--wording is for a letter. Add --format letter.")
+    what_if = what_if or bool(limit_flags)
+    if (wording or allow) and form != "letter":
+        raise InputError(f"{'--wording' if wording else '--allow'} is for a letter. Add --format letter.")
     if dialect is not None and form not in ("text", "json", "sql"):
         raise InputError(f"{form} holds no SQL, so --dialect does not apply. Use text, json or sql.")
     if form == "letter":
         if evidence:
             raise InputError("A letter has no room for --evidence. Use text, json or html.")
-    elif (what_if or limits or evidence) and form not in _WITH_ROOM:
+    elif (what_if or evidence) and form not in _WITH_ROOM:
         raise InputError(f"{form} has no room for --what-if or --evidence. Use text, json or html.")
-    if data.lower().endswith(SUFFIX):
-        case, table, second = _workspace(data, method, reading, model)
-        case = replace(case, instance=instance_in(table, case.instance))
+    is_workspace = data.lower().endswith(SUFFIX)
+    if is_workspace:
+        case, table = _workspace(data, method, reading, model)
     else:
-        table, second = open_table(data, reading, model), None
+        table = open_table(data, reading, model)
         # An export needs the file's name only, so its bytes are not read again.
-        case = Case(
-            Source(data, None if is_sample(data) else b"", options=reading, model=model),
-            method.setup(data, table),
-            instance_in(table),
-        )
+        source = Source(data, None if is_sample(data) else b"", options=reading, model=model)
+        case = Case(source, method.setup(data, table))
+    if new:
+        case = replace(case, second=Source(new, b""))
     if wording:
         case = replace(case, wording=load_wording(wording.read_bytes()))
-    analysis = Analysis(table, method=case.setup)
-    wanted = what_if or limits or (form == "letter" and analysis.predictor.can_predict)
-    with progress("Explaining the row") as report:
-        changes = limits if wanted else None
-        found = analysis.findings(
-            case, second, changes=changes, goal=goal, evidence=evidence, progress=report
-        )
-    found = replace(found, list_rows=not hide_rows, dialect=dialect)
+    second, saved = _second_rows(case, table, new), case.instance if is_workspace and not new else None
+    case = replace(case, instance=instance_in(table, saved, second, in_second=bool(new)))
+    analysis, limits = Analysis(table, method=case.setup), limit_flags.limits(table)
     if form == "letter":
-        write(_letter(found), output)
-    elif form == "sql":
+        draft = analysis.draft(case, second, limits=limits, allow=allow)
+        with progress("Writing the letter") as report:
+            letter = finished_letter(analysis.predictor, draft, report)
+        if unused := unused_wording(draft):
+            print_message("Warning", unused)
+        write(letter.to_html(), output)
+        return
+    with progress("Explaining the row") as report:
+        changes = limits if what_if else None
+        found = analysis.findings(case, second, changes=changes, evidence=evidence, progress=report)
+    found = replace(found, list_rows=not hide_rows, dialect=dialect)
+    if form == "sql":
         write(found.trace.to_sql(dialect) + "\n", output)
     else:
         write(findings_text(found) if form == "text" else EXPORTS[form].make(found), output)
 
 
-def _letter(found: Findings) -> str:
-    letter = write_letter(found)
-    if unused := unused_wording(found, letter):
-        print_message("Warning", unused)
-    return letter.to_html()
+def _second_rows(case: Case, table: Table, new: str | None) -> pd.DataFrame | None:
+    """Those of the file `new`, or else of the workspace's second file."""
+    if case.second is None:
+        return None
+    data, name = new or case.second.data, Path(case.second.name).name
+    rows = read_instances(data, table, name=name)
+    for note in rows.attrs["notes"]:
+        print_message(f"Note on {name}", note)
+    return with_addressees(rows, data, table, case.wording, name=name)
 
 
 def _workspace(
     path: str, method: MethodFlags, reading: ReadOptions, model: NamedModel | None
-) -> tuple[Case, Table, pd.DataFrame | None]:
-    """The saved case, its table, and the rows of its second file."""
+) -> tuple[Case, Table]:
+    """The saved case, and its table."""
     if method or reading != ReadOptions():
         raise InputError(
             "A workspace holds its own method, costs and reading options. Only the row can be chosen here."
@@ -140,6 +135,6 @@ def _workspace(
         raise InputError(f"'{path}' cannot be read: {fault.strerror}.") from fault
     if model:
         case = replace(case, source=replace(case.source, model=model))
-    table, file = case.source.read(), case.second
+    table = case.source.read()
     print_notes(table)
-    return case, table, read_instances(file.data or b"", table, name=file.name) if file else None
+    return case, table

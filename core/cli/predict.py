@@ -10,6 +10,7 @@ import click
 import pandas as pd
 
 from lazypath.core.analysis import Analysis
+from lazypath.core.analysis.letters import flagged_letters, with_addressees, wording_of
 from lazypath.core.data.export import to_csv_bytes, to_excel_bytes
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
 from lazypath.core.data.reading.instances import read_own_columns
@@ -29,6 +30,7 @@ from lazypath.core.report.evidence.wording import labelled_sentences, value_text
 from lazypath.core.samples import SAMPLES
 from lazypath.core.trace import amount_text
 
+from .letters import LimitFlags, allow_option, check_folder, limit_options, save_letters, wording_option
 from .method import MethodFlags, method_options
 from .model import model_option
 from .output import as_json, output_options, progress, write
@@ -47,6 +49,15 @@ FORMAT_VERSION = 1
 @click.option(
     "--with-columns", is_flag=True, help="Begin a csv or xlsx file with all of the input's own columns."
 )
+@click.option(
+    "--letters",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write a letter for each flagged row.",
+)
+@wording_option
+@allow_option
+@limit_options
 @method_options
 @model_option
 @output_options("text", "json", "csv", "xlsx")
@@ -57,6 +68,10 @@ def predict(
     held_out: bool,
     new_sheet: str | None,
     with_columns: bool,
+    letters: Path | None,
+    wording: Path | None,
+    allow: tuple[str, ...],
+    limit_flags: LimitFlags,
     method: MethodFlags,
     model: NamedModel | None,
     form: str,
@@ -72,6 +87,16 @@ def predict(
         raise InputError("--held-out labels the rows of TRAIN itself, so it takes no second file.")
     if with_columns and form not in ("csv", "xlsx"):
         raise InputError("--with-columns needs --format csv or xlsx.")
+    if letters is None and (wording or allow or limit_flags):
+        raise InputError(
+            "--wording, --allow and the limits on changes are for letters. Add --letters FOLDER."
+        )
+    if letters is not None and held_out:
+        raise InputError(
+            "--held-out tests a method on rows that were decided already, so it writes no letters."
+        )
+    if letters is not None:
+        check_folder(letters)
     table = open_table(train, reading, model)
     predictor = Analysis(table, method=method.setup(train, table)).predictor
     if held_out and not predictor.can_refit:
@@ -83,9 +108,10 @@ def predict(
         raise InputError(
             f"Every row of '{train}' has {predictor.target.noun} already. Name a file of new rows, or add --held-out."
         )
+    rows = _new_rows(new, table, new_sheet) if new else None
     with progress("Labelling rows") as report:
-        if new:
-            labelled = label_rows(predictor, _new_rows(new, table, new_sheet), report)
+        if rows is not None:
+            labelled = label_rows(predictor, rows, report)
         else:
             labelled = (label_own_rows if own_rows else label_unlabelled)(predictor, report)
     if form == "json":
@@ -100,6 +126,12 @@ def predict(
             )
         write((to_csv_bytes if form == "csv" else to_excel_bytes)(frame), output)
     click.echo(terminal(" ".join(labelled_sentences(labelled))), err=True)
+    if letters is not None:
+        words, limits = wording_of(wording), limit_flags.limits(table)
+        if new and rows is not None:
+            rows = with_addressees(rows, _path(new), table, words, sheet=new_sheet)
+        with progress("Writing letters") as report:
+            save_letters(flagged_letters(predictor, words, rows, limits, allow, report), letters)
 
 
 def _path(new: str) -> str | Path:

@@ -10,6 +10,7 @@ from lazypath.core.algorithms.counterfactuals import Estimates
 from lazypath.core.algorithms.guided import GuidedModel, fit_guided
 from lazypath.core.algorithms.lazy import Model
 from lazypath.core.base.options import Constraint, whole
+from lazypath.core.base.risk import Interest
 from lazypath.core.costs import Costs
 from lazypath.core.data.arrays import Flags
 from lazypath.core.data.dataset import Dataset, Rows
@@ -89,14 +90,15 @@ class GuidedClassifier(PathClassifier):
         return self._model.without(kept)
 
     def _guide(self) -> Callable[[Rows], Estimates]:
-        return partial(guide_estimates, self._model)
+        return partial(guide_estimates, self._model, self._interest_in_use())
 
 
-def guide_estimates(model: Model, instances: Rows) -> Estimates:
+def guide_estimates(model: Model, interest: Interest, instances: Rows) -> Estimates:
     """What the guide itself says about rows, with no walk."""
     assert isinstance(model, GuidedModel)
     binned = model.root.binned
     estimates = model.forest.estimates(binned.code(instances))
     if binned.data.amounts is not None:
         return Estimates(np.full(len(instances), -1), estimates[:, :0], estimates[:, 0])
-    return Estimates(model.cost_model.labels(estimates.T, estimates.T), estimates)
+    cheapest = model.cost_model.labels(estimates.T, estimates.T)
+    return Estimates(interest.labels(binned.data.class_names, estimates, cheapest), estimates)

@@ -145,4 +145,4 @@ class LazyTreeRegressor(RegressorMixin, PathEstimator):
         return self._model.without(kept)
 
     def _guide(self) -> Callable[[Rows], Estimates]:
-        return partial(guide_estimates, self._model)
+        return partial(guide_estimates, self._model, self._interest_in_use())

@@ -31,11 +31,10 @@ def label_changes(
     trace: Trace,
     limits: ChangeLimits = NO_LIMITS,
     progress: Progress = unwatched,
-    goal: float | None = None,
     min_rows: int = 1,
 ) -> Counterfactuals:
     return model.without(trace.left_out).counterfactuals(
-        trace.instance, **vars(limits | ChangeLimits(goal=goal)), min_rows=min_rows, progress=progress
+        trace.instance, **vars(limits), min_rows=min_rows, progress=progress
     )
 
 

@@ -21,7 +21,7 @@ from .case import Case, Instance, Source
 from .letter_wording import LetterWording
 from .values import MISSHAPEN, json_value
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUFFIX = ".lazypath"
 _INDEX = "workspace.json"
 _OVERVIEW = ("focus", "group")  # stored only if they were chosen
@@ -84,9 +84,9 @@ def _case(archive: zipfile.ZipFile) -> Case:
     if parsed_size(text) > _INDEX_LIMIT.max_megabytes * 2**20:
         raise InputError(f"Its '{_INDEX}' unpacks to more than the limit of {_INDEX_LIMIT.max_megabytes} MB.")
     index = json.loads(text)
-    if index["format_version"] != FORMAT_VERSION:
+    if index["format_version"] not in range(1, FORMAT_VERSION + 1):
         raise InputError(
-            f"It has format_version {index['format_version']!r}, and this Lazypath reads {FORMAT_VERSION}. "
+            f"It has format_version {index['format_version']!r}, and this Lazypath reads up to {FORMAT_VERSION}. "
             "Upgrade Lazypath to open it."
         )
     held = index["instance"]

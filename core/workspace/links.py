@@ -17,7 +17,7 @@ from .case import Case, Instance, Source
 from .letter_wording import LetterWording
 from .values import MISSHAPEN, json_value
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _VALUE = "is."
 _OPTIONS = {name for method in (None, *METHODS) for name in Setup(method).settings}
 _CHOICES = {"row", "leave_out", "method", "costs", "read", *_OPTIONS}
@@ -34,6 +34,8 @@ def to_query(case: Case) -> dict[str, str]:
     )
     params = {
         "sample": sample.name,
+        # Only a link that needs the second version names it, so that the usual link stays short.
+        "v": FORMAT_VERSION if case.limits.within or case.limits.goal is not None else None,
         "row": "new" if instance.row is None else str(instance.row + 1),
         **{_VALUE + name: _text(value) for name, value in instance.values.items()},
         "leave_out": "-".join(str(row + 1) for row in instance.leave_out),
@@ -64,7 +66,7 @@ def from_query(params: Mapping[str, str]) -> Case | None:
 
 
 def _case(params: Mapping[str, str]) -> Case:
-    if params.get("v", str(FORMAT_VERSION)) != str(FORMAT_VERSION):
+    if params.get("v", "1") not in ("1", str(FORMAT_VERSION)):
         raise InputError("It was made by a newer Lazypath. Upgrade Lazypath to open it.")
     source = Source(params["sample"], options=ReadOptions.from_dict(json.loads(params.get("read", "{}"))))
     sample = SAMPLES[source.name]

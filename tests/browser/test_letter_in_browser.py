@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from lazypath.core.report.letter.letter import Changes, write_letter
+from lazypath.core.report.letter.letter import Changes
 from lazypath.core.report.letter.reasons import Fact, Reasons
 from lazypath.core.workspace import Case, load_workspace
 from lazypath.core.workspace.letter_wording import LONGEST
-from tests.core.report.test_letter import findings
+from tests.core.report.test_letter import letter_of
 
 
 def printed_pages(chromium, html):
@@ -52,12 +52,13 @@ def test_a_letter_with_long_wording_still_fits_one_page(chromium, part):
     name, value, sentence = long["name"], long["value"], "A sentence of the letter's own. " * 5
     change = f"{name} had been {value} instead of {value}"
     letter = replace(
-        write_letter(findings(Case.suggested("weather"))),
+        letter_of(Case.suggested("weather")),
         **{kind: long[kind] for kind in ("sender", "subject", "contact")},
         reference=value,
+        addressee=long["sender"],
         decision=long["label"],
         basis=f"This is based on a computer model. Its result for {name} was {value}.",
-        reasons=Reasons(sentence, (Fact(name, f"{value}, which is not {value}."),) * 5, (sentence,) * 2),
+        reasons=Reasons(sentence, (Fact(name, f"{value}, which is not {value}."),) * 4, (sentence,) * 2),
         changes=Changes(
             "We asked the model again.",
             (f"If {change}, and {change}, the result would have been {value}.",) * 3,

@@ -135,8 +135,14 @@ def test_a_cost_file_opens_whole():
     assert leaves(tomllib.loads(stored.decode())) - leaves(again) == set()
 
 
-def test_a_wording_opens_whole():
-    stored = (RELEASE_2 / "wording-version-1.json").read_bytes()
+def test_a_workspace_of_version_2_opens_whole():
+    case = load_workspace(saved_again((RELEASE_2.parent / "3" / "version-2.lazypath").read_bytes()))
+    assert case.limits.to_dict() == {"within": {"income": [20_000, None]}, "goal": "repaid"}
+
+
+@pytest.mark.parametrize("path", sorted(RELEASE_2.parent.glob("*/wording-*")), ids=lambda path: path.stem)
+def test_a_wording_opens_whole(path):
+    stored = path.read_bytes()
     assert leaves(json.loads(stored)) - leaves(json.loads(save_wording(load_wording(stored)))) == set()
 
 

@@ -11,7 +11,7 @@ from lazypath.core.data.arrays import Floats
 from lazypath.core.data.dataset import Dataset, Rows
 from lazypath.core.data.dependencies import Dependencies, differs
 
-from .limits import Allowed, ChangeLimits  # noqa: F401
+from .limits import Allowed
 
 # A column with few values is never rounded. In others, the middle half of the values spans at least this many steps.
 _FEW_VALUES, _STEPS = 48, 20

@@ -45,12 +45,18 @@ def change_phrase(trace: Trace, changes: Mapping[str, Any]) -> str:
 
 
 def limits_phrase(limits: ChangeLimits) -> str:
+    """The limits on attributes. It is empty if there are none."""
     said = {
-        "locked": "locked",
-        "increase_only": "allowed only to rise",
-        "decrease_only": "allowed only to fall",
+        "locked": limits.locked,
+        "allowed only to rise": limits.increase_only,
+        "allowed only to fall": limits.decrease_only,
     }
-    return ", and ".join(f"{listed(names)} {said[kind]}" for kind, names in limits.to_dict().items())
+    phrases = [f"{listed([*names])} {how}" for how, names in said.items() if names]
+    for name, (low, high) in limits.within.items():
+        ends = {"at least": low, "at most": high}
+        kept = " and ".join(f"{word} {value_text(end)}" for word, end in ends.items() if end is not None)
+        phrases.append(f"any new {name} {kept}")
+    return ", and ".join(phrases)
 
 
 def answer_word(trace: Trace) -> str:
@@ -61,14 +67,20 @@ def new_answer(trace: Trace, change: Counterfactual) -> str:
     return str(change.label) if trace.amount is None else trace.format_amount(change.label)
 
 
-def changes_sentence(trace: Trace, found: Sequence[Counterfactual], limits: ChangeLimits = NO_LIMITS) -> str:
+def changes_sentence(trace: Trace, found: Counterfactuals, limits: ChangeLimits = NO_LIMITS) -> str:
     """The smallest change, or that there is none."""
-    held = f"With {limits_phrase(limits)}, " if limits else ""
-    bounds = getattr(found, "bounds", None)
-    if not found and bounds:
-        text = f"no change that was tried, to one attribute or two, {amounts.goal_phrase(trace, bounds)}."
-    elif not found:
-        text = f"no change that was tried, to one attribute or two, moves the label from '{trace.label}'."
+    if found.at_goal:
+        return f"The label is '{trace.label}' already, which is the class to aim for."
+    held, bounds = limits_phrase(limits), found.bounds
+    if not found:
+        aim = (
+            f"moves the label from '{trace.label}'"
+            if limits.goal is None
+            else f"gives the label '{limits.goal}'"
+        )
+        text = f"no change that was tried {amounts.goal_phrase(trace, bounds) if bounds else aim}."
+        if found.guided:
+            text += " A change that only makes the walk pick another rule does not count."
     else:
         alone = "no single change that was tried is enough, but " if len(found[0].parts) > 1 else ""
         answer = (
@@ -77,7 +89,7 @@ def changes_sentence(trace: Trace, found: Sequence[Counterfactual], limits: Chan
             else f"label would be '{found[0].label}'"
         )
         text = f"{alone}the {answer} if {change_phrase(trace, found[0].changes)}."
-    return held + text if held else capitalised(text)
+    return f"With {held}, {text}" if held else capitalised(text)
 
 
 def omitted_sentences(found: Counterfactuals) -> str:
@@ -87,7 +99,13 @@ def omitted_sentences(found: Counterfactuals) -> str:
 
 
 def changes_table(trace: Trace, found: Sequence[Counterfactual]) -> pd.DataFrame:
-    lines = [(change_phrase(trace, each.changes), new_answer(trace, each)) for each in found]
+    lines = [
+        (
+            change_phrase(trace, each.changes),
+            new_answer(trace, each) + (" (only just)" if each.narrow else ""),
+        )
+        for each in found
+    ]
     return pd.DataFrame(lines, columns=["If", f"The {answer_word(trace)} would be"])
 
 

@@ -18,7 +18,6 @@ from lazypath.pages.ui.widgets import download
 
 from . import letter
 from .parts import small
-from .trial import trial
 
 
 def draw(view: View) -> None:
@@ -29,7 +28,7 @@ def draw(view: View) -> None:
     with right.container(border=True, height="stretch"):
         _coming_back(view)
     with st.container(border=True):
-        letter.draw(view, found)
+        letter.draw(view)
     if st.button(
         "Publish a lesson", icon=":material/school:", help="One file with the player, for a course page."
     ):
@@ -61,10 +60,10 @@ def _workspace_name(view: View) -> str:
 def _report(view: View, found: Findings) -> None:
     st.subheader("A report to hand on")
     st.markdown("One file that opens offline and prints. It begins with a summary in plain words.")
-    limits, goal = view.case.limits_in(view.table), trial(view).goal
+    limits = view.case.limits_in(view.table)
     kept = partial(st.checkbox, persist_state="session")
     rows = kept("List the rows behind the answer, with their IDs", True, key="report-rows")
-    lock = markdown(f"({limits_phrase(limits)})") if limits else ""
+    lock = markdown(f"({limits_phrase(limits)})") if limits_phrase(limits) else ""
     changes = view.predictor.can_predict and kept(
         f"Say what would change the {answer_word(view.trace)} {lock}", True, key="report-changes"
     )
@@ -83,7 +82,7 @@ def _report(view: View, found: Findings) -> None:
         )
 
     def make() -> str | bytes:
-        whole = ask(changes=limits, goal=goal) if changes else found
+        whole = ask(changes=limits) if changes else found
         return EXPORTS["html"].make(
             replace(whole, list_rows=rows, checks=checked.checks if checked else None)
         )

@@ -3,64 +3,164 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from lazypath.core.analysis.letters import draft_letter, letter_changes, own_cells
+from lazypath.core.data.reading.instances import read_raw_columns
 from lazypath.core.errors import InputError
 from lazypath.core.report.common.escape import markdown, terminal
-from lazypath.core.report.export.findings import Findings
+from lazypath.core.report.common.numbers import listed
 from lazypath.core.report.export.formats import export_name, file_stem
-from lazypath.core.report.letter.letter import CONTACT, SUBJECT, unused_wording, write_letter
+from lazypath.core.report.letter.draft import Draft, NoLetter
+from lazypath.core.report.letter.letter import (
+    stated_decision,
+    unused_wording,
+    usual_contact,
+    usual_subject,
+    write_letter,
+)
+from lazypath.core.report.letter.personal import personal_attributes
 from lazypath.core.report.letter.terms import Terms
 from lazypath.core.workspace import LetterWording, load_wording, save_wording
 from lazypath.core.workspace.letter_wording import LONGEST
-from lazypath.pages.ui import state
+from lazypath.pages.ui import jobs, state
 from lazypath.pages.ui.markup import warn
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import download, mirror, uploader
 
-from .changes import limit_fields, smallest_changes
+from .changes import limit_fields
+from .trial import trial
 
 _HEIGHT = 800
 _Edit = Callable[[LetterWording, str], LetterWording]
 
 
-def draw(view: View, found: Findings) -> None:
+def draw(view: View) -> None:
     st.subheader("A letter for the person concerned")
     st.markdown("One page with the decision, the main reasons, and what would have changed it.")
     if not st.toggle("Write the letter", key="letter-open", persist_state="session"):
         return
+    held, cells = trial(view), _cells(view)
+    wording, limits = view.case.wording, view.case.limits_in(view.table)
+    draft = draft_letter(view.table, wording, view.trace, cells, limits, held.allowed, held.addressee)
     words, page = st.columns([2, 3], gap="medium")
     with page:
-        letter = None
-        if not view.predictor.can_predict:
-            letter = write_letter(found)
-        elif (changes := smallest_changes(view)) is not None:
-            letter = write_letter(replace(found, changes=changes, limits=view.case.limits_in(view.table)))
-        if letter:
-            html = letter.to_html()
-            download(
-                "Letter (HTML)", html, export_name(view.case, "html", "letter"), "text/html", type="primary"
-            )
-            # The template escapes every value, and its policy lets no other script run.
-            st.iframe(html, height=_HEIGHT, alt="The letter")
+        _page(view, draft)
     # The fields scroll by themselves, so that the letter stays in sight while it is edited.
     with words.container(height=_HEIGHT + 56, border=False):
         st.caption(
-            "The letter states the prediction as the decision, so read it before you send it. "
-            "It is not a legal notice, and Lazypath does not know what the law requires of one."
+            "The letter is not a legal notice, and Lazypath does not know what the law requires of one."
         )
-        _texts(view)
-        if view.predictor.can_predict:
-            with st.expander("What the person cannot change", expanded=True):
+        _addressee(view, draft, list(cells))
+        _texts(view, draft)
+        with st.expander("What the person cannot change", expanded=True):
+            _personal(view, draft)
+            if view.predictor.can_predict:
                 limit_fields(view)
-        if letter:
-            with st.expander("Names and units"):
-                _columns(view, letter.terms)
-            if unused := unused_wording(found, letter):
-                warn(unused)
+        with st.expander("Names and units"):
+            _columns(view, draft.terms)
+        if unused := unused_wording(draft):
+            warn(unused)
         with st.expander("Save or open this wording"):
             _file(view)
+
+
+def _cells(view: View) -> dict[str, Any]:
+    """The row's own, with those of a second file that the table has no use for."""
+    file, instance = view.case.second, view.instance
+    cells = own_cells(view.table, instance, view.second)
+    if not (file and instance.second):
+        return cells
+    raw = view.cached("second-raw", lambda: read_raw_columns(file.data, view.table, name=file.name).verbatim)
+    return own_cells(view.table, instance, raw) | cells
+
+
+def _page(view: View, draft: Draft) -> None:
+    try:
+        draft.check()
+    except NoLetter as why:
+        _refusal(view, why)
+        return
+    changes = None
+    if draft.limits is not None:
+        changes = jobs.run(
+            view,
+            "letter-changes",
+            (view.setup, view.instance, draft.limits),
+            partial(letter_changes, view.predictor, draft),
+            text="Asking the model about other values…",
+            button="Find the smallest changes" if view.large else None,
+        )
+        if changes is None:
+            return
+    html = write_letter(draft, changes).to_html()
+    download("Letter (HTML)", html, export_name(view.case, "html", "letter"), "text/html", type="primary")
+    # The template escapes every value, and its policy lets no other script run.
+    st.iframe(html, height=_HEIGHT, alt="The letter")
+
+
+def _refusal(view: View, why: NoLetter) -> None:
+    warn(why.cause)
+    if why.attributes:
+        held = trial(view)
+        st.button(
+            f"Write it, and name {markdown(listed(why.attributes))}",
+            key="letter-allow",
+            on_click=setattr,
+            args=(held, "allowed", (*held.allowed, *why.attributes)),
+        )
+
+
+def _addressee(view: View, draft: Draft, columns: list[str]) -> None:
+    held, chosen = trial(view), view.case.wording.addressee
+    typed, column = st.columns(2, gap="xsmall")
+    with typed:
+        mirror(
+            st.text_input,
+            "To",
+            key="letter-addressee",
+            value=held.addressee,
+            placeholder=terminal(draft.recipient.name),
+            max_chars=LONGEST["sender"],
+            on_change=partial(setattr, held, "addressee"),
+            about=held.row,
+        )
+    with column:
+        mirror(
+            st.selectbox,
+            "Or take it from the column",
+            list(dict.fromkeys(filter(None, [*columns, chosen]))),
+            index=None,
+            format_func=terminal,
+            placeholder="None",
+            key="letter-addressee-column",
+            value=chosen or None,
+            on_change=lambda name: state.set_wording(replace(state.case().wording, addressee=name or "")),
+            about=view.source.fingerprint,
+        )
+
+
+def _personal(view: View, draft: Draft) -> None:
+    def change(names: list[str]) -> None:
+        wording = state.case().wording
+        for name in sorted({*names} ^ {*personal_attributes(view.table, wording, draft.terms)}):
+            wording = wording.with_column(name, personal=name in names)
+        state.set_wording(wording)
+
+    mirror(
+        st.multiselect,
+        "Personal attributes",
+        list(view.trace.instance),
+        format_func=terminal,
+        placeholder="None",
+        help="The letter suggests no change to these, and asks you before it gives one as a reason.",
+        key="letter-personal",
+        value=draft.personal,
+        on_change=change,
+        about=view.source.fingerprint,
+    )
 
 
 def _field(view: View, label: str, kind: str, key: str, value: str, edit: _Edit, default: str = "") -> None:
@@ -76,21 +176,44 @@ def _field(view: View, label: str, kind: str, key: str, value: str, edit: _Edit,
     )
 
 
-def _texts(view: View) -> None:
+def _texts(view: View, draft: Draft) -> None:
     wording, label = view.case.wording, view.trace.label_name
+
+    def set_decision(old: LetterWording, text: str) -> LetterWording:
+        others = {name: each for name, each in old.labels.items() if not draft.same_label(name, label)}
+        return replace(old, labels={**others, label: text})
+
     if view.trace.amount is None:
         _field(
             view,
             f"The decision that '{markdown(label)}' stands for",
             "label",
             label,
-            wording.labels.get(label, ""),
-            lambda old, text: replace(old, labels={**old.labels, label: text}),
+            stated_decision(draft),
+            set_decision,
             "One sentence, as you would say it to the person",
+        )
+        mirror(
+            st.selectbox,
+            "The result that the person hopes for",
+            view.trace.classes,
+            index=None,
+            format_func=terminal,
+            help="A letter with this result lists no changes. Any other lists changes that lead to it.",
+            key="letter-approval",
+            value=draft.approval,
+            on_change=lambda name: state.set_wording(replace(state.case().wording, approval=name or "")),
+            about=view.source.fingerprint,
         )
     _field(view, "From", "sender", "", wording.sender, lambda old, text: replace(old, sender=text))
     _field(
-        view, "Subject", "subject", "", wording.subject, lambda old, text: replace(old, subject=text), SUBJECT
+        view,
+        "Subject",
+        "subject",
+        "",
+        wording.subject,
+        lambda old, text: replace(old, subject=text),
+        usual_subject(draft),
     )
     _field(
         view,
@@ -99,7 +222,7 @@ def _texts(view: View) -> None:
         "",
         wording.contact,
         lambda old, text: replace(old, contact=text),
-        CONTACT,
+        usual_contact(draft),
     )
 
 

@@ -27,7 +27,8 @@ class Trial:
     force: dict[int, str] = field(default_factory=dict)
     opened: list[str] = field(default_factory=list)  # attributes off the path that get a field
     step: int = 0
-    goal: float | None = None  # that an amount should reach
+    allowed: tuple[str, ...] = ()  # personal attributes that this row's letter may give as reasons
+    addressee: str = ""
 
     def put(self, changes: Mapping[str, Any]) -> None:
         """Other values may take another path, on which a forced test makes no sense."""

@@ -23,7 +23,7 @@ from lazypath.pages.ui.markup import warn
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import action, chart, mirror, showing_errors
 
-from .changes import limit_fields, one_hot, smallest_changes
+from .changes import goal_field, limit_fields, one_hot, smallest_changes
 from .trial import Trial, trial, value_field
 
 _FIRST_CHANGES, _MOST_CHANGES, _FIRST_FIELDS = 3, 50, 5
@@ -56,8 +56,7 @@ def _smallest_changes(view: View, held: Trial) -> None:
     st.subheader(f"What would change the {wording.answer_word(trace)}?")
     left, right = st.columns([2, 1], gap="medium")
     with right:
-        if view.table.amount:
-            _goal(view, held)
+        goal_field(view)
         limit_fields(view)
         st.caption(wording.NOT_ADVICE)
     with left:
@@ -77,27 +76,14 @@ def _smallest_changes(view: View, held: Trial) -> None:
             st.caption(markdown(wording.omitted_sentences(found)))
 
 
-def _goal(view: View, held: Trial) -> None:
-    unit = view.table.unit
-    mirror(
-        st.number_input,
-        "Goal for the estimate" + (f" ({markdown(unit)})" if unit else ""),
-        key="what-if-goal",
-        value=held.goal,
-        on_change=partial(setattr, held, "goal"),
-        about=held.row,
-        step=1.0,
-        format="%.12g",
-        placeholder="Any large move",
-    )
-
-
 def _change_list(trace: Trace, held: Trial, found: Sequence[Counterfactual], first: int) -> None:
     for place, each in enumerate(found, first):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.button("Try it", key=f"what-if-try-{place}", on_click=held.put, args=(each.changes,))
             change = markdown(wording.change_phrase(trace, each.changes))
-            st.markdown(f"**{markdown(wording.new_answer(trace, each))}**, if {change}", width="stretch")
+            narrow = " :gray[(only just)]" if each.narrow else ""
+            answer = markdown(wording.new_answer(trace, each))
+            st.markdown(f"**{answer}**, if {change}{narrow}", width="stretch")
 
 
 def _fields(view: View, held: Trial) -> None:

@@ -6,6 +6,7 @@ from lazypath.core.inspection.backtracks import next_backtrack
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.workspace import Instance
+from lazypath.core.workspace.rows import row_with_id
 from lazypath.pages.ui import jobs, state
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import mirror
@@ -84,7 +85,8 @@ def _open_number(number: int | None) -> None:
 
 def _open_id(text: str) -> None:
     if text.strip():
-        state.set_instance(Instance(state.view().table.rows_with_id(text)[0]))
+        view = state.view()
+        state.set_instance(row_with_id(view.table, text, view.second, view.instance.second))
 
 
 def _seek(view: View) -> None:

@@ -42,9 +42,9 @@ def enter_values(view: View) -> None:
                 )
                 st.checkbox(
                     f"Keep {rows} out of training",
-                    view.instance.row is None,
+                    True,
                     key=f"{prefix}-left-out",
-                    help="Tick this to get the answer that What if gives. Otherwise, the whole table is used.",
+                    help="This gives the answer that What if gives. Untick it to learn from the whole table.",
                 )
             st.caption(
                 "Leave a field empty if its value is missing. You can type a value that the table lacks."

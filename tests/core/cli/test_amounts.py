@@ -157,7 +157,7 @@ def test_what_if_names_the_new_amount(lazypath):
     assert "takes the estimate up to $9,000,000" in lazypath(f"{line} --goal 9e6 --format html").stdout
     found = json.loads(lazypath(f"{line} --goal 200000 --format json").stdout)["counterfactuals"]
     assert found and all(each["amount"] >= 200_000 for each in found)
-    assert "--goal is for an amount" in said(lazypath("explain iris --row 1 --goal 3", 2))
+    assert "Unknown class '3'" in said(lazypath("explain iris --row 1 --goal 3", 2))
 
 
 def test_many_rows_get_an_amount_a_range_and_a_rule(lazypath):

@@ -22,14 +22,15 @@ SAMPLE = Path(__file__).with_name("wording-1.json")
 def test_version_1_opens_whole():
     wording = load_wording(SAMPLE.read_bytes())
     assert wording.column("income").unit == "€" and wording.column("home").values == {"rent": "rented"}
-    assert json.loads(save_wording(wording)) == json.loads(SAMPLE.read_bytes())
+    assert json.loads(save_wording(wording)) == json.loads(SAMPLE.read_bytes()) | {"format_version": 2}
     assert load_wording(SAMPLE.read_text("utf-8").encode("utf-8-sig")) == wording
 
 
 def test_workspaces_and_links_keep_the_limits_and_the_wording():
-    limits = ChangeLimits(["age"], ["years in job"], ["amount"])
+    limits = ChangeLimits(["age"], ["years in job"], ["amount"], {"income": (20_000, None)}, "repaid")
     case = replace(Case.suggested("scored-loans"), limits=limits, wording=load_wording(SAMPLE.read_bytes()))
     assert load_workspace(save_workspace(case)) == case == from_query(to_query(case))
+    assert to_query(case)["v"] == "2" and "v" not in to_query(Case.suggested("iris"))
 
 
 @pytest.mark.parametrize("limits", ['{"locked": "age"}', '{"open": []}', "[1]", '{"locked": [1]}', "3"])
@@ -45,10 +46,12 @@ def test_damaged_limits_in_a_link_are_refused(limits):
         (b"\xff\xfe\xfd", "UTF-8"),
         (b"[" * 100_000, "cannot be read"),
         (b"[]", "in braces"),
-        (b'{"format_version": 2}', "Upgrade Lazypath"),
+        (b'{"format_version": 3}', "Upgrade Lazypath"),
         (b'{"colums": {}}', "columns"),
         (b'{"columns": {"age": "years"}}', "The column 'age' must"),
         (b'{"columns": {"age": {"unit": 3}}}', "unit must be text"),
+        (b'{"columns": {"age": {"personal": "no"}}}', "true or false"),
+        (b'{"addressee": 3}', "a name in quotes"),
         (b'{"sender": "%s"}' % (b"x" * 101), "may have 100"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",

@@ -71,7 +71,7 @@ def test_an_upload_has_no_link():
         ({"read": '{"target":'}, "damaged"),
         ({"read": '{"names":"iris.names"}'}, "Unknown reading option"),
         ({"rivals": "[1]"}, "damaged"),
-        ({"v": "2"}, "newer Lazypath"),
+        ({"v": "3"}, "newer Lazypath"),
     ],
 )
 def test_a_stale_link_names_the_cause(params, cause):
@@ -99,7 +99,7 @@ def rewritten(change, drop=None):
         (LOANS.data, "not a Lazypath workspace"),
         (save_workspace(ON_FILES[0])[:-40], "cut short"),
         (rewritten({}, drop="table.data"), "holds no 'table.data'"),
-        (rewritten({"format_version": 2}), "Upgrade"),
+        (rewritten({"format_version": 3}), "Upgrade"),
         (rewritten({"instance": None}), "damaged"),
         (rewritten({"setup": {"method": "c50"}}), "Unknown method"),
         (rewritten({"table": {"name": str(SAMPLES["iris"].path), "options": {}}}), "Unknown sample"),

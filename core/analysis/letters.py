@@ -1,0 +1,176 @@
+"""Letters for the rows of an analysis: to whom each goes, the changes that it offers, and a whole file of them."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals
+from lazypath.core.base.inputs import as_frame
+from lazypath.core.data.profile import cell_text
+from lazypath.core.data.reading import Table
+from lazypath.core.data.reading.instances import read_raw_columns
+from lazypath.core.data.reading.spellings import find
+from lazypath.core.errors import InputError, unknown
+from lazypath.core.inspection.what_if import label_changes
+from lazypath.core.predictors import Predictor
+from lazypath.core.progress import Progress, unwatched
+from lazypath.core.report.letter.draft import LEAST_ROWS, Draft, NoLetter, Recipient
+from lazypath.core.report.letter.letter import Letter, write_letter
+from lazypath.core.trace import Trace
+from lazypath.core.workspace import Instance, LetterWording, load_wording
+
+from .results import Page
+
+
+@dataclass(frozen=True)
+class Withheld:
+    """A flagged row that gets no letter. `row` counts from 0."""
+
+    row: int
+    reference: str
+    why: InputError
+
+
+@dataclass(frozen=True)
+class Letters:
+    """`written` has each letter under a name that is fit for a file: the row's ID, or else its number."""
+
+    written: dict[str, Page] = field(default_factory=dict)
+    withheld: list[Withheld] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"<Letters: {len(self.written):,} written, {len(self.withheld):,} withheld>"
+
+
+def wording_of(given: Any) -> LetterWording:
+    """From a file, or from what a file would hold."""
+    if given is None or isinstance(given, Mapping):
+        return LetterWording.from_dict(given or {})
+    try:
+        return load_wording(Path(given).read_bytes())
+    except OSError as fault:
+        raise InputError(f"The wording file '{given}' cannot be read: {fault.strerror}.") from fault
+
+
+def draft_letter(
+    table: Table,
+    wording: LetterWording,
+    trace: Trace,
+    cells: Mapping[str, Any],
+    limits: ChangeLimits,
+    allow: Collection[str],
+    addressee: str = "",
+) -> Draft:
+    """`cells` are the row's own, in all the columns of its file."""
+
+    def text(name: str | None) -> str:
+        value = cells.get(find(name, list(cells)) or "") if name else None
+        return "" if pd.isna(value) else cell_text(value)
+
+    recorded = trace.recorded
+    if recorded is None and text(table.target):
+        own = {text(table.target), str(cells.get(table.target))}
+        recorded = next((each for each in trace.classes if each in own), text(table.target))
+    recipient = Recipient(text(table.id_column), addressee or text(wording.addressee), recorded)
+    allowed = [allow] if isinstance(allow, str) else allow
+    return Draft(table, trace, wording, limits, recipient, allowed)
+
+
+def own_cells(table: Table, instance: Instance, second: pd.DataFrame | None) -> dict[str, Any]:
+    """Those of a row of the table or of the second file. Typed values come from no file."""
+    if instance.row is None:
+        return {}
+    rows = second if instance.second and second is not None else table.all_columns
+    cells = {str(name): column.iloc[instance.row] for name, column in rows.items()}
+    # The trace has the recorded class of a row of the table, with any classes merged.
+    return cells if instance.second else {name: each for name, each in cells.items() if name != table.target}
+
+
+def given_cells(row: Any) -> dict[str, Any]:
+    """Those of a dict, a Series or a frame of one row."""
+    cells = row if isinstance(row, Mapping | pd.Series) else as_frame(row).astype(object).iloc[0]
+    return {str(name): value for name, value in cells.items()}
+
+
+def with_addressees(
+    rows: pd.DataFrame, data: Any, table: Table, wording: LetterWording, **reading: Any
+) -> pd.DataFrame:
+    """The `rows` that `read_instances` made of `data`, with the column of names that it had no use for."""
+    if not wording.addressee or wording.addressee in rows:
+        return rows
+    own = read_raw_columns(
+        pd.DataFrame(data) if isinstance(data, list) else data, table, **reading
+    ).verbatim.rename(columns=str)
+    return rows.assign(**{wording.addressee: own[addressee_column(wording, list(own))].to_numpy()})
+
+
+def addressee_column(wording: LetterWording, columns: list[str]) -> str:
+    if (name := find(wording.addressee, columns)) is None:
+        raise InputError(
+            "Check the addressee in the wording. ", unknown("column", wording.addressee, columns)
+        )
+    return name
+
+
+def letter_changes(
+    predictor: Predictor, draft: Draft, progress: Progress = unwatched
+) -> Counterfactuals | None:
+    if draft.limits is None:
+        return None
+    return label_changes(predictor.model, draft.trace, draft.limits, progress, min_rows=LEAST_ROWS)
+
+
+def finished_letter(predictor: Predictor, draft: Draft, progress: Progress = unwatched) -> Letter:
+    draft.check()  # before the search, which takes longer
+    return write_letter(draft, letter_changes(predictor, draft, progress))
+
+
+def flagged_letters(
+    predictor: Predictor,
+    wording: LetterWording,
+    rows: pd.DataFrame | None,
+    limits: ChangeLimits,
+    allow: Collection[str],
+    progress: Progress,
+) -> Letters:
+    """For the new `rows` that get the class of interest. Without any, for the table's rows that await a letter."""
+    table, letters, names = predictor.table, Letters(), set[str]()
+    table.require_classes("Writing to the flagged rows")
+    if rows is None and wording.addressee:
+        addressee_column(wording, list(table.all_columns))
+    flagged = _flagged(predictor, rows)
+    for done, row in enumerate(flagged):
+        progress(done, len(flagged))
+        instance = Instance(row, second=rows is not None)
+        trace = instance.explain(predictor.model, table, rows)
+        draft = draft_letter(table, wording, trace, own_cells(table, instance, rows), limits, allow)
+        try:
+            draft.check()
+        except NoLetter as why:
+            letters.withheld.append(Withheld(row, draft.recipient.reference, why))
+            continue
+        name = re.sub(r"[^\w-]+", "-", draft.recipient.reference).strip("-")[:80] or f"row-{row + 1}"
+        # Some file systems take two names that differ only in letter case for one.
+        while name.casefold() in names:
+            name += f"-row-{row + 1}"
+        names.add(name.casefold())
+        letters.written[name] = Page(finished_letter(predictor, draft).to_html())
+    return letters
+
+
+def _flagged(predictor: Predictor, rows: pd.DataFrame | None) -> list[int]:
+    table = predictor.table
+    if rows is None and not predictor.can_refit:
+        labels = predictor.described
+    else:
+        # One of our methods has learned the classes of the other rows.
+        asked = table.frame[table.y.isna()] if rows is None else rows
+        if asked.empty:
+            raise InputError("Every row of the table has a class already. Give the new rows to write to.")
+        labels = pd.Series(predictor.model.predict(asked[table.X.columns]), asked.index)
+    return labels.index[np.flatnonzero(predictor.target.values(labels) == 1)].tolist()
