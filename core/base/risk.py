@@ -1,9 +1,9 @@
 """The class of interest, the threshold that flags a row, and the risk and reasons that a path gives."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from lazypath.core.algorithms.lazy import Outcomes
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Dataset, Rows
+from lazypath.core.errors import InputError, Option
 from lazypath.core.trace import Reason, Risk, Step, Trace
 from lazypath.core.trace.risk import ranked, rate_effects, step_effects
 
@@ -53,10 +54,19 @@ def usual_interest(names: tuple[str, ...], counts: Any) -> Interest:
     return Interest(names[0] if counts[0] < counts[1] else names[1])
 
 
-def top_threshold(scores: Floats, top: float) -> float:
-    """The highest threshold that flags this fraction of the scores. Rows that tie with the last are flagged too."""
-    falling = np.sort(scores[~np.isnan(scores)])[::-1]
-    return float(falling[max(math.ceil(round(top * len(falling), 9)), 1) - 1])
+def cut_option(threshold: float | None, top: float | None) -> str | None:
+    """The name of the option that says which rows are flagged, if one does."""
+    if top is None:
+        return None if threshold is None else "threshold"
+    if threshold is not None:
+        raise InputError(
+            Option("top"), " chooses a threshold itself, so leave out ", Option("threshold"), "."
+        )
+    if isinstance(top, bool) or not isinstance(top, Real) or not 0 < float(top) <= 1:
+        raise InputError(
+            Option("top"), f" must be a fraction over 0 and up to 1, such as 0.05, and not {top!r}."
+        )
+    return "top"
 
 
 def percentiles(table_scores: Floats, scores: Floats) -> Floats:

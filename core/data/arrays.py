@@ -51,3 +51,9 @@ def wilson_interval(rate: float, rows: float, z: float = 1.96) -> tuple[float, f
     centre = rate * rows + z**2 / 2
     spread = z * (rate * (1 - rate) * rows + z**2 / 4) ** 0.5
     return max((centre - spread) / (rows + z**2), 0.0), min((centre + spread) / (rows + z**2), 1.0)
+
+
+def top_threshold(scores: Floats, top: float) -> float:
+    """The highest threshold that flags this fraction of the scores. Rows that tie with the last are flagged too."""
+    falling = np.sort(scores[~np.isnan(scores)])[::-1]
+    return float(falling[max(int(np.ceil(round(top * len(falling), 9))), 1) - 1])

@@ -88,12 +88,15 @@ class ModelCaller:
 
 
 def first_call(
-    model: UserModel, frame: pd.DataFrame, given: Any, threshold: float | None
+    model: UserModel, frame: pd.DataFrame, given: Any, cut: str | None
 ) -> tuple[ModelCaller, Output]:
-    """The caller for a table, and its answers for it. `given` is that table in the form that the user gave."""
-    if threshold is not None and model.classes and not model.predict_proba and _is_estimator(model.predict):
-        raise InputError("The model gives no probabilities, so leave out ", Option("threshold"), ".")
-    predict = model.predict_proba if threshold is not None else model.predict
+    """The caller for a table, and its answers for it. `given` is that table in the form that the user gave.
+
+    `cut` names the option that turns scores into labels, if one is set.
+    """
+    if cut and model.classes and not model.predict_proba and _is_estimator(model.predict):
+        raise InputError("The model gives no probabilities, so leave out ", Option(cut), ".")
+    predict = model.predict_proba if cut else model.predict
     by_position = not has_names(given) and model.columns and len(model.columns) == frame.shape[1]
     places = list(range(frame.shape[1])) if by_position else model.places(frame.columns)
     taken = frame if places is None else frame.iloc[:, places]

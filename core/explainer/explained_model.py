@@ -1,27 +1,26 @@
 """A user's model, or its stored predictions, joined to the search for a rule."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lazypath.core.algorithms.guided.amount_fidelity import AmountRuleFinder
+from lazypath.core.algorithms.guided.amount_fidelity import NumberRuleFinder
 from lazypath.core.algorithms.guided.fidelity import RuleFinder
 from lazypath.core.algorithms.lazy import Outcomes
-from lazypath.core.data.arrays import Floats, Ints
+from lazypath.core.data.arrays import Ints
 from lazypath.core.data.dataset import Rows
-from lazypath.core.data.decoding import FrameDecoder, RealRows
+from lazypath.core.data.decoding import RealRows
 from lazypath.core.errors import InputError, Option, TableWarning
-from lazypath.core.trace import Frozen, Trace
+from lazypath.core.trace import Condition, Frozen, Trace
 
-from .calling import ModelCaller
-from .model_output import ModelPredictions, OutputFormat
-
-NO_MODEL = "There is no model to call, only its stored predictions"
+from .model_output import ModelPredictions
+from .scores import ModelScores
+from .sources import CalledModel, NoSyntheticRows, StoredPredictions
 
 
 class UnknownLabel(InputError):
@@ -45,148 +44,115 @@ class RealValues(Frozen[str, Any]):
         return self.of({**self, **changes}, self.real)
 
 
-class _NoSyntheticRows(Exception):
-    """The model failed on synthetic rows. The argument says so."""
-
-
-@dataclass(frozen=True, eq=False)
-class CalledModel:
-    """It takes encoded rows, and raises `ModelFailed` if the model does."""
-
-    caller: ModelCaller
-    format: OutputFormat
-    decoder: FrameDecoder
-
-    def around(self, row: Rows) -> "CalledModel":
-        """For rows that are made by changing this one. What they share with it reaches the model as it came."""
-        return replace(self, decoder=self.decoder.around(row))
-
-    def scores(self, instances: Rows, code: int) -> Floats:
-        """For each row, the amount, or how far the model leans to the class `code`. The model is called once.
-
-        That is its probability if it gives one, or else its score, or else 1 for the class and 0 for any other.
-        """
-        format, frame = self.format, self.decoder.decode(instances)
-        if (probabilities := self.caller.probabilities(frame)) is not None:
-            return probabilities[:, format.names.index(format.classes[code])]
-        given = format.read(self.caller.output(frame).values)
-        if format.kind == "amounts":
-            return given.labels
-        if given.probabilities is not None:
-            return given.probabilities[:, code]
-        if given.scores is not None:
-            return given.scores if format.classes[code] == format.pos_label else -given.scores
-        return (given.codes == code).astype(float)
-
-    def synthetic_codes(self, instances: Rows) -> Ints:
-        try:
-            return self.format.read(self.caller.output(self.decoder.decode(instances)).values).codes
-        except InputError as fault:
-            cause = str(fault).rstrip(".")
-            raise _NoSyntheticRows(
-                f"The model could not answer synthetic rows, so only real rows were used. {cause}."
-            ) from fault
-
-    def predictions(self, instances: Rows) -> ModelPredictions:
-        return self._of(self.decoder.decode(instances))
-
-    def of_rows(self, positions: Ints) -> ModelPredictions:
-        return self._of(self.decoder.frame.iloc[positions])
-
-    def _of(self, frame: pd.DataFrame) -> ModelPredictions:
-        return self.format.read(self.caller.output(frame).values, self.caller.probabilities(frame))
-
-
-@dataclass(frozen=True, eq=False)
-class StoredPredictions:
-    """`stored` has an entry for each of the `rows`."""
-
-    stored: ModelPredictions
-    format: OutputFormat
-    rows: Rows
-
-    def predictions(self, instances: Rows) -> ModelPredictions:
-        """Those of the table's rows that have the same values."""
-        if np.array_equal(instances.cells, self.rows.cells, equal_nan=True):
-            return self.stored
-        found = self._lookup.reindex(_hashes(instances.cells))
-        if found["first"].isna().any():
-            raise InputError(f"{NO_MODEL}, so only a row of the table can be explained.")
-        if (found["labels"] > 1).any():
-            raise InputError(
-                "Several rows of the table have these values, and their predictions differ. "
-                "Explain one of them by its position."
-            )
-        return self.stored.pick(found["first"].to_numpy(dtype=np.intp))
-
-    def of_rows(self, positions: Ints) -> ModelPredictions:
-        return self.stored.pick(positions)
-
-    @cached_property
-    def _lookup(self) -> pd.DataFrame:
-        rows = pd.DataFrame({"row": np.arange(len(self.rows)), "code": self.stored.labels})
-        return rows.groupby(_hashes(self.rows.cells)).agg(first=("row", "first"), labels=("code", "nunique"))
-
-
 def real_support(rows: int) -> int:
     """The fewest rows that may choose a rule, where no synthetic rows help."""
     return int(np.clip(rows // 20, 2, 10))
 
 
-def _hashes(cells: Floats) -> np.ndarray:
-    rows = pd.DataFrame(np.where(np.isnan(cells), np.inf, cells + 0.0).T)
-    return pd.util.hash_pandas_object(rows, index=False).to_numpy()
-
-
 @dataclass(frozen=True, eq=False)
 class ExplainedModel:
-    """With `positions`, the instances are those rows of the table."""
+    """With `positions`, the instances are those rows of the table. With `real_only`, none is made up."""
 
     source: CalledModel | StoredPredictions
     finder: RuleFinder
+    scores: ModelScores
     positions: Ints | None = None
+    real_only: bool = False
 
     def outcomes(self, instances: Rows, with_paths: bool = False) -> Outcomes:
         given = self.predictions(instances)
-        if isinstance(self.finder, AmountRuleFinder):
-            return self.finder.amounts(instances, given.labels, with_paths)
         try:
-            found = self.finder.outcomes(instances, given.codes, with_paths)
-        except _NoSyntheticRows as fault:
+            return self._outcomes(instances, given, with_paths)
+        except NoSyntheticRows as fault:
             warnings.warn(str(fault), TableWarning, stacklevel=2)
-            found = self._on_real_rows.outcomes(instances, given.codes, with_paths)
-        return found if given.probabilities is None else replace(found, probabilities=given.probabilities)
+            return self._on_real_rows._outcomes(instances, given, with_paths)
 
     def explain(self, instance: Rows, force: Mapping[int, int]) -> Trace:
-        given, format = self.predictions(instance), self.source.format
-        if isinstance(self.finder, AmountRuleFinder):
-            trace = self.finder.explain_amount(instance, float(given.labels[0]), force)
-            assert trace.fidelity
-            return replace(
-                trace, fidelity=replace(trace.fidelity, called=isinstance(self.source, CalledModel))
-            )
-        label = int(given.codes[0])
+        given = self.predictions(instance)
         try:
+            return self._explain(instance, given, force)
+        except NoSyntheticRows as fault:
+            trace = self._on_real_rows._explain(instance, given, force)
+            return replace(trace, cautions=(*trace.cautions, str(fault)))
+
+    def _outcomes(self, instances: Rows, given: ModelPredictions, with_paths: bool) -> Outcomes:
+        by_score = self.scores.described(given)
+        kinds = [np.flatnonzero(each) for each in (~by_score, by_score) if each.any()]
+        parts = [self._rules(instances.pick(rows), given.pick(rows), with_paths) for rows in kinds]
+        joined, order = Outcomes.joined(parts), np.concatenate(kinds).argsort()
+        found = replace(joined.pick(order), scores=self.scores.of(given), effects=None)
+        if given.probabilities is not None:
+            found = replace(found, probabilities=given.probabilities)
+        if not with_paths:
+            return found
+        paths = [joined.paths[each] for each in order]
+        return replace(found, paths=paths, reasons=self._reasons(instances, given, paths))
+
+    def _rules(self, instances: Rows, given: ModelPredictions, with_paths: bool) -> Outcomes:
+        """For rows whose rules are all of one kind."""
+        finder: RuleFinder = self.finder
+        if self.source.format.kind == "amounts":
+            finder, answers = self._number_finder, given.labels
+            found = self._number_finder.amounts(instances, answers, with_paths)
+        elif self.scores.described(given)[0]:
+            finder, answers = self._number_finder, self.scores.levels(self.scores.of(given))
+            found = self._number_finder.scored(instances, given.codes, answers, with_paths)
+        else:
+            answers, found = given.codes, finder.outcomes(instances, given.codes, with_paths)
+        return replace(found, faithful=finder.faithful(found.paths, answers)) if with_paths else found
+
+    def _explain(self, instance: Rows, given: ModelPredictions, force: Mapping[int, int]) -> Trace:
+        format, scores, label = self.source.format, self.scores, int(given.codes[0])
+        if format.kind == "amounts":
+            trace = self._number_finder.explain_amount(instance, float(given.labels[0]), force)
+        elif scores.described(given)[0]:
+            level = float(scores.levels(scores.of(given))[0])
+            trace = self._number_finder.explain_score(instance, label, level, force)
+        else:
             trace = self.finder.explain(instance, label, force)
-        except _NoSyntheticRows as fault:
-            trace = self._on_real_rows.explain(instance, label, force)
-            assert trace.fidelity
-            fidelity = replace(trace.fidelity, called=True)
-            trace = replace(trace, fidelity=fidelity, cautions=(*trace.cautions, str(fault)))
         assert trace.fidelity
-        fidelity, probabilities = trace.fidelity, trace.probabilities
+        fidelity = replace(trace.fidelity, called=isinstance(self.source, CalledModel))
         if given.probabilities is not None:
             probabilities = Frozen(zip(trace.classes, given.probabilities[0].tolist(), strict=True))
             fidelity = replace(fidelity, probability=probabilities[trace.label_name])
+            trace = replace(trace, probabilities=probabilities)
         if given.scores is not None:
             score, positive = float(given.scores[0]), str(format.pos_label)
             fidelity = replace(fidelity, score=score, threshold=format.threshold, positive=positive)
-        return replace(trace, probabilities=probabilities, fidelity=fidelity)
+        (reasons,) = self._reasons(instance, given, [trace.path])
+        risk = scores.risk(given, from_model=self._asked is not None)
+        return replace(self._with_mean_scores(trace, given), fidelity=fidelity, risk=risk, reasons=reasons)
+
+    def _with_mean_scores(self, trace: Trace, given: ModelPredictions) -> Trace:
+        scores = self.scores.in_table(self.scores.classes(given)[0])
+        if scores is None or trace.amount is not None:
+            return trace
+        pairs = zip(trace.steps, self.finder.nodes(self.finder.rule(trace.path)), strict=True)
+        return replace(
+            trace, steps=tuple(replace(step, mean_score=float(scores[rows].mean())) for step, rows in pairs)
+        )
+
+    def _reasons(
+        self, instances: Rows, given: ModelPredictions, paths: Sequence[Sequence[Condition]]
+    ) -> np.ndarray:
+        if self._asked is None:
+            return self.scores.path_reasons(self.finder, paths, instances, given)
+        return self.scores.model_reasons(instances, given)
+
+    @property
+    def _asked(self) -> CalledModel | None:
+        """The model, if it can be asked about rows that are made up."""
+        return self.source if isinstance(self.source, CalledModel) and not self.real_only else None
 
     @cached_property
-    def _on_real_rows(self) -> RuleFinder:
+    def _number_finder(self) -> NumberRuleFinder:
+        ask = partial(self.scores.ask, self._asked, None) if self._asked else None
+        return NumberRuleFinder.beside(self.finder, self.scores.table_levels, ask, self.scores.seed)
+
+    @cached_property
+    def _on_real_rows(self) -> "ExplainedModel":
         support = max(self.finder.min_support, real_support(len(self.finder.root.rows)))
-        return replace(self.finder, synthetic=None, min_support=support)
+        return replace(self, finder=replace(self.finder, synthetic=None, min_support=support), real_only=True)
 
     def predictions(self, instances: Rows) -> ModelPredictions:
         """Each has a known class."""

@@ -11,13 +11,13 @@ import pandas as pd
 
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals, Sweep
 from lazypath.core.algorithms.counterfactuals.search import MOST_TRIED
-from lazypath.core.algorithms.guided.amount_fidelity import AmountRuleFinder
 from lazypath.core.algorithms.guided.amounts import with_unit
-from lazypath.core.algorithms.guided.fidelity import RuleFinder, rule_finder
+from lazypath.core.algorithms.guided.fidelity import rule_finder
 from lazypath.core.algorithms.lazy import Model, Outcomes
 from lazypath.core.base import PathModel
 from lazypath.core.base.inputs import as_frame, as_labels
 from lazypath.core.base.options import Constraint, number, whole
+from lazypath.core.base.risk import cut_option
 from lazypath.core.data.amounts import as_amounts
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Dataset, Rows, amount_dataset, labelled_dataset
@@ -29,18 +29,12 @@ from lazypath.core.trace import Trace
 from .boosters import user_model
 from .calling import ModelCaller, ModelFailed, first_call
 from .checks import check_pairing, other_scale, unsteadiness
-from .explained_model import (
-    NO_MODEL,
-    CalledModel,
-    ExplainedModel,
-    RealValues,
-    StoredPredictions,
-    UnknownLabel,
-    real_support,
-)
+from .explained_model import ExplainedModel, RealValues, UnknownLabel, real_support
 from .labels import class_codes, is_missing
 from .meaning import Meaning
 from .model_output import AMOUNTS, OutputFormat, as_output
+from .scores import ModelScores
+from .sources import NO_MODEL, CalledModel, StoredPredictions
 
 _OPTIONS = ("threshold", "max_depth", "min_support", "min_agreement", "random_state")
 
@@ -73,6 +67,9 @@ class Explainer(PathModel):
     threshold : float, optional
         A score of at least this gives `pos_label`. The default is 0.5 for probabilities, and an estimator's own
         ``predict``.
+    top : float, optional
+        In place of `threshold`, the fraction of the rows of `X` to flag, such as 0.05. That fixes a threshold.
+        Rows that tie with the last of them are flagged too.
     classes : sequence, optional
         Names for the model's classes: for its columns of probabilities, for its labels 0, 1 and so on, or for
         low and high scores. By default they take the classes of `y` with which they clearly agree, or else they
@@ -137,6 +134,7 @@ class Explainer(PathModel):
         *,
         pos_label: Any = None,
         threshold: float | None = None,
+        top: float | None = None,
         classes: Sequence[Any] | None = None,
         amount: bool | None = None,
         unit: str = "",
@@ -146,7 +144,7 @@ class Explainer(PathModel):
         min_agreement: float = 0.96,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
-        self.model, self.pos_label, self.threshold = model, pos_label, threshold
+        self.model, self.pos_label, self.threshold, self.top = model, pos_label, threshold, top
         self.classes = None if classes is None else list(classes)
         self.max_depth, self.min_support, self.min_agreement = max_depth, min_support, min_agreement
         self.amount, self.unit, self.random_state = amount, unit, random_state
@@ -205,6 +203,7 @@ class Explainer(PathModel):
         [True]
         """
         self._check_options(self._options())
+        cut = cut_option(self.threshold, self.top)
         self._frame, like = self._model_input(X)
         self._y, rows = None if y is None else as_labels(y), len(self._frame)
         if self._frame.empty:
@@ -218,7 +217,7 @@ class Explainer(PathModel):
         if isinstance(self.model, Stored):
             output = as_output(stored, rows, "The predictions are")
         else:
-            self._caller, output = first_call(user_model(self.model), self._frame, like, self.threshold)
+            self._caller, output = first_call(user_model(self.model), self._frame, like, cut)
         self._format: OutputFormat = self._meaning().format_of(
             output, lambda: self._caller.probabilities(self._frame) if self._caller else None
         )
@@ -233,7 +232,9 @@ class Explainer(PathModel):
 
     def _meaning(self) -> Meaning:
         is_regressor = bool(self._caller and self._caller.model.amount)
-        return Meaning(self._y, self.classes, self.pos_label, self.threshold, self.amount, is_regressor)
+        return Meaning(
+            self._y, self.classes, self.pos_label, self.threshold, self.amount, is_regressor, top=self.top
+        )
 
     def _why_not_comparable(self) -> str:
         """Why the model's answers cannot be compared with the recorded ones, or "" if they can."""
@@ -322,6 +323,24 @@ class Explainer(PathModel):
             raise InputError("The model predicts amounts, so there are no probabilities.")
         given = self._model.source.predictions(self._instances(X)).probabilities
         return self.outcomes(X).probabilities if given is None else given
+
+    def scores(self) -> Floats:
+        """Give ``Trace.score`` for each row of `X`, with no search for a rule.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            It is NaN for a row without a prediction, and if the model gives only labels.
+
+        Examples
+        --------
+        >>> from lazypath import Explainer
+        >>> Explainer(lambda rows: rows["age"] / 100, [{"age": 20}, {"age": 60}]).scores().tolist()
+        [0.2, 0.6]
+        """
+        scores, positions = np.full(len(self.labels_), np.nan), self._table.positions
+        scores[positions] = self._model.scores.of(self._model.scores.answers)
+        return scores
 
     def row_outcomes(self, positions: Iterable[int], *, with_paths: bool = False) -> Outcomes:
         """Find the rules of many rows of `X`. Unlike `explain_row`, this leaves no row out.
@@ -455,9 +474,8 @@ class Explainer(PathModel):
             min_agreement=self.min_agreement,
             max_depth=self.max_depth,
             seed=self._seed,
-            kind=AmountRuleFinder if self.predicts_amounts else RuleFinder,
         )
-        return ExplainedModel(source, finder)
+        return ExplainedModel(source, finder, ModelScores(source, data, self._seed, self.top))
 
     def _explain(self, instance: Rows, force: Mapping[int, str]) -> Trace:
         try:

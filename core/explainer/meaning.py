@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lazypath.core.data.arrays import Floats
+from lazypath.core.data.arrays import Floats, top_threshold
 from lazypath.core.data.reading.cells import quoted_list
 from lazypath.core.data.reading.roles.predictions import USUAL_THRESHOLD
 from lazypath.core.errors import InputError, Message, Option, unknown
@@ -39,10 +39,13 @@ class Meaning:
     amount: bool | None = None
     is_regressor: bool = False
     unnamed: Callable[[float], tuple[Any, Any]] | None = None
+    top: float | None = None
 
     def format_of(self, output: Output, probabilities: Callable[[], Floats | None]) -> OutputFormat:
         """From the output for a whole table. `probabilities` gives those of an estimator that returned labels."""
         values = output.values
+        if self.top is not None:
+            return self._with_threshold(self.top, output, probabilities).format_of(output, probabilities)
         if values.ndim == 2 and not self.amount:
             return self._of_probabilities(output)
         if not (seen := distinct(values.ravel())):
@@ -73,6 +76,19 @@ class Meaning:
             Option("threshold"),
             ".",
         )
+
+    def _with_threshold(
+        self, top: float, output: Output, probabilities: Callable[[], Floats | None]
+    ) -> "Meaning":
+        """Any threshold shows which scores it would be compared with."""
+        trial = replace(self, top=None, threshold=USUAL_THRESHOLD)
+        try:
+            scores = trial.format_of(output, probabilities).read(output.values).scores
+        except InputError as fault:
+            parts = (Option("top") if each == Option("threshold") else each for each in fault.message.parts)
+            raise InputError(*parts) from None
+        assert scores is not None
+        return replace(trial, threshold=top_threshold(scores, top))
 
     @cached_property
     def _recorded(self) -> list[Any]:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lazypath.core.base.risk import cut_option
 from lazypath.core.data.dataset import Rows
 from lazypath.core.data.matching import spelling
 from lazypath.core.data.reading import ReadOptions, Table, kind_of
@@ -212,7 +213,7 @@ def _answers(
     """The model's answer for each row, and whether those are amounts."""
     frame, like = _model_input(table, _model_columns(table, model, names))
     with _naming_text_columns(table, names):
-        caller, output = first_call(model, frame, like, given.threshold)
+        caller, output = first_call(model, frame, like, cut_option(given.threshold, None))
     meaning = Meaning(
         y, given.classes, given.pos_label, given.threshold, given.amount or None, bool(model.amount)
     )

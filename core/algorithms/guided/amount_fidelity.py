@@ -1,8 +1,12 @@
-"""A rule for the amount that a user's model predicts. The model is the guide, so there is no forest."""
+"""A rule for a number that a user's model gives: an amount, or a score where the label says little.
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+The model is the guide, so there is no forest.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
@@ -14,7 +18,8 @@ from lazypath.core.trace import Fidelity, Trace
 
 from .amount_search import AmountSample
 from .amounts import AmountWalk
-from .fidelity import LEAST_CHECKED, RuleFinder
+from .fidelity import LEAST_CHECKED, Rule, RuleFinder, rates
+from .synthetic import SyntheticRows
 
 # A rule is faithful if it cuts the mean difference from the explained prediction to this fraction.
 _FAITHFUL = 0.5
@@ -23,47 +28,83 @@ _NOISE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class AmountRuleFinder(RuleFinder):
-    """The data's amounts are the model's predictions. `recorded` has the table's own, with NaN for none."""
+class NumberRuleFinder(RuleFinder):
+    """`numbers` are the model's, one for each row of the data. Synthetic rows get such numbers as their labels."""
+
+    numbers: Floats
+
+    @classmethod
+    def beside(
+        cls, finder: RuleFinder, numbers: Floats, ask: Callable[[Rows], Any] | None, seed: int
+    ) -> Self:
+        """On the rows of another finder. `ask` gives the numbers of any rows, if the model can be called."""
+        shared = {each.name: getattr(finder, each.name) for each in fields(RuleFinder)}
+        shared["synthetic"] = SyntheticRows(finder.tests, finder.choosing, ask, seed) if ask else None
+        return cls(**shared, numbers=numbers)
 
     def amounts(self, instances: Rows, predicted: Floats, with_paths: bool) -> Outcomes:
         return replace(self._amount_walk.amounts(instances, predicted, with_paths), amounts=predicted)
 
     def explain_amount(self, instance: Rows, predicted: float, force: Mapping[int, int]) -> Trace:
         trace, rows = self._amount_walk.explain_amount(instance, np.array([predicted]), force)
-        return replace(trace, label=predicted, fidelity=self._fidelity(rows, predicted))
+        fidelity = self.fidelity(self.rule(trace.path), rows, predicted)
+        if self.recorded is not None:
+            errors = np.abs(self.numbers[rows] - self.recorded[rows])
+            errors = errors[~np.isnan(errors)]
+            error = float(errors.mean()) if len(errors) else None
+            fidelity = replace(fidelity, recorded=len(errors), error=error)
+        return replace(trace, label=predicted, fidelity=fidelity)
 
-    def _fidelity(self, rows: Ints, predicted: float) -> Fidelity:
-        differences = np.abs(self._predictions - predicted)
-        base = float(differences[self.root.rows].mean())
-        checks, allowed = differences[rows[np.isin(rows, self.choosing, invert=True)]], _FAITHFUL * base
-        # The rows that chose a rule flatter it, so they can only speak against it.
-        enough = len(checks) >= LEAST_CHECKED
-        close = bool((checks if enough else differences[rows]).mean() <= allowed)
-        fidelity = Fidelity(
+    def scored(self, instances: Rows, labels: Ints, scores: Floats, with_paths: bool) -> Outcomes:
+        """As `outcomes`, with rules that describe the scores."""
+        walk = self._amount_walk
+        found, _ = walk.outcomes(instances, walk.sample.weights(scores), lambda _: np.empty(0), with_paths)
+        return replace(found, given=labels, probabilities=rates(found.counts.T).T)
+
+    def explain_score(self, instance: Rows, label: int, score: float, force: Mapping[int, int]) -> Trace:
+        walk, weights = self._amount_walk, self._amount_walk.sample.weights(np.array([score]))
+        trace, rows = walk.explain(instance, weights, force, lambda counts, _: rates(counts))
+        fidelity = replace(self.fidelity(self.rule(trace.path), rows, score), of_score=True)
+        agreed = int((self.root.binned.data.y[rows[~self._chose[rows]]] == label).sum())
+        return self._labelled(trace, rows, label, replace(fidelity, agreed=agreed))
+
+    def fidelity(self, rule: Rule, rows: Ints, label: Any) -> Fidelity:
+        """The `label` is the instance's number."""
+        differences, base = np.abs(self.numbers[rows] - label), self._mean_difference(label)
+        checks, allowed = differences[~self._chose[rows]], _FAITHFUL * base
+        found = Fidelity(
             checked=len(checks),
             agreed=int((checks <= allowed).sum()),
-            faithful=close if enough or not close else None,
+            faithful=None,
+            called=bool(self.synthetic),
             difference=float(checks.mean()) if len(checks) else None,
             base_difference=base,
         )
-        if self.recorded is None:
-            return fidelity
-        errors = np.abs(self._predictions[rows] - self.recorded[rows])
-        errors = errors[~np.isnan(errors)]
-        return replace(fidelity, recorded=len(errors), error=float(errors.mean()) if len(errors) else None)
+        if len(checks) >= LEAST_CHECKED:
+            return replace(found, faithful=bool(checks.mean() <= allowed))
+        if differences.mean() > allowed:
+            return replace(found, faithful=False)
+        if (numbers := self._synthetic_answers(rule)) is None:
+            return found
+        checks = np.abs(numbers - label)
+        faithful, agreed = bool(checks.mean() <= allowed), int((checks <= allowed).sum())
+        return replace(found, faithful=faithful, synthetic=len(checks), synthetic_agreed=agreed)
 
-    @property
-    def _predictions(self) -> Floats:
-        amounts = self.root.binned.data.amounts
-        assert amounts is not None
-        return amounts
+    def _mean_difference(self, number: float) -> float:
+        """Between this number and those of all the rows."""
+        rising, sums = self._rising
+        lower, number = int(rising.searchsorted(number)), number - rising[0]
+        return max(float(number * (2 * lower - len(rising)) + sums[-1] - 2 * sums[lower]) / len(rising), 0.0)
+
+    @cached_property
+    def _rising(self) -> tuple[Floats, Floats]:
+        """The numbers in order, and the running sums of how far they exceed the first."""
+        rising = np.sort(self.numbers[self.root.rows])
+        return rising, np.r_[0, (rising - rising[0]).cumsum()]
 
     @cached_property
     def _amount_walk(self) -> AmountWalk:
-        data, predictions = self.root.binned.data, self._predictions[self.choosing]
-        sample = AmountSample.of(
-            self.tests, self.choosing, predictions, predictions, self.min_support, _NOISE
-        )
-        depth = self.max_depth if np.ptp(predictions) else 0
+        data, numbers = self.root.binned.data, self.numbers[self.choosing]
+        sample = AmountSample.of(self.tests, self.choosing, numbers, numbers, self.min_support, _NOISE)
+        depth = self.max_depth if np.ptp(numbers) else 0
         return AmountWalk(self.root, sample, CostModel(Costs(), data.count_names, data.names), depth)

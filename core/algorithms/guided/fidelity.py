@@ -1,8 +1,13 @@
-"""A rule for a model's label. Some rows choose the rule, and the others measure how faithful it is."""
+"""A rule for a model's label. Some rows choose the rule, and the others measure how faithful it is.
 
-from collections.abc import Callable, Mapping
+Where too few of those others meet the rule, new synthetic rows check it in their place.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +18,7 @@ from lazypath.core.data.arrays import Flags, Floats, Ints
 from lazypath.core.data.binned import bin_dataset
 from lazypath.core.data.dataset import Dataset, Rows
 from lazypath.core.errors import InputError
-from lazypath.core.trace import Fidelity, Frozen, Trace
+from lazypath.core.trace import Condition, Fidelity, Frozen, Trace
 
 from .agreement_walk import AgreementWalk, class_features, class_weights
 from .binary_splits import BinarySplits
@@ -26,6 +31,9 @@ _CHECK_EVERY = 3
 # A rule is faithful if the model follows it this often, on at least this many of those rows.
 _FAITHFUL, LEAST_CHECKED = 0.9, 10
 _LEAST_CHOOSING, _MOST_CHOOSING, _MOST_CELLS = 2_000, 20_000, 2_000_000
+
+# The branches that a path takes.
+Rule = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,21 +63,72 @@ class RuleFinder:
     def outcomes(self, instances: Rows, labels: Ints, with_paths: bool) -> Outcomes:
         """The probabilities are the rates of the labels among the rows that meet each rule."""
         found, _ = self._walk.outcomes(instances, self._weights(labels), lambda _: np.empty(0), with_paths)
-        return replace(found, given=labels, probabilities=_rates(found.counts.T).T)
+        return replace(found, given=labels, probabilities=rates(found.counts.T).T)
 
     def explain(self, instance: Rows, label: int, force: Mapping[int, int]) -> Trace:
         weights, data = self._weights(np.array([label])), self.root.binned.data
-        trace, rows = self._walk.explain(instance, weights, force, lambda counts, _: _rates(counts))
-        agrees, chose = data.y[rows] == label, np.isin(rows, self.choosing)
-        checks = agrees[~chose]
-        fidelity = Fidelity(len(checks), int(checks.sum()), _faithful(checks, agrees), bool(self.synthetic))
-        if self.recorded is not None:
-            known = self.recorded[rows[agrees & (self.recorded[rows] >= 0)]]
-            fidelity = replace(fidelity, recorded=len(known), right=int((known == label).sum()))
-        last = trace.steps[-1]
-        if trace.stop != "max_depth" and agrees[chose].mean() >= self.min_agreement - 1e-9:
+        trace, rows = self._walk.explain(instance, weights, force, lambda counts, _: rates(counts))
+        agrees, last = data.y[rows[self._chose[rows]]] == label, trace.steps[-1]
+        if trace.stop != "max_depth" and agrees.mean() >= self.min_agreement - 1e-9:
             trace = replace(trace, stop="agreement", steps=(*trace.steps[:-1], replace(last, candidates=())))
+        fidelity = self.fidelity(self.rule(trace.path), rows, label)
+        return self._labelled(trace, rows, label, fidelity)
+
+    def faithful(self, paths: Sequence[Sequence[Condition]], answers: np.ndarray) -> np.ndarray:
+        """`Fidelity.faithful` for each path, whose instance got that one of the model's `answers`."""
+
+        @cache
+        def judged(rule: Rule, answer: Any) -> bool | None:
+            return self.fidelity(rule, self.nodes(rule)[-1], answer).faithful
+
+        pairs = zip(paths, answers.tolist(), strict=True)
+        return np.array([judged(self.rule(path), answer) for path, answer in pairs], dtype=object)
+
+    def fidelity(self, rule: Rule, rows: Ints, label: Any) -> Fidelity:
+        """`rows` meet the rule. Those that chose it flatter it, so they can only speak against it."""
+        agrees = self.root.binned.data.y[rows] == label
+        checks = agrees[~self._chose[rows]]
+        found = Fidelity(len(checks), int(checks.sum()), None, bool(self.synthetic))
+        if len(checks) >= LEAST_CHECKED:
+            return replace(found, faithful=bool(checks.mean() >= _FAITHFUL))
+        if agrees.mean() < _FAITHFUL:
+            return replace(found, faithful=False)
+        if (labels := self._synthetic_answers(rule)) is None:
+            return found
+        agreed = int((labels == label).sum())
+        faithful = agreed >= _FAITHFUL * len(labels)
+        return replace(found, faithful=faithful, synthetic=len(labels), synthetic_agreed=agreed)
+
+    def rule(self, path: Iterable[Condition]) -> Rule:
+        return tuple(map(self.tests.branch, path))
+
+    def nodes(self, rule: Rule) -> list[Ints]:
+        """The rows at each step."""
+        return list(
+            accumulate(rule, lambda rows, each: self.tests.taking(each, rows), initial=self.root.rows)
+        )
+
+    def _labelled(self, trace: Trace, rows: Ints, label: int, fidelity: Fidelity) -> Trace:
+        """With the model's label, and how often that was right for the `rows` that meet the rule."""
+        data = self.root.binned.data
+        if self.recorded is not None:
+            known = self.recorded[rows[(data.y[rows] == label) & (self.recorded[rows] >= 0)]]
+            fidelity = replace(fidelity, recorded=len(known), right=int((known == label).sum()))
         return replace(trace, label=data.classes.tolist()[label], fidelity=fidelity, settings=Frozen())
+
+    def _synthetic_answers(self, rule: Rule) -> np.ndarray | None:
+        """The model's answers for rows that meet the rule and played no part in choosing it."""
+        return self._checking.meeting(rule)[1] if self._checking else None
+
+    @cached_property
+    def _checking(self) -> SyntheticRows | None:
+        return replace(self.synthetic, seed=self.synthetic.seed + 1) if self.synthetic else None
+
+    @cached_property
+    def _chose(self) -> Flags:
+        chose = np.zeros(len(self.root.binned.data), dtype=bool)
+        chose[self.choosing] = True
+        return chose
 
     def _weights(self, labels: Ints) -> Floats:
         return class_weights(labels, len(self.root.counts))
@@ -88,14 +147,7 @@ class RuleFinder:
         )
 
 
-def _faithful(checks: Flags, agrees: Flags) -> bool | None:
-    """The rows that chose a rule flatter it, so they can only speak against it."""
-    if len(checks) >= LEAST_CHECKED:
-        return bool(checks.mean() >= _FAITHFUL)
-    return None if agrees.mean() >= _FAITHFUL else False
-
-
-def _rates(counts: Floats) -> Floats:
+def rates(counts: Floats) -> Floats:
     return counts / counts.sum(axis=0)
 
 
@@ -108,14 +160,15 @@ def rule_finder(
     min_agreement: float,
     max_depth: int | None,
     seed: int,
-    kind: type[RuleFinder] = RuleFinder,
 ) -> RuleFinder:
     """`label` calls the model, if there is one to call."""
     binned = bin_dataset(data, numeric=round_cuts)
     tests, choosing = BinarySplits(binned), _choosing_rows(data, seed)
     synthetic = SyntheticRows(tests, choosing, label, seed) if label else None
     root, slots = Nodes.one(binned), tests.slots(choosing)
-    return kind(root, tests, choosing, slots, synthetic, recorded, min_support, min_agreement, max_depth)
+    return RuleFinder(
+        root, tests, choosing, slots, synthetic, recorded, min_support, min_agreement, max_depth
+    )
 
 
 def _choosing_rows(data: Dataset, seed: int) -> Ints:
