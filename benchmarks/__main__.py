@@ -23,6 +23,7 @@ RUNS = (
     "costs",
     "own_model",
     "what_if",
+    "changes",
 )
 
 

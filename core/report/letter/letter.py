@@ -128,7 +128,7 @@ def _decision(draft: Draft) -> tuple[str, str]:
     heading = capitalised(target)
     if trace.amount is None:
         label = _label(draft, trace.label_name)
-        basis = f"This is based on a computer model. Its result for {target} was '{label}'."
+        stated, basis = stated_decision(draft), "This is based on a computer model."
         if draft.is_estimate:
             basis = (
                 "This is an estimate, which a computer made by comparing your case with earlier cases. "
@@ -138,7 +138,9 @@ def _decision(draft: Draft) -> tuple[str, str]:
                     else "It is not a decision."
                 )
             )
-        return stated_decision(draft) or f"{heading}: {label}", basis
+        if stated:
+            return stated, f"{basis} The result for {target} was '{label}'."
+        return f"{heading}: {label}", basis
     said = verdict(replace(trace, unit=terms.unit(trace.target)))
     basis = "This is an estimate by a computer model, and the real amount may differ."
     if said.facts.kind == "amount" and said.facts.last.size >= LEAST_ROWS:
@@ -169,10 +171,15 @@ def _changes(draft: Draft, found: Counterfactuals | None) -> Changes:
 
 
 def _offered(draft: Draft, found: Counterfactuals) -> list[Counterfactual]:
-    """One for each set of facts. A change that is only just enough is offered only if there is no other."""
+    """One for each set of facts, and first those that change only the main reasons.
+
+    A change that is only just enough is offered only if there is no other.
+    """
     counts = draft.table.y.astype(str).value_counts()
     rare = set(counts.index[counts < LEAST_ROWS]) if draft.trace.amount is None else set()
     usable = [each for each in found if str(each.label) not in rare]
+    main = {column for reason in draft.reasons for column in reason.columns}
+    usable.sort(key=lambda each: any(main.isdisjoint(map(draft.terms.column, part)) for part in each.parts))
     kinds: dict[frozenset[str], Counterfactual] = {}
     for each in [each for each in usable if not each.narrow] or usable:
         kinds.setdefault(frozenset(map(draft.terms.column, each.changes)), each)

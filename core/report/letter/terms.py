@@ -91,8 +91,9 @@ class Terms:
         cells = self._table.frame[column].dropna()
         if cells.nunique() <= 2:
             return ""
-        if (cells < row[column]).mean() >= _MOST:
-            return "higher"
+        # Effects are measured from the table's mean, so a value between that and the median has no clear side.
+        if row[column] > cells.mean():
+            return "higher" if (cells < row[column]).mean() >= _MOST else ""
         return "lower" if (cells > row[column]).mean() >= _MOST else ""
 
     def _number(self, column: str, value: float) -> str:

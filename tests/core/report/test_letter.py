@@ -182,7 +182,7 @@ def test_values_are_quoted_as_they_are_and_none_is_another_persons():
         "Employer: AT&T." in said and "had been '0<=X<200' instead of 'AT&T'" in said and "Rare" not in said
     )
     offered = int(re.search(r"income had been ([\d,]+)", said)[1].replace(",", ""))
-    assert offered > 50_500 and offered not in set(PEOPLE["income"])
+    assert offered >= 50_500 and offered not in set(PEOPLE["income"])
 
 
 @pytest.mark.parametrize("cut", [30_000, 55_000])

@@ -167,6 +167,21 @@ def test_no_change_describes_a_customer_who_cannot_exist():
     assert not any("bill" in each for each in offers(leaves, row, table, locked=["bill"]))
 
 
+@pytest.mark.slow
+def test_a_guided_change_moves_the_guide_and_not_only_the_walk(monkeypatch):
+    table, y = customers(3_000)
+    model, rows = make_method("guided").fit(table[6:], y[6:]), table[:6].to_dict("records")
+
+    def idle_share():
+        idle = {"sex", "noise", "region", "debt", "income"}
+        found = [each for row in rows for each in model.counterfactuals(row)]
+        return np.mean([bool(idle & {*each.changes}) for each in found])
+
+    guided = idle_share()
+    monkeypatch.setattr(model, "_guide", lambda: None)
+    assert guided <= 0.05 < idle_share()
+
+
 def test_two_changes_are_offered_where_one_is_not_enough():
     assert offers(lambda rows: (rows["age"] > 50) & (rows["city"] == "C")) == [{"age": 51, "city": "C"}]
 
