@@ -1,6 +1,7 @@
 """What all estimators share, and what the classifiers add: labels, probabilities and costs."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -31,11 +32,15 @@ class PathEstimator(BaseEstimator, PathModel):
 
     # It is not a parameter, since it changes nothing that is learned. A `MethodPredictor` sets it.
     _interest: Interest | None = None
+    # How many rows of a database's table a training row of each class stands for. It sets these too.
+    _class_weights: Mapping[str, float] | None = None
 
     def __sklearn_clone__(self) -> Self:
         other = super().__sklearn_clone__()
         if self._interest:
             other._interest = self._interest
+        if self._class_weights:
+            other._class_weights = self._class_weights
         return other
 
     def _interest_in_use(self) -> Interest:
@@ -53,7 +58,17 @@ class PathEstimator(BaseEstimator, PathModel):
 
     def _batch_outcomes(self, instances: Rows, with_paths: bool) -> Outcomes:
         found = super()._batch_outcomes(instances, with_paths)
+        if self._class_weights:
+            found = self._weighted(found, self._class_weights)
         return assess_outcomes(found, instances, self._data, self._interest_in_use())
+
+    def _weighted(self, found: Outcomes, by_class: Mapping[str, float]) -> Outcomes:
+        """The answers that the whole table would give, from a sample that has extra rows of a rare class."""
+        names = self._data.class_names
+        weighted = found.probabilities * [by_class[name] for name in names]
+        rates = weighted / weighted.sum(axis=1, keepdims=True)
+        costs = CostModel(getattr(self, "costs", None) or Costs(), names, self._data.names)
+        return replace(found, probabilities=rates, given=costs.labels(rates.T, rates.T))
 
     def _explain(self, instance: Rows, force: Mapping[int, str]) -> Trace:
         trace = super()._explain(instance, force)

@@ -25,6 +25,10 @@ _TYPED_DATES, _TYPED_CLOCKS = ("YYYY-MM-DD hh:mm:ss", "YYYY-MM-DD"), ("hh:mm:ss"
 _DATE_TEXT, _CLOCK_TEXT = "YYYY-MM-DD hh:mm:ss", "hhhhhh:mm:ss"
 
 
+class Inexpressible(InputError):
+    """A condition cannot be written for the user's own table."""
+
+
 @dataclass(frozen=True)
 class Cut:
     """One side of a comparison: a condition's `printed` number or time, or a code for a missing value."""
@@ -55,7 +59,7 @@ class Cut:
         if not zone:
             return moment
         if pd.isna(local := moment.tz_localize(zone, "NaT", "shift_backward")):
-            raise InputError(
+            raise Inexpressible(
                 f"The rule cannot be written for your own table, because it cuts '{self.condition.attribute}' at "
                 f"{self.printed}, which the clocks of {zone} showed twice."
             )
@@ -105,18 +109,23 @@ class RuleWriter(ABC):
             tests += self._tests(condition, stored)
         return tests
 
-    def refusal(self, condition: Condition, reason: str) -> InputError:
-        return InputError(
+    def refusal(self, condition: Condition, reason: str) -> Inexpressible:
+        return Inexpressible(
             f"The column '{condition.attribute}' prevents {self.language} that selects the same rows in your own "
             f"table: {reason}."
         )
 
-    def _tests(self, condition: Condition, stored: StoredColumn) -> list[Any]:
-        cell, listed = self.column(stored.header or condition.attribute, stored), dict(stored.listed)
-        if stored.form in ("flag", "number", "layouts") or (stored.form == "iso" and (listed or stored.trim)):
+    def cell(self, condition: Condition, stored: StoredColumn) -> Any:
+        """The cell, as `stored.listed` spells it."""
+        cell = self.column(stored.header or condition.attribute, stored)
+        if stored.form in ("flag", "number", "layouts") or (
+            stored.form == "iso" and (stored.listed or stored.trim)
+        ):
             cell = self.as_text(cell, stored)
-        if stored.trim:
-            cell = self.trimmed(cell)
+        return self.trimmed(cell) if stored.trim else cell
+
+    def _tests(self, condition: Condition, stored: StoredColumn) -> list[Any]:
+        cell, listed = self.cell(condition, stored), dict(stored.listed)
         if stored.form == "flag":
             cell, listed = self.lowered(cell), {text.lower(): value for text, value in listed.items()}
         if condition.op in ("==", "!=") and not isinstance(condition.shown, tuple):
@@ -125,7 +134,7 @@ class RuleWriter(ABC):
         inside = [text for text, met in zip(listed, meets, strict=True) if met]
         if stored.form in ("", "flag", "listed") and (listed or stored.form):
             return [self._listed_test(condition, stored, cell, inside, [*listed.keys() - inside])]
-        tests = self._value_tests(condition, stored, self._value(condition, stored, cell, list(listed)))
+        tests = self._value_tests(condition, stored, self.value(condition, stored, cell, list(listed)))
         if condition.op == "is_missing":
             # Every listed cell has been made missing, and so has passed.
             if valued := [text for text in listed if text not in inside]:
@@ -152,7 +161,8 @@ class RuleWriter(ABC):
             return self.among(cell, inside, stored)
         return self.outside(cell, sorted(others), stored) if others else self.known(cell)
 
-    def _value(self, condition: Condition, stored: StoredColumn, cell: Any, listed: list[str]) -> Any:
+    def value(self, condition: Condition, stored: StoredColumn, cell: Any, listed: list[str]) -> Any:
+        """The number or the time in a cell. It is missing for the `listed` ones."""
         value = self.unless_among(cell, listed) if listed else cell
         if stored.form == "number":
             value = self.number(value, stored.replaced)

@@ -19,7 +19,7 @@ from .serialization import Frozen, from_plain, to_plain
 from .steps import Event, Step
 
 # A trace has the lowest version that reads it rightly. A reader of version 1 would take an amount for a class,
-# and one of version 2 would write SQL without the corrections of the columns.
+# and one of version 2 would write SQL without the corrections of the columns, or take a sample's rows for the table's.
 FORMAT_VERSION, AMOUNT_VERSION, CORRECTED_VERSION = 1, 2, 3
 # The views import the trace, so `core.display` fills this in from above.
 RENDERERS: dict[str, Callable[["Trace"], str]] = {}
@@ -114,6 +114,9 @@ class Trace:
         The currency sign, percent sign or other unit of an amount.
     stored_columns : mapping of str to StoredColumn
         How each tested column stands in the user's own table, if the reader corrected it. `to_sql` goes by this.
+    sample_rows : int
+        The size of the sample that chose the tests, if the table stayed in its database, and otherwise 0.
+        Positions of rows are then those in the sample.
     risk : Risk or None
         The class of interest, and how the `score` compares with the table's. The paths of a vote have none.
     reasons : tuple of Reason
@@ -157,6 +160,7 @@ class Trace:
     fidelity: Fidelity | None = field(default=None, metadata={"optional": True})
     unit: str = field(default="", metadata={"optional": True})
     stored_columns: Mapping[str, StoredColumn] = field(default=Frozen(), metadata={"optional": True})
+    sample_rows: int = field(default=0, metadata={"optional": True})
     too_few_cases: bool = field(default=False, metadata={"optional": True})
     risk: Risk | None = field(default=None, metadata={"optional": True})
     reasons: tuple[Reason, ...] = field(default=(), metadata={"optional": True})
@@ -366,7 +370,7 @@ class Trace:
         if self.interval:
             plain |= {"amount": self.amount, "interval": list(self.interval)}
         version = FORMAT_VERSION if self.amount is None else AMOUNT_VERSION
-        if self.stored_columns:
+        if self.stored_columns or self.sample_rows:
             version = CORRECTED_VERSION
         return {"format_version": version, **plain, "label": self.label_name, "rule": self.rule}
 

@@ -30,6 +30,7 @@ _CAUSES = {
 }
 _STOPS = {
     "pure": "the rows all have one class",
+    "pure_sample": "the sample's rows are all alike",
     "no_candidates": "no attribute is left",
     "zero_score": "no test is worth taking",
     "max_depth": "no more tests are allowed",

@@ -16,6 +16,7 @@ from .risk_wording import comparison, own_score, rate, threshold_sentence
 
 _STOPS = {
     "pure": "All the rows here share one class, so the path ends.",
+    "pure_sample": "All the sample's rows here are alike, so the path ends.",
     "no_candidates": "No attribute is left that tells these rows apart, so the path ends.",
     "zero_score": "No test here is worth taking, so the path ends.",
     "empty_subset": "The chosen test leaves no training rows, so the path goes back.",
@@ -243,6 +244,9 @@ class Verdict:
     @property
     def training(self) -> str:
         rows, numbers = self.trace.training_rows, [f"{position + 1:,}" for position in self.trace.left_out]
+        if self.trace.sample_rows:
+            own = " The explained row is not among them." if self.trace.recorded is not None else ""
+            return f"The counts come from {counted(rows)}.{own}"
         if not numbers:
             return f"No row was left out of training: all {count(rows)} were used." if rows else ""
         which = f"Row {numbers[0]} was" if len(numbers) == 1 else f"Rows {listed(numbers)} were"
