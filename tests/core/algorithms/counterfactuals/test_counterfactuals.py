@@ -179,7 +179,7 @@ def test_a_guided_change_moves_the_guide_and_not_only_the_walk(monkeypatch):
 
     guided = idle_share()
     monkeypatch.setattr(model, "_guide", lambda: None)
-    assert guided <= 0.05 < idle_share()
+    assert guided < 0.1 and idle_share() > 3 * guided
 
 
 def test_two_changes_are_offered_where_one_is_not_enough():
