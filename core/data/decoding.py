@@ -95,12 +95,15 @@ class FrameDecoder:
 
 
 class _ColumnDecoder:
-    """A column with its cells. `distinct` has those in order, and `usual` a row with the usual spelling of each."""
+    """A column with its cells. `distinct` has those in order, and `usual` the usual spelling of each."""
 
     def __init__(self, column: pd.Series, attribute: Attribute, cells: Floats) -> None:
         self.column, self.attribute = column, attribute
         self.holds = _held(column)
         self.is_plain = attribute.kind == "number" and column.dtype.kind in "iuf"
+        if self.is_plain:
+            # Numbers need no look-up, but a missing one may have a code.
+            column, cells = column[np.isnan(cells)], cells[np.isnan(cells)]
         spellings = pd.factorize(column.astype("str") if column.dtype == object else column)[0]
         weights = np.where(spellings < 0, np.inf, np.bincount(spellings + 1)[spellings + 1])
         if attribute.nominal and self.holds == "string":
@@ -108,19 +111,19 @@ class _ColumnDecoder:
             weights[column.isin(attribute.values).to_numpy()] = np.inf
         order = np.argsort(-weights, kind="stable")
         self.distinct, first = np.unique(cells[order], return_index=True)
-        self.usual = order[first]
+        self.usual = column.iloc[order[first]]
         self._writer: Writer | None = None
 
     def decode(self, attribute: Attribute, cells: Floats) -> pd.Series:
         """`attribute` is the column's, with any values that it has not seen."""
         column, distinct = self.column, self.distinct
         if self.is_plain:
-            code = column.iloc[self.usual[-1]] if np.isnan(distinct[-1]) else np.nan
+            code = self.usual.iloc[0] if len(distinct) else np.nan
             return _numbers(cells if pd.isna(code) else np.where(np.isnan(cells), code, cells), column.dtype)
         # A value that the table has is copied from it, so that it is spelled as the model knows it.
         at = distinct.searchsorted(cells).clip(max=len(distinct) - 1)
         new = (distinct[at] != cells) & ~(np.isnan(cells) & np.isnan(distinct[at]))
-        copied = pd.Series(column.array.take(self.usual[at]), dtype=column.dtype)
+        copied = pd.Series(self.usual.array.take(at), dtype=column.dtype)
         unseen, places = np.unique(cells[new], return_inverse=True)
         written = np.array([self._new_value(attribute, cell) for cell in unseen], dtype=object)
         return self.put(copied, new, written[places])
@@ -173,7 +176,7 @@ class _ColumnDecoder:
         if self.holds == "number":
             return value if pd.isna(number := pd.to_numeric(value, errors="coerce")) else number
         # Some files have a space after each separator.
-        texts = self.column.iloc[self.usual].dropna().astype("str")
+        texts = self.usual.dropna().astype("str")
         padded = len(texts) and texts.str.startswith(" ").all() and not value.startswith(" ")
         return f" {value}" if padded and not texts.isin(self.attribute.values).any() else value
 
@@ -181,7 +184,7 @@ class _ColumnDecoder:
         if self._writer is None:
             known = np.flatnonzero(~np.isnan(self.distinct))
             spread = known[np.unique(np.linspace(0, len(known) - 1, _EXAMPLES).astype(int))]
-            texts = map(str, self.column.iloc[self.usual[spread]].convert_dtypes())
+            texts = map(str, self.usual.iloc[spread].convert_dtypes())
             self._writer = writer_like(self.attribute, list(zip(self.distinct[spread], texts, strict=True)))
         return self._writer(cell)
 

@@ -111,7 +111,9 @@ class ExplainedModel:
         else:
             trace = self.finder.explain(instance, label, force)
         assert trace.fidelity
-        fidelity = replace(trace.fidelity, called=isinstance(self.source, CalledModel))
+        fidelity = replace(
+            trace.fidelity, called=isinstance(self.source, CalledModel), real_only=self.real_only
+        )
         if given.probabilities is not None:
             probabilities = Frozen(zip(trace.classes, given.probabilities[0].tolist(), strict=True))
             fidelity = replace(fidelity, probability=probabilities[trace.label_name])

@@ -16,13 +16,16 @@ _LEAST_Z, _LEAST_AUC, _LEAST_CORRELATION = 3.0, 0.6, 0.2
 def class_codes(labels: np.ndarray, classes: np.ndarray) -> Ints:
     """Each label's place among the classes, or -1. 1, 1.0, "1" and True are one class, as files mix them up."""
     names = classes.tolist()
-    places: dict[Any, int] = {str(plain(name)).strip().casefold(): place for place, name in enumerate(names)}
+    places: dict[Any, int] = {_folded(name): place for place, name in enumerate(names)}
     places |= {name: place for place, name in enumerate(names)}
     codes, found = pd.factorize(labels)
-    spelled = [
-        places.get(each, places.get(str(plain(each)).strip().casefold(), -1)) for each in found.tolist()
-    ]
+    spelled = [places.get(each, places.get(_folded(each), -1)) for each in found.tolist()]
     return np.array([*spelled, -1])[codes]
+
+
+def _folded(label: Any) -> str:
+    text = str(plain(label)).strip().casefold()
+    return {"false": "0", "true": "1"}.get(text, text)
 
 
 def place_of(label: Any, classes: Sequence[Any]) -> int | None:

@@ -19,6 +19,8 @@ class Fidelity:
         is None.
     called : bool
         Whether the model could be called. If not, only its stored predictions were used.
+    real_only : bool
+        Whether the model failed on synthetic rows, so that the rule was found on real rows alone.
     recorded : int or None
         How many rows meet the rule, get the label from the model, and have a recorded class. None without ``y``.
     right : int or None
@@ -65,6 +67,7 @@ class Fidelity:
     error: float | None = None
     synthetic: int = field(default=0, metadata={"optional": True})
     synthetic_agreed: int = field(default=0, metadata={"optional": True})
+    real_only: bool = field(default=False, metadata={"optional": True})
     of_score: bool = field(default=False, metadata={"optional": True})
 
     @property

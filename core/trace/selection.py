@@ -30,7 +30,7 @@ def matches(
     conditions: Iterable[Condition], rows: Any, columns: Mapping[str, StoredColumn] | None = None
 ) -> Flags:
     """Which rows meet every condition. With `columns`, they may have their raw headers, spellings and codes."""
-    frame = pd.DataFrame(rows).rename(columns=str)
+    frame = pd.DataFrame(rows.to_pandas() if hasattr(rows, "to_pandas") else rows).rename(columns=str)
     met = np.ones(len(frame), dtype=bool)
     for condition in conditions:
         stored = (columns or {}).get(condition.attribute, StoredColumn())

@@ -7,6 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from lazypath.core.data.reading import ReadOptions
 from lazypath.core.workspace import from_query, load_workspace, save_workspace, to_query
+from tests.awkward_model import awkward
 from tests.scored import SCORED, save_files
 
 pytestmark = pytest.mark.usefixtures("no_held_out_record")
@@ -93,3 +94,13 @@ def test_numbered_classes_are_named_in_the_sidebar(open_app, tmp_path, monkeypat
     app = open_app()
     app.text_input("classes").set_value("even, odd").run()
     assert app.trace.label == "even" and app.selectbox("pos-label").value == "odd"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+def test_the_label_is_the_models_whatever_the_columns_hold(open_app, tmp_path, monkeypatch, seed):
+    made = awkward(seed, tmp_path)
+    launch(monkeypatch, tmp_path, "rows.csv")
+    for row, label in enumerate(made.labels(made.texts[:4])):
+        app = open_app(own=0, row=row + 1)
+        assert (app.case.instance.row, app.trace.label) == (row, label)

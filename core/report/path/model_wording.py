@@ -55,6 +55,8 @@ class _OfAModel(Verdict):
     def training(self) -> str:
         rows = counted(self.trace.training_rows, "other row" if self.trace.left_out else "row")
         text = f"The rule was found from the model's {self.answers} for {rows}"
+        if self.fidelity.real_only:
+            return f"{text}. It may name a column that only goes with one that the model uses."
         if self.fidelity.called:
             return text + self.if_called
         return (

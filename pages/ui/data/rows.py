@@ -43,10 +43,12 @@ def draw(view: View) -> None:
     cells = view.table.all_columns
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Rows", anchor=False, width="stretch")
-        editable = editing.is_editable(cells)
+        editable = editing.is_editable(cells) and view.table.model is None
         limit = (
             f"Tables of up to {editing.MOST_ROWS:,} rows and {editing.MOST_COLUMNS} columns can be edited."
         )
+        if view.table.model is not None:
+            limit = "Your model gets the file's own cells. To try other values, use What if or Enter values."
         wanted = st.toggle(
             "Edit cells", key="edit-cells", disabled=not editable, help=None if editable else limit
         )

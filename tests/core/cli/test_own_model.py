@@ -118,3 +118,29 @@ def test_a_letter_takes_its_wording_and_limits_from_flags(lazypath):
     letter = Path("letter.html").read_text()
     assert "No loan." in letter and "If debt to income had been" in letter and "If late" not in letter
     assert "names 'hom'" in result.stderr
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "text"])
+def test_a_row_without_a_prediction_stays_with_an_empty_answer(lazypath, form):
+    labels = (SCORED["predicted risk"] >= 0.5).astype("Int64").mask(SCORED.index == 1)
+    SCORED.assign(**{"predicted risk": labels})[:40].to_csv("gaps.csv", index=False)
+    result = lazypath(f"predict gaps.csv --predictions 'predicted risk' --format {form}")
+    assert "L-1002" in result.stdout and "no prediction for 1 row" in result.stderr
+    if form != "text":
+        rows = (
+            json.loads(result.stdout)["rows"] if form == "json" else pd.read_csv(io.StringIO(result.stdout))
+        )
+        assert pd.DataFrame(rows)["label"].isna().tolist() == [False, True, *[False] * 38]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("app known.csv --model model.joblib --threshold 0.3", "Name it with --pos-label"),
+        ("app --types age=nominal", "Name one"),
+        ("explain known.csv --row 1 --classes a,b", "needs --predictions or --model"),
+        ("explain known.csv --row 1 --model model.joblib --ignore home", "cannot be named in --ignore"),
+    ],
+)
+def test_a_flag_that_does_not_fit_is_refused(lazypath, line, cause):
+    assert cause in " ".join(lazypath(line, 2).stderr.split())

@@ -78,7 +78,22 @@ def restating(read: pd.DataFrame, name: str, exempt: Collection[str | None]) -> 
     if not are_scores(rows[name]):
         found.update(each for each in free if _DERIVED.search(words(each)) and _tells(rows[each], rows[name]))
     scores = [rows[each] for each in rows if (each in found or each == name) and are_scores(rows[each])]
-    return [each for each in free if each in found or any(_follows(rows[each], one) for one in scores)]
+    inputs = [
+        each for each in rows.columns[: rows.columns.get_loc(name)] if _is_sole_input(rows[each], rows[name])
+    ]
+    following = (
+        each for each in free if each not in inputs and any(_follows(rows[each], one) for one in scores)
+    )
+    found.update(following)
+    return [each for each in free if each in found]
+
+
+def _is_sole_input(column: pd.Series, scores: pd.Series) -> bool:
+    """The scores follow an input too, if the model uses no other. It then gives one score for each age or grade."""
+    values = column.nunique()
+    if _DERIVED.search(words(str(column.name))) or not scores.nunique() <= values <= len(column) / 2:
+        return False
+    return not (column.dropna() % 1).any() if kind_of(column) == NUMERIC else values <= FEW_CLASSES
 
 
 def _adding_up(rows: pd.DataFrame) -> Iterator[list[str]]:
@@ -117,13 +132,6 @@ def _follows(column: pd.Series, scores: pd.Series) -> bool:
     column, scores = column[known], scores[known]
     values, is_named = column.nunique(), bool(_DERIVED.search(words(str(column.name))))
     if values < 2 or len(column) < _LEAST_ROWS:
-        return False
-    # A model that uses one input alone gives few scores, and each row with that input has the same.
-    if (
-        not (is_named or are_probabilities(column))
-        and values <= len(column) / 2
-        and scores.nunique() <= values
-    ):
         return False
     if values <= len(column) / 2 and (gaps := _boundaries(scores, column)) is not None:
         # A band is cut out of the scores. An input that decides much leaves a gap between them.
