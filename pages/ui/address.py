@@ -28,6 +28,9 @@ _GONE = (
 @dataclass
 class _Address:
     written: dict[str, str] | None = None
+    # The link that the visitor came by, and its long form. Writing that would add an entry to the history.
+    arrived_by: dict[str, str] | None = None
+    first: dict[str, str] | None = None
     start: str = state.OPENING  # the mark of the table that an address without one stands for
 
 
@@ -41,6 +44,10 @@ def follow() -> None:
     if not (arriving or internals.went_back()):
         return
     address, given = _address(), st.query_params.to_dict()
+    if arriving:
+        address.arrived_by = given
+    elif given == address.arrived_by:
+        given = address.first or given
     state.set_present(_is_on(given.get("present", "0")))
     state.set_guessing(_is_on(given.get("guess", "0")))
     st.session_state[state.TAB] = given.get("tab")
@@ -113,6 +120,10 @@ def write(with_tab: bool = True) -> None:
         query["present"] = "1"
     if view.guessing:
         query["guess"] = "1"
-    if query != address.written or query != st.query_params.to_dict():
+    address.first, shown = address.first or query, st.query_params.to_dict()
+    at_start = address.written in (None, query) and (shown, query) == (address.arrived_by, address.first)
+    if not at_start and not query == address.written == shown:
         st.query_params.from_dict(query)
     address.written = query
+    if query == address.arrived_by != address.first:
+        address.arrived_by = None  # It named a table that was gone, and now names another.

@@ -25,19 +25,21 @@ window.lazypathPage ??= (() => {
   });
 
   // One click or key makes one entry in the history at most, although the server may answer it with several
-  // addresses. Arriving, going back and editing the table's cells make none.
+  // addresses. Going back and editing the table's cells make none.
   const push = history.pushState.bind(history);
   let mayPush = false;
+  let bare = false; // The menu has made an entry, which still waits for its parameters.
   for (const kind of ["pointerdown", "click", "keydown", "change", "drop"])
     listen(kind, ({ target }) => {
       const inGrid = target.closest?.("[data-testid=stDataFrame], .gdg-clip-region");
       mayPush = !(inGrid && document.querySelector("[class*=st-key-cells]"));
     });
-  listen("popstate", () => (mayPush = false));
+  listen("popstate", () => (mayPush = bare = false));
   history.pushState = (data, title, url) => {
     const to = new URL(url, location);
-    const samePage = to.pathname === location.pathname && (!location.search || to.search === location.search);
-    if (samePage || !mayPush) return history.replaceState(data, title, url);
+    const same = to.pathname === location.pathname && (bare || to.search === location.search);
+    bare = !to.search;
+    if (same || !mayPush) return history.replaceState(data, title, url);
     mayPush = false;
     push(data, title, url);
   };

@@ -118,6 +118,7 @@ def test_a_price_that_is_still_being_typed_outlasts_a_suggestion(new_visitor):
 def test_a_price_and_a_cost_are_both_kept_when_replies_are_late(new_visitor):
     visitor = new_visitor(height=2000).open(sample="weather", tab="costs").delay(4 * LATE)
     start_typing(visitor, 1, 0, "3").press("Enter")
+    visitor.page.wait_for_timeout(800)  # for the first cell to close
     start_typing(visitor, 0, 0, "7").press("Enter")
     assert "No costs are set" in visitor.text  # so the first reply has not come
     expect(visitor.page.get_by_text("These costs are your own.")).to_be_visible()
