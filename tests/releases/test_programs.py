@@ -12,7 +12,7 @@ from lazypath.core.cli import main
 from lazypath.core.estimators import METHODS
 from lazypath.core.samples import SAMPLES
 from tests.paths import RELEASE_1, RELEASE_2, ROOT
-from tests.releases.test_stored_files import CASES, answer, leaves, lines, stored_trace
+from tests.releases.test_stored_files import CASES, answer, leaves, lines, stored_answer
 
 # The command that wrote each file in the folder `json`.
 JSON_COMMANDS = {
@@ -75,7 +75,7 @@ def test_the_json_of_a_command_keeps_its_keys(name, beside_the_samples):
 def test_an_exported_script_gives_its_answer(name, monkeypatch):
     monkeypatch.chdir(RELEASE_2 / "cases")
     trace = run_program(RELEASE_2 / "cases" / f"{name}.script.txt")["trace"]
-    assert answer(trace.to_dict()) == answer(stored_trace(name))
+    assert answer(trace.to_dict()) == stored_answer(name)
 
 
 @pytest.mark.parametrize(

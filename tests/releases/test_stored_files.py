@@ -69,6 +69,12 @@ def answer(trace):
     return {key: trace[key] for key in keys}
 
 
+def stored_answer(name):
+    """Release 2 missed the pattern in the guided case's 28 late loans and gave the default. That now gets a guess."""
+    changed = {"label": "late"} if name == "guided" else {}
+    return answer(stored_trace(name)) | changed
+
+
 def explained(workspace, folder):
     path = folder / "stored.lazypath"
     path.write_bytes(workspace)
@@ -109,7 +115,7 @@ def test_a_workspace_of_release_1_opens_whole_and_explains(tmp_path):
 def test_a_workspace_opens_whole_and_gives_its_answer_also_after_saving_again(name, tmp_path):
     stored = (RELEASE_2 / "cases" / f"{name}.lazypath").read_bytes()
     for workspace in (stored, saved_again(stored)):
-        assert answer(explained(workspace, tmp_path)) == answer(stored_trace(name))
+        assert answer(explained(workspace, tmp_path)) == stored_answer(name)
 
 
 @pytest.mark.parametrize("stored", LINKS, ids=lambda each: each["link"][:50])
