@@ -34,6 +34,17 @@ def measure() -> Iterator[Figure]:
     yield from recovery()
     yield from growth()
     yield from adult()
+    yield numbers()
+
+
+def numbers() -> Figure:
+    """The plain walk's slowest case: up to 5,000 rows it tries every threshold of every number."""
+    X, y = synthetic(5_000)
+    table = read_table(X.assign(label=y), target="label")
+    plain, guided = (seconds(partial(_overview, table, setup, "x0")) for setup in (Setup(), Setup("guided")))
+    return within(
+        "Segments, errors and groups of 5,000 × 20 numbers, the plain walk", plain, "`guided`", guided
+    ).listed()
 
 
 def adult() -> Iterator[Figure]:
