@@ -13,6 +13,7 @@ from lazypath.core.data.reading import ReadOptions
 from lazypath.core.errors import InputError
 
 from .reading import open_table, reading_options
+from .streamlit_settings import prefer_users_settings
 
 if TYPE_CHECKING:
     from lazypath.core.explainer import NamedModel
@@ -28,9 +29,7 @@ _ROOT = Path(__file__).resolve().parents[2]
 @click.option(
     "--address",
     metavar="HOST",
-    default="127.0.0.1",
-    envvar="STREAMLIT_SERVER_ADDRESS",
-    help="Listen here. Unset, STREAMLIT_SERVER_ADDRESS, or else this machine only.",
+    help="Listen here. Unset, the address in your Streamlit settings, or else this machine only.",
 )
 @click.option("--browser/--no-browser", default=True, help="Open a browser window.")
 @click.option(
@@ -43,7 +42,7 @@ _ROOT = Path(__file__).resolve().parents[2]
 def app(
     file: Path | None,
     port: int | None,
-    address: str,
+    address: str | None,
     browser: bool,
     model: str | None,
     dialect: str | None,
@@ -69,6 +68,8 @@ def app(
         os.environ["LAZYPATH_READ"] = json.dumps(reading.to_dict())
     if file:
         os.environ["LAZYPATH_OPEN"] = str(file.resolve())
+    prefer_users_settings(_ROOT)
+    address = address or os.environ.get("STREAMLIT_SERVER_ADDRESS") or "127.0.0.1"
     flags = ["--server.address", address, *(["--server.port", str(port)] if port else [])]
     flags += [] if browser else ["--server.headless", "true"]
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(_ROOT / "app.py"), *flags]

@@ -1,9 +1,15 @@
 """`lazypath` and `lazypath app`. The server that they would become is not started."""
 
+import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from streamlit import config
+
+from tests.paths import ROOT
 
 
 @pytest.fixture
@@ -18,7 +24,8 @@ def launched(lazypath, monkeypatch):
     monkeypatch.setattr("os.execv", start)
     monkeypatch.setattr("subprocess.call", start)
     monkeypatch.setenv("LAZYPATH_OPEN", "")
-    monkeypatch.delenv("STREAMLIT_SERVER_ADDRESS", raising=False)
+    others = {name: value for name, value in os.environ.items() if not name.startswith("STREAMLIT_")}
+    monkeypatch.setattr("os.environ", others | {"HOME": "home", "USERPROFILE": "home"})
 
     def run(line):
         lazypath(line)
@@ -37,6 +44,53 @@ def test_streamlits_own_variable_sets_the_address_unless_the_flag_does(launched,
     monkeypatch.setenv("STREAMLIT_SERVER_ADDRESS", "localhost")
     assert launched("") == launched("app") == {"--server.address": "localhost"}
     assert launched("app --address 127.0.0.1") == {"--server.address": "127.0.0.1"}
+
+
+def write_settings(folder, text):
+    Path(folder, ".streamlit").mkdir(parents=True)
+    Path(folder, ".streamlit", "config.toml").write_text(text)
+
+
+SHOW_SETTINGS = """
+import json, sys
+from streamlit import config
+config._main_script_path = sys.argv[1]
+print(json.dumps([config.get_option(name) for name in sys.argv[2:]]))
+"""
+
+
+@pytest.mark.slow
+def test_the_users_streamlit_settings_win_over_ours(launched):
+    write_settings(
+        "home", '[server]\nmaxUploadSize = 7\naddress = "localhost"\n[theme]\nprimaryColor = "red"'
+    )
+    write_settings(
+        ".", "server.maxUploadSize = 9\nserver.disconnectedSessionTTL = 5\nrunner.fastReruns = true"
+    )
+    os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "8"
+    assert launched("") == {"--server.address": "localhost"}
+    expected = {
+        "server.maxUploadSize": 9,
+        "server.disconnectedSessionTTL": 8,
+        "theme.dark.primaryColor": "red",
+        "theme.baseFontSize": 15,
+        "runner.fastReruns": False,
+    }
+    command = [sys.executable, "-c", SHOW_SETTINGS, ROOT / "app.py", *expected]
+    assert json.loads(subprocess.check_output(command, env=os.environ)) == list(expected.values())
+
+
+def test_each_of_our_settings_has_the_variable_that_streamlit_reads(launched):
+    write_settings(".", (ROOT / ".streamlit" / "config.toml").read_text())
+    launched("")
+    variables = {name for name in os.environ if name.startswith("STREAMLIT_")}
+    assert len(variables) > 30
+    assert variables <= {each.env_var for each in config._config_options_template.values()}
+
+
+def test_broken_settings_are_named(lazypath, launched):
+    write_settings(".", "[server")
+    assert "config.toml cannot be read" in " ".join(lazypath("app", status=2).stderr.split())
 
 
 def test_a_file_and_a_port_are_passed_on(launched):
