@@ -1,5 +1,6 @@
 """The Python lines, and the command, that make a case's explanation again."""
 
+import re
 import shlex
 from dataclasses import fields
 from typing import Any
@@ -13,6 +14,9 @@ from .case import Case, Source
 from .values import json_value
 
 _WIDTH = 100
+_BARE = re.compile(r"[\w./:=+-]+")
+# Between double quotes, one of a POSIX shell, cmd and PowerShell would still act on these.
+_ACTIVE = re.compile(r"""["“”„$`%!\x00-\x1f]|\\(\\|$)""")
 
 
 def python_lines(case: Case, table: Table) -> str:
@@ -39,14 +43,14 @@ def python_lines(case: Case, table: Table) -> str:
 
 
 def command_line(case: Case, table: Table, workspace: str) -> str:
-    """The `lazypath explain` command. Where flags cannot say everything, it opens the file `workspace`."""
+    """The `lazypath explain` command, for any shell. Where flags cannot say everything in words that all shells
+    read alike, it opens the file `workspace`.
+    """
     source, setup, instance = case.source, _setup_in_use(case, table), case.instance
     model, costs = ["--model", source.model.name] if source.model else [], setup and setup.costs
     own_costs = costs and not (source.sample and costs == source.sample.costs())
     no_flag_for_row = instance.second or instance.leave_out or (instance.row is None and not instance.values)
-    if own_costs or no_flag_for_row or source.names or source.options.given():
-        return shlex.join(["lazypath", "explain", workspace, *model])
-    words = ["lazypath", "explain", file_name(source), *model]
+    words = [file_name(source)]
     if instance.row is not None:
         words += ["--row", str(instance.row + 1)]
     for name, value in instance.values.items():
@@ -57,7 +61,19 @@ def command_line(case: Case, table: Table, workspace: str) -> str:
             if name in ("method", "criterion")
             else ["--option", f"{name}={json_value(value)}"]
         )
-    return shlex.join([*words, *(["--costs", source.name] if costs else [])])
+    if costs:
+        words += ["--costs", source.name]
+    no_flags = own_costs or no_flag_for_row or source.names or source.options.given()
+    if no_flags or any(map(_ACTIVE.search, words)):
+        words = [workspace]
+    return " ".join(map(_quoted, ["lazypath", "explain", words[0], *model, *words[1:]]))
+
+
+def _quoted(word: str) -> str:
+    """Windows' cmd knows only double quotes, which every other shell takes too."""
+    if _BARE.fullmatch(word):
+        return word
+    return shlex.quote(word) if _ACTIVE.search(word) else f'"{word}"'
 
 
 def _setup_in_use(case: Case, table: Table) -> Setup | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from lazypath.core.workspace import command_line, save_workspace
+from lazypath.core.workspace import Case, Instance, Source, command_line, save_workspace
 from tests.cases import ON_FILES, ON_SAMPLES
 
 
@@ -20,3 +20,17 @@ def test_the_exported_command_gives_the_same_trace_as_the_workspace(lazypath, ca
     command = command_line(case, case.source.read(), "my case.lazypath").removeprefix("lazypath ")
     expected = lazypath("explain 'my case.lazypath' --format json").stdout
     assert json.loads(lazypath(f"{command} --format json").stdout) == json.loads(expected)
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        ("sunny", "mine.csv --set sky=sunny"),
+        ("it's <wet> & cold, (very)", """mine.csv --set "sky=it's <wet> & cold, (very)\""""),
+        *((value, '"my case.lazypath"') for value in ("$5", "5%", 'a "b"', "`x`", "x\\", "wet!", "“x”")),
+    ],
+)
+def test_the_exported_command_is_quoted_for_every_shell(value, words):
+    case = Case(Source("mine.csv", b"sky,ok\nsunny,a\nwet,b\n"), instance=Instance(values={"sky": value}))
+    command = command_line(case, case.source.read(), "my case.lazypath")
+    assert command.removesuffix(" --criterion hellinger") == f"lazypath explain {words}"
