@@ -27,7 +27,7 @@ def lesson_html(lesson: Lesson, table: Table, progress: Progress = unwatched) ->
                 player = Player(instance.explain(model, table), listing)
             except InputError as fault:
                 raise InputError(f"{subjects[row]} cannot be explained. ", fault) from fault
-            root = pages.answer(player.trace, subjects[row]) + player.shell()
+            root = pages.answer(player.trace, subjects[row], "the table") + player.shell()
             explanations.append((row, criterion, pages.packed({"root": root, **player.pieces()})))
     body = macros("pages").lesson(
         about=source.sample.about if source.sample else "",

@@ -220,8 +220,11 @@ class Verdict:
 
     @property
     def recorded(self) -> str:
+        return self.recorded_in("your file")
+
+    def recorded_in(self, place: str) -> str:
         recorded = self.facts.recorded
-        return f"Recorded in your file: {recorded.text}{_SIDES[recorded.side]}" if recorded else ""
+        return f"Recorded in {place}: {recorded.text}{_SIDES[recorded.side]}" if recorded else ""
 
     @property
     def cautions(self) -> tuple[str, ...]:

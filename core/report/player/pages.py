@@ -39,11 +39,11 @@ def policy(code: str) -> str:
     return f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
 
 
-def answer(trace: Trace, subject: str = "") -> Markup:
-    """The row's values and the verdict."""
+def answer(trace: Trace, subject: str = "", table: str = "your file") -> Markup:
+    """The row's values and the verdict. `table` is what the reader would call it."""
     values = [(name, value_text(value)) for name, value in list(trace.instance.items())[:_MOST_VALUES]]
     more, reasons = len(trace.instance) - len(values), (reasons_chart(trace), source_sentence(trace))
-    return macros("pages").answer(subject, values, more, verdict(trace), label_colour(trace), *reasons)
+    return macros("pages").answer(subject, table, values, more, verdict(trace), label_colour(trace), *reasons)
 
 
 def embedded(trace: Trace, *, with_answer: bool = True) -> Markup:

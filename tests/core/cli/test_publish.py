@@ -20,6 +20,8 @@ def test_a_lesson_holds_each_row_under_each_criterion(lazypath):
     assert len(explanations) == 6
     assert "Row 14 (P-114)" in read(explanations[0]["root"]) and "Dead end" in explanations[0]["0"]
     assert SAMPLES["parcels"].credit in read(page)
+    assert "Recorded in the table: " in read(explanations[0]["root"])
+    assert "your file" not in (page + str(explanations)).lower()
     assert_self_contained(page)
 
 
