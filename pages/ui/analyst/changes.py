@@ -101,9 +101,8 @@ def _range_fields(view: View, directed: list[str]) -> None:
         on_change=choose,
     )
     for name, ends in ranges.items():
-        for end, (place, word) in enumerate(
-            zip(st.columns(2, gap="xsmall"), ("Lowest", "Highest"), strict=True)
-        ):
+        places = st.columns(2, gap="xsmall", vertical_alignment="bottom")
+        for end, (place, word) in enumerate(zip(places, ("Lowest", "Highest"), strict=True)):
             with place:
                 field(
                     st.text_input,

@@ -115,7 +115,7 @@ def _refusal(view: View, why: NoLetter) -> None:
 
 def _addressee(view: View, draft: Draft, columns: list[str]) -> None:
     held, chosen = trial(view), view.case.wording.addressee
-    typed, column = st.columns(2, gap="xsmall")
+    typed, column = st.columns(2, gap="xsmall", vertical_alignment="bottom")
     with typed:
         mirror(
             st.text_input,
