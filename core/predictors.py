@@ -3,18 +3,19 @@
 A new kind of predictor is a subclass of `Predictor`, and a line in `predictor_of`.
 """
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
 from .base import PathModel
 from .cache import Cache
-from .data.arrays import Ints
+from .data.arrays import Floats, Ints
 from .data.reading import Table
 from .data.target import Target, target_of
 from .errors import InputError
@@ -31,7 +32,7 @@ from .progress import Progress, unwatched
 class Predictions:
     """`values` has a label or an amount for each row, or a missing value. `source` names the predictor.
 
-    `folds` has each row's fold in the cross-validation, or -1. It is None for the user's own model.
+    `folds` has each row's fold in the cross-validation, or a negative number. It is None for the user's own model.
     """
 
     values: pd.Series
@@ -86,6 +87,10 @@ class Predictor(ABC):
         """Its answer for each row of the table. One of our methods has not seen the row."""
 
     @abstractmethod
+    def scores(self, label: str) -> Floats | None:
+        """The score for a class behind each of its `predictions`, or None if it gives only labels."""
+
+    @abstractmethod
     def own_rows(self) -> tuple[Iterator[tuple[Answerer, Ints]], int]:
         """What gives those answers with their rules, each with its rows; and how many rows that is."""
 
@@ -102,6 +107,14 @@ class Predictor(ABC):
     def answered(self, rows: pd.DataFrame) -> Ints:
         """The positions of those new rows for which it has an answer."""
         return np.arange(len(rows))
+
+    def without_attribute(self, name: str | None) -> Self:
+        """The same predictor, where a column such as another model's predictions is no attribute."""
+        if name not in self.table.X or self.table.model is not None:
+            return self
+        other = copy.copy(self)
+        other.table, other._kept = replace(self.table, frame=self.table.frame.drop(columns=name)), Cache(8)
+        return other
 
     def refittable(self) -> "MethodPredictor":
         """Itself, for work that fits it again."""
@@ -139,15 +152,15 @@ class MethodPredictor(Predictor):
     def folds(self) -> CrossValidation:
         table = self.table
         return self._kept.get(
-            "folds", lambda: CrossValidation.of(self.estimator, table.X, table.y, table.groups)
+            "folds", lambda: CrossValidation.of(self.estimator, table.X, table.y, table.groups, table.times)
         )
 
     def held_out(self, progress: Progress = unwatched, most_rows: int | None = MOST_ROWS) -> Any:
         """As `evaluation.held_out.held_out`."""
         table = self.table
         most = most_rows if most_rows and most_rows < table.y.count() else None
-        work = partial(held_out, self.estimator, table.X, table.y, groups=table.groups, most_rows=most)
-        return self._kept.get(("held out", most), lambda: work(progress=progress))
+        work = partial(held_out, self.estimator, table.X, table.y, groups=table.groups, times=table.times)
+        return self._kept.get(("held out", most), lambda: work(most_rows=most, progress=progress))
 
     def predictions(self, progress: Progress = unwatched) -> Predictions:
         held = self.held_out(progress, most_rows=None)
@@ -155,13 +168,23 @@ class MethodPredictor(Predictor):
         values = pd.Series(held.answers, held.positions, dtype=kind).reindex(range(len(held.folds)))
         return Predictions(values, self.title, held.folds)
 
+    def scores(self, label: str) -> Floats | None:
+        held = self.held_out(most_rows=None)
+        if label not in held.class_names:
+            return None
+        scores = np.full(len(held.folds), np.nan)
+        scores[held.positions] = held.outcomes.probabilities[:, held.class_names.index(label)]
+        return scores
+
     def own_rows(self) -> tuple[Iterator[tuple[Answerer, Ints]], int]:
+        unlabelled = np.flatnonzero(self.table.y.isna())
+
         def answerers() -> Iterator[tuple[Answerer, Ints]]:
             yield from self.folds.answerers(None, with_paths=True)
-            if len(unlabelled := np.flatnonzero(self.folds.folds < 0)):
+            if len(unlabelled):
                 yield partial(self.model.outcomes, with_paths=True), unlabelled
 
-        return answerers(), len(self.table.frame)
+        return answerers(), int((self.folds.folds >= 0).sum()) + len(unlabelled)
 
     def _fit(self) -> PathModel:
         return self.estimator.fit(self.table.X, self.table.y, self.table.groups)
@@ -180,6 +203,11 @@ class ModelPredictor(Predictor):
 
     def predictions(self, progress: Progress = unwatched) -> Predictions:
         return Predictions(self.described, self.title)
+
+    def scores(self, label: str) -> Floats | None:
+        names = [*map(str, self._as_recorded(np.array(self.model.classes_, dtype=object)))]
+        given = self.model._model.source.of_rows(np.arange(len(self.table.frame))).probabilities
+        return given[:, names.index(label)] if label in names and given is not None else None
 
     def own_rows(self) -> tuple[Iterator[tuple[Answerer, Ints]], int]:
         places = np.flatnonzero(self.described.notna())

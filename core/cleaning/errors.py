@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from lazypath.core.data.arrays import Flags, Floats, Ints
 from lazypath.core.data.dataset import Dataset, Rows
@@ -40,6 +41,7 @@ class Errors:
     other_keys: Mapping[str, Floats]
     without_class: int = 0
     wrong_classes: int = 0
+    times: pd.Series | None = None  # of the `given` rows, if a column orders them
 
     @cached_property
     def checkable(self) -> Flags:

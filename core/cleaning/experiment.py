@@ -13,7 +13,7 @@ from lazypath.core.data.arrays import Ints
 from lazypath.core.data.dataset import Dataset
 from lazypath.core.data.groups import assign_groups
 from lazypath.core.errors import InputError
-from lazypath.core.evaluation.folds import groups_among
+from lazypath.core.evaluation.folds import forward_folds, groups_among, training_rows
 from lazypath.core.progress import Progress
 
 from .cleaner import Budget, Cleaner, Prices
@@ -47,6 +47,7 @@ class Experiment:
     seed: int
     random_prices: bool
     grouped: bool = False  # whether related rows were held out together
+    forward: bool = False  # whether the latest rows were held out
 
     @property
     def repeats(self) -> int:
@@ -115,7 +116,7 @@ def run_experiment(
     lines = []
     for repeat in range(repeats):
         random = np.random.default_rng([seed, repeat])
-        training, held = _split(errors.given, random)
+        training, held = _split(errors.given, errors.times, random)
         own_seed, drawn = int(random.integers(2**32)), random.integers(1, 11, (2, len(errors.given.names)))
         trial = _Trial(
             errors,
@@ -132,13 +133,22 @@ def run_experiment(
     runs = pd.DataFrame(lines, columns=["sweep", "repeat", "strategy", "budget", "error_rate", *MEASURES])
     rows = len(training) + len(held)
     sampled, runs = rows < len(errors.given), runs.astype({"error_rate": float})
-    grouped = errors.given.groups is not None
-    return Experiment(runs, share, errors.rate, rows, len(held), sampled, seed, prices is None, grouped)
+    forward = errors.times is not None
+    grouped = errors.given.groups is not None and not forward
+    return Experiment(
+        runs, share, errors.rate, rows, len(held), sampled, seed, prices is None, grouped, forward
+    )
 
 
-def _split(data: Dataset, random: np.random.Generator) -> tuple[Ints, Ints]:
-    """The training rows and the held-out rows, stratified, of at most MOST_ROWS. Each group is on one side."""
+def _split(data: Dataset, times: pd.Series | None, random: np.random.Generator) -> tuple[Ints, Ints]:
+    """The training rows and the held-out rows, stratified, of at most MOST_ROWS. Each group is on one side.
+
+    With `times`, the latest rows are held out.
+    """
     rows = random.permutation(len(data))[:MOST_ROWS]
+    if times is not None:
+        periods = forward_folds(times.iloc[rows], _PARTS - 1)
+        return np.sort(rows[training_rows(periods, periods.max())]), np.sort(rows[periods == periods.max()])
     rows = rows[np.argsort(data.y[rows], kind="stable")]
     held = np.arange(len(rows)) % _PARTS == 0
     if (groups := groups_among(data.groups, rows)) is not None:

@@ -43,8 +43,9 @@ def read_errors(
             Option("clean_copy"),
             ", or state dependencies.",
         )
+    times = table.times.iloc[data.positions] if isinstance(table, Table) and table.times is not None else None
     if copy is not None:
-        return columns, _from_clean_copy(copy, table, data, columns, notes)
+        return columns, replace(_from_clean_copy(copy, table, data, columns, notes), times=times)
     others = {name for each in stated for name in each.keys}.difference(data.names)
     codes = {name: pd.factorize(columns[name])[0] for name in others}
     keys = {name: np.where(each < 0, np.nan, each) for name, each in codes.items()}
@@ -53,7 +54,7 @@ def read_errors(
         rows = data.instances(columns[list(data.names)])
         without_class = _errors_without_class(data, rows.cells, repaired_by(stated, rows, keys))
     own_keys = {name: each[data.positions] for name, each in keys.items()}
-    return columns, Errors(data, rate, None, stated, own_keys, without_class)
+    return columns, Errors(data, rate, None, stated, own_keys, without_class, times=times)
 
 
 def _errors_without_class(data: Dataset, cells: Floats, right: Floats) -> int:

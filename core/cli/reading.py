@@ -41,6 +41,11 @@ _FLAGS = [
     click.option("--id-column", metavar="COLUMN", help="The column that identifies a row; '' for none."),
     click.option("--count-column", metavar="COLUMN", help="How many cases each row stands for; '' for none."),
     click.option(
+        "--time",
+        metavar="COLUMN",
+        help="The column that orders the rows. Held-out rows are then later than the training rows.",
+    ),
+    click.option(
         "--predictions", metavar="COLUMN", help="A model's labels or scores, to explain; '' for none."
     ),
     click.option("--threshold", type=float, metavar="X", help="A score of at least this gives --pos-label."),

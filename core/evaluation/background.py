@@ -49,7 +49,7 @@ def run_in_background(plan: Plan, finished: Finished, progress: Progress) -> Eva
 
 def held_out_in_background(estimator: Any, table: Table, progress: Progress) -> HeldOut:
     """`progress` learns nothing but may raise, which ends the worker."""
-    work = partial(held_out, estimator, table.X, table.y, groups=table.groups)
+    work = partial(held_out, estimator, table.X, table.y, groups=table.groups, times=table.times)
     (labels,) = _own_processes([work], _LABELLING_TURNS, lambda: progress(0, 0), 1)
     return labels
 

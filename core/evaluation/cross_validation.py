@@ -1,5 +1,7 @@
 """Held-out predictions: each row is answered by a model that was fitted without the row's fold.
 
+If a column orders the rows in time, that model was fitted only on earlier rows.
+
 `evaluate`, the verdict, the overview and the lists of rows all get theirs from `fit_fold`.
 """
 
@@ -20,7 +22,7 @@ from lazypath.core.data.dataset import learn_dataset
 from lazypath.core.errors import InputError, refitting
 from lazypath.core.progress import Progress, unwatched
 
-from .folds import SCHEMES, Scheme, groups_among
+from .folds import SCHEMES, Scheme, forward_folds, groups_among, is_forward, training_rows
 
 # Beyond this many rows, ten fits take too long to wait for, and half of the rows are enough to learn from.
 TEN_FOLD_ROWS = 20_000
@@ -42,12 +44,22 @@ class CrossValidation:
     y: pd.Series
     groups: Ints | None
     classes: np.ndarray | None
-    folds: Ints  # each row's fold; -1 without a class or an amount
+    folds: Ints  # each row's fold; negative if it is never held out
     scheme: str
 
     @classmethod
-    def of(cls, estimator: Any, X: pd.DataFrame, y: pd.Series, groups: Ints | None) -> Self:
-        """With the folds that `evaluate` has by default. Rows that share a number in `groups` stay together."""
+    def of(
+        cls,
+        estimator: Any,
+        X: pd.DataFrame,
+        y: pd.Series,
+        groups: Ints | None,
+        times: pd.Series | None = None,
+    ) -> Self:
+        """With the folds that `evaluate` has by default.
+
+        With `times`, the folds are periods. Otherwise rows that share a number in `groups` stay together.
+        """
         from sklearn.base import is_regressor
 
         with warnings.catch_warnings():
@@ -62,24 +74,32 @@ class CrossValidation:
         related = groups_among(groups, data.positions)
         scheme = SCHEMES["10"] if len(data) <= TEN_FOLD_ROWS else _TWO_FOLDS
         folds = np.full(len(X), -1)
-        for number, fold in enumerate(scheme.folds(strata, groups=related)):
-            folds[data.positions[fold]] = number
-        title = "leave-one-out" if scheme.falls_back(strata, related) else scheme.title
-        if classes is None:
-            title = f"{folds.max() + 1} folds"
+        if times is None:
+            for number, fold in enumerate(scheme.folds(strata, groups=related)):
+                folds[data.positions[fold]] = number
+            title = "leave-one-out" if scheme.falls_back(strata, related) else scheme.title
+            if classes is None:
+                title = f"{folds.max() + 1} folds"
+        else:
+            folds[data.positions] = forward_folds(times.iloc[data.positions], scheme.splits)
+            title = f"tested forward in time by '{times.name}'"
         return cls(estimator, X, y, None if related is None else np.asarray(groups), classes, folds, title)
 
     def answerers(self, most_rows: int | None, with_paths: bool) -> Iterator[tuple[Answerer, Ints]]:
         """Each fold's model, with the rows to ask it about.
 
         Up to `most_rows` come from as few folds as possible: each fold is a fair sample, and costs a fit.
+        A period is no fair sample, so in time they come from all the folds.
         """
+        asked = np.flatnonzero(self.folds >= 0)
+        if is_forward(self.folds):
+            asked = np.sort(np.random.default_rng(0).permutation(asked)[:most_rows])
         left = most_rows or len(self.folds)
-        for number in range(self.folds.max() + 1):
+        for number in np.unique(self.folds[asked]).tolist():
             if left <= 0:
                 return
-            held = np.flatnonzero(self.folds == number)
-            training = np.flatnonzero((self.folds >= 0) & (self.folds != number))
+            held = asked[self.folds[asked] == number]
+            training = np.flatnonzero(training_rows(self.folds, number))
             groups = None if self.groups is None else self.groups[training]
             X, y = self.X.iloc[training], self.y.iloc[training]
             answer = fit_fold(self.estimator, X, y, groups, self.classes, with_paths)
@@ -89,6 +109,8 @@ class CrossValidation:
     def description(self, rows: int) -> str:
         known = int((self.folds >= 0).sum())
         which = f"all {rows:,}" if rows == known else f"a sample of {rows:,} of the {known:,}"
+        if is_forward(self.folds):
+            return f"{self.scheme}, on {which} later rows"
         together = (
             "" if self.groups is None else ", with rows of the same ID or exact copies kept in one fold"
         )

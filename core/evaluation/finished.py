@@ -38,7 +38,9 @@ def task_key(task: FoldTask) -> str:
         method = method.to_dict()
     settings = (_program(), problem.fingerprint, costs_to_toml(problem.costs or Costs()), method, task.seed)
     groups = b"" if problem.groups is None else problem.groups.tobytes()
-    return hashlib.sha256(repr(settings).encode() + problem.folds[task.fold].tobytes() + groups).hexdigest()
+    periods = b"" if problem.periods is None else problem.periods.tobytes()
+    rows = problem.folds[task.fold].tobytes() + groups + periods
+    return hashlib.sha256(repr(settings).encode() + rows).hexdigest()
 
 
 @cache

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lazypath.core.data.arrays import Ints
+from lazypath.core.data.arrays import Flags, Ints
 from lazypath.core.data.groups import assign_groups, row_groups
 from lazypath.core.errors import InputError, Option, unknown
+
+# In place of a fold's number: the earliest rows of a table in time, which are only learned from.
+EARLIEST = -2
+_EARLIEST_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -90,9 +94,38 @@ def groups_among(groups: Ints | None, rows: Ints) -> Ints | None:
     return numbers if len(distinct) < len(rows) else None
 
 
+def forward_folds(times: pd.Series, splits: int) -> Ints:
+    """Each row's fold, in the order of time. Rows of one time stay together, and a row without one gets -1."""
+    if times.nunique() < 2:
+        raise InputError(
+            f"'{times.name}' does not have two different times, so no row is later than another. Change ",
+            Option("time"),
+            ".",
+        )
+    earlier = (times.rank(method="min").to_numpy(float, na_value=np.nan) - 1) / times.count()
+    first = min(_EARLIEST_SHARE, np.nanmax(earlier))
+    held, folds = earlier >= first, np.where(np.isnan(earlier), -1, EARLIEST)
+    periods = np.floor((earlier[held] - first) / (1 - first) * splits + 1e-9)
+    folds[held] = np.unique(periods, return_inverse=True)[1]
+    return folds
+
+
+def is_forward(folds: Ints) -> bool:
+    return bool((folds == EARLIEST).any())
+
+
+def training_rows(folds: Ints, number: int) -> Flags:
+    """The rows that a fold's model learns from: those of the other folds or, in time, only the earlier ones."""
+    others = folds < number if is_forward(folds) else folds != number
+    return others & (folds != -1)
+
+
 def fold_of(folds: Ints, row: int) -> tuple[int, ...]:
-    """The rows that were held out together with this one. There are none if its number in `folds` is -1."""
-    return () if folds[row] < 0 else tuple(np.flatnonzero(folds == folds[row]).tolist())
+    """The rows that the model of this row's fold did not see. There are none if the row is in no fold."""
+    if folds[row] < 0:
+        return ()
+    unseen = ~training_rows(folds, folds[row]) if is_forward(folds) else folds == folds[row]
+    return tuple(np.flatnonzero(unseen).tolist())
 
 
 def count_groups(groups: Ints | None) -> int | None:

@@ -14,7 +14,7 @@ from lazypath.core.errors import InputError
 from lazypath.core.progress import Progress, unwatched
 
 from .cross_validation import Batch, CrossValidation, in_batches
-from .folds import copies_in, fold_of
+from .folds import copies_in, fold_of, training_rows
 from .trivial import TrivialAnswer, trivial_answer
 
 Groups = Ints | Literal["copies"] | None
@@ -69,14 +69,14 @@ class HeldOut:
     outcomes: Outcomes
     positions: Ints  # in the table, from 0
     answers: np.ndarray  # labels of y's type, or amounts
-    folds: Ints  # for every row of the table, its fold; -1 without a class or an amount
+    folds: Ints  # for every row of the table, its fold; negative if it is never held out
     description: str
 
     def __len__(self) -> int:
         return len(self.positions)
 
     def left_out(self, position: int) -> tuple[int, ...]:
-        """The row's fold. `explain_row(position, leave_out=...)` with it gives the answer held here."""
+        """`explain_row(position, leave_out=...)` with these rows gives the answer held here."""
         return fold_of(self.folds, position) or (int(position),)
 
     def to_dict(self, answer: Any) -> dict[str, Any]:
@@ -149,17 +149,20 @@ def held_out(
     y: pd.Series,
     *,
     groups: Groups = "copies",
+    times: pd.Series | None = None,
     most_rows: int | None = MOST_ROWS,
     progress: Progress = unwatched,
 ) -> Any:
     """`HeldOutLabels` from a classifier, and `HeldOutAmounts` from a regressor.
 
-    Pass `Table.groups`, which knows the IDs; by default only exact copies are kept together. Beyond `most_rows`
-    (None for no limit) a seeded sample is answered. `progress` may raise to stop the work.
+    Pass `Table.groups`, which knows the IDs; by default only exact copies are kept together. With
+    `Table.times`, each row is answered from earlier rows. Beyond `most_rows` (None for no limit) a seeded sample
+    is answered. `progress` may raise to stop the work.
     """
     if most_rows is not None and most_rows < 1:
         raise InputError(f"At least one row must be held out, not {most_rows}.")
-    folds = CrossValidation.of(estimator, X, y, copies_in(X, y) if isinstance(groups, str) else groups)
+    related = copies_in(X, y) if isinstance(groups, str) else groups
+    folds = CrossValidation.of(estimator, X, y, related, times)
     total = min(int((folds.folds >= 0).sum()), most_rows or len(X))
     return gathered(folds, in_batches(folds.answerers(most_rows, with_paths=False), X, total, progress))
 
@@ -181,7 +184,9 @@ def gathered(folds: CrossValidation, batches: Iterable[Batch]) -> HeldOut:
         )
     assert outcomes.amounts is not None
     amounts = folds.y.to_numpy(float, na_value=np.nan)
-    means = np.array([np.nanmean(amounts[folds.folds != fold]) for fold in range(folds.folds.max() + 1)])
+    means = np.array(
+        [amounts[training_rows(folds.folds, fold)].mean() for fold in range(folds.folds.max() + 1)]
+    )
     errors = AmountErrors.of(
         amounts[rows], outcomes.amounts, outcomes.intervals, means[folds.folds[rows]], description
     )

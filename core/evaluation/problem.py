@@ -11,9 +11,9 @@ import pandas as pd
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Ints
 from lazypath.core.data.dataset import learn_dataset
-from lazypath.core.errors import InputError
+from lazypath.core.errors import InputError, Option
 
-from .folds import Scheme, groups_among
+from .folds import Scheme, forward_folds, groups_among, training_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,17 @@ class Problem:
     cautions: tuple[str, ...]
     groups: Ints | None  # equal for related rows, which are kept in one fold
     leave_one_out: bool
+    time: str | None = None  # the column that orders the rows
+    periods: Ints | None = None  # each row's fold, if there is such a column
+
+    @property
+    def tested(self) -> Ints:
+        """The rows that some fold holds out."""
+        return np.unique(np.concatenate(self.folds))
 
     def training(self, fold: int) -> Ints:
+        if self.periods is not None:
+            return np.flatnonzero(training_rows(self.periods, fold))
         return np.delete(np.arange(len(self.y)), self.folds[fold])
 
     def labels(self, rows: Ints) -> pd.Series:
@@ -63,6 +72,7 @@ def make_problem(
     costs: Costs | None,
     scheme: Scheme,
     seed: int,
+    times: pd.Series | None = None,
 ) -> Problem:
     try:
         with warnings.catch_warnings():
@@ -71,16 +81,24 @@ def make_problem(
         if costs is not None:
             costs.check_names(data.class_names, data.names)
         groups = groups_among(groups, data.positions)
+        periods = None if times is None else _periods(times.iloc[data.positions], scheme)
     except InputError as error:
         raise InputError(f"{name}: ", error) from None
-    cautions = scheme.cautions(data.y, data.class_names, groups)
+    if periods is None:
+        folds, cautions = (
+            scheme.folds(data.y, seed, groups),
+            scheme.cautions(data.y, data.class_names, groups),
+        )
+    else:
+        folds, cautions = [np.flatnonzero(periods == fold) for fold in range(periods.max() + 1)], []
+        if undated := int((periods == -1).sum()):
+            cautions.append(f"{undated:,} row(s) without a time are left out.")
     if len(data) < len(X):
         cautions.append(f"{len(X) - len(data):,} row(s) without a class are left out.")
         X = X.iloc[data.positions]
     digest = hashlib.sha256(repr((data.attributes, data.classes.tolist())).encode())
     for part in (data.cells, data.y):
         digest.update(np.ascontiguousarray(part).data)
-    folds = scheme.folds(data.y, seed, groups)
     return Problem(
         name,
         X,
@@ -91,5 +109,19 @@ def make_problem(
         digest.hexdigest(),
         tuple(cautions),
         groups,
-        scheme.falls_back(data.y, groups),
+        periods is None and scheme.falls_back(data.y, groups),
+        None if times is None else str(times.name),
+        periods,
     )
+
+
+def _periods(times: pd.Series, scheme: Scheme) -> Ints:
+    if scheme.repeats > 1:
+        raise InputError(
+            f"'{times.name}' orders the rows, so they cannot be shuffled and split again. Leave out ",
+            Option("folds"),
+            " or ",
+            Option("time"),
+            ".",
+        )
+    return forward_folds(times, scheme.splits)

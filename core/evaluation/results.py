@@ -166,7 +166,9 @@ class Evaluation:
 
     def __repr__(self) -> str:
         sizes = f"{size_of(self.methods, 'method')} on {size_of(self.tables, 'table')}"
-        return f"<Evaluation: {sizes}, {SCHEMES[self.settings['folds']].title}>"
+        in_time = all(table.time for table in self.tables.values())
+        folds = "forward in time" if in_time else SCHEMES[self.settings["folds"]].title
+        return f"<Evaluation: {sizes}, {folds}>"
 
 
 def stacked(frames: Mapping[str, pd.DataFrame], column: str) -> pd.DataFrame:
@@ -186,6 +188,7 @@ def _table_dict(table: TableResult) -> dict[str, Any]:
         "positive": table.positive,
         "cautions": list(table.cautions),
         "groups": table.groups,
+        "time": table.time,
         "trivial": asdict(table.trivial),
         "no_better_than_trivial": table.no_better_than_trivial,
         "encoded": dict(table.encoded),

@@ -32,6 +32,8 @@ from .workers import Workers, with_dask, with_joblib
 
 DEFAULT_METHODS = ("auto", "hlazydt", "c45", "random-forest")
 _LONGEST_LABEL = 50
+# X, y, the groups of rows that must stay in one fold, and the times that order the rows.
+_Rows = tuple[pd.DataFrame, pd.Series, Ints | None, pd.Series | None]
 
 
 def evaluate(
@@ -53,6 +55,7 @@ def evaluate(
     tables : Table, (X, y) pair, list or dict
         One table, a list of tables, or a dict of tables by name. Rows that share an ID, and exact copies beyond
         what chance would give, stay in one fold. A classifier whose `fit` takes `groups` is given them.
+        In a table that was read with ``time``, the folds are periods, and each is predicted from earlier rows.
     methods : str, classifier, list or dict
         Names of methods, criteria and baselines, and any scikit-learn classifiers or pipelines, which are
         cloned for each fold. A dict gives each the name that the results show. If a classifier refuses a
@@ -170,12 +173,13 @@ class Plan:
                 each.cautions,
                 each.leave_one_out,
                 count_groups(each.groups),
-                trivial_answer(each.y, each.cost_model),
+                trivial_answer(each.y[each.tested], each.cost_model),
                 {
                     label: bool(method.refusal)
                     for label, method in self._suited[each.name].items()
                     if isinstance(method, Classifier) and not method.is_ours
                 },
+                each.time,
             )
         return Evaluation(tables, self.settings)
 
@@ -214,13 +218,13 @@ def plan(
     for name in sorted(by_table.keys() - named.keys()):
         raise unknown("table in the costs:", name, named)
     problems = [
-        make_problem(name, X, y, groups if grouped else None, by_table.get(name), scheme, seed)
-        for name, (X, y, groups) in named.items()
+        make_problem(name, X, y, groups if grouped else None, by_table.get(name), scheme, seed, times)
+        for name, (X, y, groups, times) in named.items()
     ]
     return Plan(problems, chosen, scheme.name, int(seed))
 
 
-def _tables(given: Any) -> dict[str, tuple[pd.DataFrame, pd.Series, Ints | None]]:
+def _tables(given: Any) -> dict[str, _Rows]:
     if not isinstance(given, Mapping):
         single = not isinstance(given, list | tuple) or (len(given) == 2 and hasattr(given[0], "shape"))
         listed = [given] if single else given
@@ -232,17 +236,16 @@ def _tables(given: Any) -> dict[str, tuple[pd.DataFrame, pd.Series, Ints | None]
     return {str(name): _rows(table) for name, table in given.items()}
 
 
-def _rows(table: Any) -> tuple[pd.DataFrame, pd.Series, Ints | None]:
-    """X, y, and the groups of rows that must stay in one fold."""
+def _rows(table: Any) -> _Rows:
     if isinstance(table, Table):
         table.require_classes("Comparing methods")
-        return table.X, table.y, table.groups
+        return table.X, table.y, table.groups, table.times
     if not isinstance(table, list | tuple) or len(table) != 2:
         raise InputError(
             f"A table is what read_table gives, or an (X, y) pair, not a {type(table).__name__}."
         )
     X, y = pd.DataFrame(table[0]), pd.Series(table[1])
-    return X, y, copies_in(X, y)
+    return X, y, copies_in(X, y), None
 
 
 def _methods(given: Any, seed: int) -> dict[str, Any]:

@@ -52,6 +52,8 @@ class TableResult:
     encoded : dict
         For each classifier that is not Lazypath's, whether it was given the table encoded: text as one-hot
         columns, and missing numbers as the median of the training rows.
+    time : str or None
+        The column that orders the rows, if each fold was predicted from earlier rows only.
 
     Examples
     --------
@@ -74,11 +76,12 @@ class TableResult:
     groups: int | None
     trivial: TrivialAnswer
     encoded: Mapping[str, bool]
+    time: str | None = None
 
     @property
     def repeats(self) -> int:
-        """How often each row was held out."""
-        return sum(map(len, self.folds)) // len(self.y)
+        """How often each row was held out, apart from the earliest rows of a table in time."""
+        return 1 if self.time else sum(map(len, self.folds)) // len(self.y)
 
     @property
     def no_better_than_trivial(self) -> list[str]:

@@ -26,6 +26,7 @@ class ReadOptions:
     target: str | None = None
     id_column: str | None = None  # "" says that there is none
     count_column: str | None = None  # says how many cases each row stands for; "" says that there is none
+    time: str | None = None  # the column that orders the rows; "" says that there is none
     predictions: str | None = None  # a model's labels or scores; "" says that there are none
     threshold: float | None = None  # a score of at least this gives `pos_label`
     pos_label: str | None = None  # the class of interest; "" says that it is the model's second class
@@ -84,6 +85,7 @@ class ReadOptions:
         kept = self.replace(
             id_column=self.id_column if self.id_column in ("", *columns) else None,
             count_column=self.count_column if self.count_column in ("", *columns) else None,
+            time=self.time if self.time in ("", *columns) else None,
             predictions=self.predictions if self.predictions in ("", *columns) else None,
             missing_codes={name: codes for name, codes in self.missing_codes if name in columns},
             ignore=[name for name in self.ignore if name in columns],
@@ -101,6 +103,7 @@ class ReadOptions:
             ignore=[name for name in self.ignore if name != target],
             id_column=None if self.id_column == target else self.id_column,
             count_column="" if target and self.count_column == target else self.count_column,
+            time="" if target and self.time == target else self.time,
             amount=amount,
             cut_target=cut,
             merge_classes=None,
@@ -267,6 +270,7 @@ _CHECKS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "target": (_text, "a column's name"),
     "id_column": (_text, "a column's name"),
     "count_column": (_text, "a column's name"),
+    "time": (_text, "a column's name"),
     "skip_extra_rows": (_flag, "true or false"),
     "missing_codes": (_codes, "column names, each with a list of codes"),
     "latest_year": (_year, "a year of four digits"),

@@ -15,7 +15,7 @@ from .cells import Cells, counted, naming_the_sheet, quoted, quoted_list
 from .findings import Finding, Remedy, by_importance, change_with
 from .formats.detection import read_cells
 from .formats.source import File, load
-from .options import NUMERIC, ReadOptions
+from .options import NOMINAL, NUMERIC, ReadOptions
 from .raw import RawColumns
 from .roles import guessing
 from .roles.amounts import AS_AMOUNT, OR_AMOUNT, read_amounts
@@ -86,6 +86,8 @@ def _table(file: File, cells: Cells, given: ReadOptions, digest: "hashlib._Hash"
     if count_column:
         raw = replace(raw, repeats=typed[count_column].to_numpy(int))
     del typed
+    if given.time:
+        _check_time(read[given.time], cells.findings)
     offer_predictions(read, given, cells.findings)
     given = settle_predictions(read, given, cells.findings)
     target, cut = _settle_target(read, cells, given, style.notations)
@@ -158,13 +160,19 @@ def _with_exact_names(given: ReadOptions, columns: list[str]) -> ReadOptions:
         target=exact(given.target) if given.target else None,
         id_column=given.id_column and exact(given.id_column),
         count_column=given.count_column and exact(given.count_column),
+        time=given.time and exact(given.time),
         predictions=given.predictions and exact(given.predictions),
         missing_codes={exact(name): codes for name, codes in given.missing_codes},
         ignore=[exact(name) for name in given.ignore],
         keep=[exact(name) for name in given.keep],
         types={exact(name): kind for name, kind in given.types},
     )
-    named = {"id_column": [given.id_column], "count_column": [given.count_column], "ignore": given.ignore}
+    named = {
+        "id_column": [given.id_column],
+        "count_column": [given.count_column],
+        "time": [given.time],
+        "ignore": given.ignore,
+    }
     for option, names in named.items():
         if given.target and given.target in names:
             raise InputError(
@@ -179,13 +187,30 @@ def _with_exact_names(given: ReadOptions, columns: list[str]) -> ReadOptions:
     return given
 
 
+def _check_time(column: pd.Series, findings: list[Finding]) -> None:
+    if kind_of(column) == NOMINAL:
+        raise InputError(
+            f"{quoted(column.name)} holds neither dates nor numbers, so it cannot order the rows. Name another "
+            "column in ",
+            Option("time"),
+            ", or give this one a type with ",
+            Option("types"),
+            ".",
+        )
+    if undated := int(column.isna().sum()):
+        rows = counted(undated, "row")
+        findings.append(
+            Finding(f"{rows} without {quoted(column.name)} can be in no period or held-out fold.")
+        )
+
+
 def _settle_target(
     read: pd.DataFrame, cells: Cells, given: ReadOptions, notations: Mapping[str, Notation]
 ) -> tuple[str, Any]:
     """The column to predict, and how to cut it."""
     if given.target:
         return given.target, given.cut_target
-    taken = {given.id_column or "", *given.ignore}
+    taken = {given.id_column or "", given.time or "", *given.ignore}
     if taken >= set(read.columns):
         raise InputError("Every column is ignored. Name fewer in ", Option("ignore"), ".")
     target = next((c.name for c in cells.columns if c.role == "class" and c.name not in taken), None)
@@ -296,6 +321,8 @@ def _settle_attributes(
     chosen = dict.fromkeys(given.ignore, "it is ignored") | outputs_set_aside(read, given, cells.findings)
     if given.id_column and given.id_column not in given.keep:
         chosen[given.id_column] = "it identifies the rows"
+    if given.time:
+        chosen[given.time] = "it orders the rows"
     free = [name for name in others if name not in chosen]
     if not free:
         raise InputError(

@@ -159,6 +159,16 @@ class Table:
         """Each row's ID, or None if no column identifies the rows."""
         return None if self.id_column is None else self.all_columns[self.id_column]
 
+    @property
+    def time(self) -> str | None:
+        """The column that orders the rows, if one was named."""
+        return self.options.time or None
+
+    @property
+    def times(self) -> pd.Series | None:
+        """Each row's value in that column."""
+        return None if self.time is None else self.all_columns[self.time]
+
     def group_of(self, row: int) -> list[int]:
         """Find the rows that must leave training together with one row.
 

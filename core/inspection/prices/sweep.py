@@ -55,6 +55,7 @@ def price_sweep(
     mistake: Mistake | None,
     *,
     groups: Groups = "copies",
+    times: pd.Series | None = None,
     factors: Sequence[float] = FACTORS,
     progress: Progress = unwatched,
 ) -> PriceSweep:
@@ -67,7 +68,8 @@ def price_sweep(
 
     def labelled(method: Setup) -> HeldOutLabels:
         nonlocal done
-        held = held_out(method.build(), X, y, groups=groups, progress=portion(progress, done, done + 1, runs))
+        part = portion(progress, done, done + 1, runs)
+        held = held_out(method.build(), X, y, groups=groups, times=times, progress=part)
         done += 1
         return held
 

@@ -118,6 +118,8 @@ def setting_sentence(experiment: Experiment) -> str:
     about, together = "", ""
     if experiment.grouped:
         about, together = "about ", " Rows with the same ID, and exact copies, are held out together."
+    if experiment.forward:
+        about = "the latest "
     return (
         f"Means ± standard errors of {experiment.repeats} repeats with seed {experiment.seed}. Each holds out "
         f"{about}{experiment.held_out:,} of {rows}, free of known errors, and grows the trees on the rest."

@@ -17,9 +17,15 @@ _SCORE_SOURCES = {"decision_function": "decision function", "labels": "labels"}
 def protocol(evaluation: Evaluation) -> str:
     settings = evaluation.settings
     priced = f" Costs apply on {listed(list(settings['costs']))}." if settings["costs"] else ""
-    grouped = [name for name, table in evaluation.tables.items() if table.groups]
+    grouped = [name for name, table in evaluation.tables.items() if table.groups and not table.time]
     together = f" On {listed(grouped)}, rows with the same ID and exact copies were kept in one fold."
     folds = f"Cross-validation in {SCHEMES[settings['folds']].title}, with seed {settings['seed']}."
+    timed = [f"{name} (by '{table.time}')" for name, table in evaluation.tables.items() if table.time]
+    if timed:
+        forward = (
+            f"Tested forward in time on {listed(timed)}: each period is predicted from the rows before it."
+        )
+        folds = forward if len(timed) == len(evaluation.tables) else f"{folds} {forward}"
     return folds + priced + (together if grouped else "")
 
 

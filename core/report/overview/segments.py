@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lazypath.core.data.target import Amount
+from lazypath.core.evaluation.folds import is_forward
 from lazypath.core.inspection.overview import Overview, Segment, Segmentation
 from lazypath.core.inspection.overview.segments import LEAST_ROWS
 from lazypath.core.predictors import Predictions
@@ -107,6 +108,11 @@ def source_sentence(predictions: Predictions) -> str:
         return (
             f"The predictions come from {predictions.source}. "
             "If the model was trained on these rows, it will make more mistakes on new ones."
+        )
+    if is_forward(predictions.folds):
+        return (
+            f"The method is {predictions.source}. Each row was predicted by a model that had seen only earlier "
+            "rows, so the earliest rows have no prediction."
         )
     return (
         f"The method is {predictions.source}. Each row was predicted by a model that had not seen it, "

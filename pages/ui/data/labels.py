@@ -4,6 +4,7 @@ LABELS = {
     "target": "Column to predict",
     "id_column": "Column that identifies a row",
     "count_column": "Column of counts",
+    "time": "Column that orders the rows",
     "predictions": "Column of predictions",
     "threshold": "Threshold",
     "pos_label": "Class of interest",

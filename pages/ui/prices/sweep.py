@@ -40,7 +40,7 @@ def draw(view: View) -> None:
         "price-sweep",
         (view.setup, mistake),
         lambda progress: price_sweep(
-            view.setup, table.X, table.y, mistake, groups=table.groups, progress=progress
+            view.setup, table.X, table.y, mistake, groups=table.groups, times=table.times, progress=progress
         ),
         text="Refitting at each price, and labelling held-out rows…",
         button=None if quick else "Try other prices",

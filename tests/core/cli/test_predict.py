@@ -106,7 +106,8 @@ def test_the_inputs_own_columns_come_first_in_their_order(lazypath):
     Path("days.csv").write_text(
         "note,Windy,label,outlook,code\nfirst,TRUE,a,sunny,007\n=1+1,FALSE,b,rainy,012\n"
     )
-    text = lazypath("predict weather days.csv --with-columns --format csv").stdout
+    absent = "--ignore temperature --ignore humidity"
+    text = lazypath(f"predict weather days.csv {absent} --with-columns --format csv").stdout
     frame = pd.read_csv(io.StringIO(text), dtype=str)
     assert list(frame)[:7] == ["note", "Windy", "label", "outlook", "code", "row", "label (2)"]
     assert frame.iloc[1, :5].tolist() == ["'=1+1", "FALSE", "b", "rainy", "012"]
