@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -86,11 +86,11 @@ def _as_in_table(table: Table, name: str, value: Any) -> Any:
     return value if standard == text else standard
 
 
-def new_rows(data: Any, table: Table) -> pd.DataFrame:
+def new_rows(data: Any, table: Table, ignore: Collection[str] = ()) -> pd.DataFrame:
     """A file, a frame or a list of dicts, with a warning for each thing that the reader had to decide."""
     if sample := sample_named(data):
         data = sample.path
-    rows = read_instances(pd.DataFrame(data) if isinstance(data, list) else data, table)
+    rows = read_instances(pd.DataFrame(data) if isinstance(data, list) else data, table, ignore=ignore)
     if isinstance(data, list) and len(data) < LEAST_ROWS:
         del rows.attrs[CHANGED]  # a typed row may leave out what is not known
     for note in rows.attrs["notes"]:

@@ -13,10 +13,13 @@ from lazypath.core.analysis import Analysis
 from lazypath.core.analysis.letters import flagged_letters, with_addressees, wording_of
 from lazypath.core.data.export import to_csv_bytes, to_excel_bytes
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
+from lazypath.core.data.reading.cells import quoted_list
 from lazypath.core.data.reading.instances import read_own_columns
+from lazypath.core.data.reading.spellings import find
 from lazypath.core.data.target import Amount
 from lazypath.core.errors import InputError
 from lazypath.core.explainer import NamedModel
+from lazypath.core.explainer.boosters import user_model
 from lazypath.core.inspection.many_rows import (
     Labelled,
     label_own_rows,
@@ -97,7 +100,12 @@ def predict(
         )
     if letters is not None:
         check_folder(letters)
-    table = open_table(train, reading, model)
+    # A model cannot be explained without a column that it needs, but new rows may lack its values.
+    needed = (model and new and user_model(model.model).columns) or ()
+    blank = [name for name in reading.ignore if find(name, list(map(str, needed)))]
+    table = open_table(
+        train, reading.replace(ignore=[name for name in reading.ignore if name not in blank]), model
+    )
     predictor = Analysis(table, method=method.setup(train, table)).predictor
     if held_out and not predictor.can_refit:
         raise InputError(
@@ -108,7 +116,7 @@ def predict(
         raise InputError(
             f"Every row of '{train}' has {predictor.target.noun} already. Name a file of new rows, or add --held-out."
         )
-    rows = _new_rows(new, table, new_sheet) if new else None
+    rows = _new_rows(new, table, new_sheet, blank) if new else None
     with progress("Labelling rows") as report:
         if rows is not None:
             labelled = label_rows(predictor, rows, report)
@@ -138,14 +146,18 @@ def _path(new: str) -> str | Path:
     return SAMPLES[new].path if is_sample(new) else new
 
 
-def _new_rows(new: str, table: Table, sheet: str | None) -> pd.DataFrame:
+def _new_rows(new: str, table: Table, sheet: str | None, blank: list[str]) -> pd.DataFrame:
     path = _path(new)
     try:
-        rows = read_instances(path, table, sheet=sheet)
+        rows = read_instances(path, table, sheet=sheet, ignore=blank)
     except InputError as fault:
         raise InputError("The new rows cannot be read. ", fault) from fault
     for note in rows.attrs["notes"]:
         print_message(f"Note on {Path(path).name}", note)
+    if blank:
+        print_message(
+            "Warning", f"Your model gets a missing value for {quoted_list(blank)} in every new row."
+        )
     return rows
 
 

@@ -1,6 +1,6 @@
 """Columns of a second file that no longer hold what the table's did: renamed, emptied, recoded or later."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 import pandas as pd
@@ -27,11 +27,11 @@ _COMPARED_CELLS = 1_000
 
 
 def changed_columns(
-    read: Mapping[str, pd.Series], table: Table, unmatched: Sequence[Column]
+    read: Mapping[str, pd.Series], table: Table, ignored: Collection[str | None], unmatched: Sequence[Column]
 ) -> Iterator[str]:
     """A sentence for each attribute that cannot be trusted. `unmatched` are the columns that the table lacks."""
     for name, known in table.X.items():
-        if name in table.options.ignore or known.isna().all():
+        if name in ignored or known.isna().all():
             continue
         if name not in read:
             fault = f"The file has no column {quoted(name)}."

@@ -51,7 +51,8 @@ def read_instances(
     names : bytes, optional
         The contents of the .names file of a C4.5 pair.
     **options
-        Those options of `read_table` that say how to read a file, such as `separator`.
+        Those options of `read_table` that say how to read a file, such as `separator`. An attribute that is named
+        in `ignore` counts as missing in every row.
 
     Returns
     -------
@@ -77,6 +78,8 @@ def read_instances(
     cells, style, raw = _read(data, table, name, names, options)
     with naming_the_sheet(cells.settled.get("sheet", ""), cells.sheets):
         matched = _match(cells, table)
+    ignored = [find(name, known) for name in style.options.ignore]
+    matched = {name: column for name, column in matched.items() if name not in ignored}
     rows = len(cells.columns[0].cells)
     read = {}
     for column in known:
@@ -97,7 +100,7 @@ def read_instances(
         **table.frame.attrs,
         "notes": [finding.message for finding in by_importance(cells.findings)],
         CHANGED: list(
-            changed_columns(found, table, [each for each in cells.columns if each.name not in used])
+            changed_columns(found, table, ignored, [each for each in cells.columns if each.name not in used])
         ),
     }
     if table.model is not None:

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import joblib
 import pandas as pd
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 from lazypath import Analysis, InputError
 from tests.planted import churn
@@ -63,3 +65,14 @@ def test_the_library_stops_too_but_never_for_a_typed_row():
     with pytest.raises(InputError, match="no column 'plan'"):
         analysis.explain_rows(NEW.drop(columns="plan"))
     assert analysis.explain_rows([{"age": 30}])["label"].tolist() == [analysis.explain({"age": 30}).label]
+
+
+def test_a_users_model_goes_on_with_missing_values_in_an_ignored_column(lazypath):
+    write(NEW.assign(age=NEW["age"] * 365))
+    model = DecisionTreeClassifier(max_depth=2, random_state=0).fit(OLD[["age", "usage"]], OLD["left"])
+    joblib.dump(model, "tree.joblib")
+    line = "predict old.csv next.csv --model tree.joblib --output out.csv"
+    assert "In 'age', 40 of 40 values were never seen" in lazypath(line, status=2).stderr
+    assert "gets a missing value for 'age'" in lazypath(f"{line} --ignore age").stderr
+    expected = model.predict(NEW[["age", "usage"]].assign(age=float("nan")))
+    assert pd.read_csv("out.csv")["label"].tolist() == expected.tolist()
