@@ -47,6 +47,8 @@ class Sample:
         The column that identifies the rows.
     predictions : str or None
         The column that holds a model's predictions.
+    time : str or None
+        The column that orders the rows.
     amount : bool
         Whether the target is an amount.
     path : Path
@@ -78,16 +80,15 @@ class Sample:
     costs_note: str
     suggestions: tuple[Suggestion, ...]
     predictions: str | None = None
+    time: str | None = None
 
     def read(self, **options: Any) -> Table:
         """The table, read with any of `read_table`'s options."""
         target = options.get("target") or self.target
         if self.amount and target == self.target and not options.get("cut_target"):
             options = {"amount": True, **options}
-        return read_table(
-            self.path,
-            **{"id_column": self.id_column, "predictions": self.predictions, **options, "target": target},
-        )
+        roles = {"id_column": self.id_column, "predictions": self.predictions, "time": self.time}
+        return read_table(self.path, **{**roles, **options, "target": target})
 
     def costs(self) -> Costs | None:
         """The sample's own costs, or None if it has none."""
@@ -104,6 +105,7 @@ def _sample(name: str, entry: Mapping[str, Any]) -> Sample:
         target=entry["target"],
         id_column=entry.get("id_column"),
         predictions=entry.get("predictions"),
+        time=entry.get("time"),
         amount=entry.get("amount", False),
         path=FOLDER / f"{name}.csv",
         costs_path=FOLDER / entry["costs"] if "costs" in entry else None,

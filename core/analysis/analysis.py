@@ -9,9 +9,11 @@ import pandas as pd
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions
+from lazypath.core.errors import InputError, Option
 from lazypath.core.estimators import Setup
 from lazypath.core.inspection.comparison import compare_traces
 from lazypath.core.inspection.comparison_setups import setup_names, setups_named
+from lazypath.core.inspection.diff import diff_row, make_diff, paired, two_periods
 from lazypath.core.inspection.many_rows import label_own_rows, label_rows
 from lazypath.core.inspection.overview import make_overview
 from lazypath.core.inspection.stability import check
@@ -37,7 +39,7 @@ from .letters import (
     with_addressees,
     wording_of,
 )
-from .results import ComparisonResult, OverviewResult, Page
+from .results import ComparisonResult, DiffResult, OverviewResult, Page
 
 _READING = {field.name for field in fields(ReadOptions)}
 
@@ -64,6 +66,9 @@ class Analysis:
         Your own model, which is then explained in place of a method. Loading a file runs its code.
     predictions : str, optional
         The column that holds your model's labels or scores, if there is no model to call.
+    time : str, optional
+        The column of dates or numbers that orders the rows. It is then no attribute, and held-out rows are
+        later than those that were trained on.
     **options
         The options of `read_table`, such as ``ignore``, ``amount`` and ``threshold``, and those of the method,
         such as ``max_depth``.
@@ -96,9 +101,10 @@ class Analysis:
         costs: Costs | None = None,
         model: Any = None,
         predictions: str | None = None,
+        time: str | None = None,
         **options: Any,
     ) -> None:
-        options |= {"target": target, "predictions": predictions}
+        options |= {"target": target, "predictions": predictions, "time": time}
         reading = {name: each for name, each in options.items() if name in _READING and each is not None}
         self._source, self.table = open_table(data, model, reading)
         if not isinstance(method, Setup):
@@ -171,13 +177,18 @@ class Analysis:
         limits = ChangeLimits(locked, increase_only, decrease_only, within, goal)
         return label_changes(self.predictor.model, self.explain(row), limits, progress)
 
-    def explain_rows(self, rows: Any, *, progress: Progress = unwatched) -> pd.DataFrame:
+    def explain_rows(
+        self, rows: Any, *, ignore: Collection[str] = (), progress: Progress = unwatched
+    ) -> pd.DataFrame:
         """Give each of many new rows its answer and its rule.
 
         Parameters
         ----------
         rows : path, DataFrame or list of dict
-            The rows. Their columns are matched with the table's by name.
+            The rows. Their columns are matched with the table's by name. A column that was renamed, emptied
+            or recoded raises `InputError`.
+        ignore : collection of str, optional
+            Attributes to go on without. They count as missing in these rows.
         progress : callable, optional
             It is called with the number of rows done, and their total.
 
@@ -186,12 +197,13 @@ class Analysis:
         DataFrame
             It has the columns of ``lazypath predict``, and the rows' positions as its index.
         """
-        return label_rows(self.predictor, new_rows(rows, self.table), progress).frame
+        return label_rows(self.predictor, new_rows(rows, self.table, ignore), progress).frame
 
     def held_out(self, *, progress: Progress = unwatched) -> pd.DataFrame:
         """Give each row of the table its answer and its rule, from a method that has not seen the row.
 
-        Your own model cannot be fitted again, so its answers are those that it gives now.
+        Your own model cannot be fitted again, so its answers are those that it gives now. With ``time``, a
+        row is answered from earlier rows, so the earliest rows are not in the result.
 
         Parameters
         ----------
@@ -235,6 +247,54 @@ class Analysis:
         written_for = dialect_named(dialect)
         found = make_overview(self.predictor, label=name, group=group, progress=progress)
         return OverviewResult(**vars(replace(found, dialect=written_for)))
+
+    def diff(
+        self,
+        newer: "Analysis | None" = None,
+        *,
+        at: Any = None,
+        label: Any = None,
+        row: int | None = None,
+        dialect: str | None = None,
+        list_rows: bool = False,
+        progress: Progress = unwatched,
+    ) -> DiffResult:
+        """Say what changed between two periods, or between two models on the same rows.
+
+        Parameters
+        ----------
+        newer : Analysis, optional
+            A later table, or the same rows with another model. Without it, this table is cut in time.
+        at : date, str or number, optional
+            Where the new period begins, in the column ``time``. By default it is the middle of the table.
+        label : str, optional
+            The class whose rate or score is compared, as for `overview`.
+        row : int, optional
+            The position of a row of the new table, whose two answers are then compared too.
+        dialect : str, optional
+            The database that the segments' SQL is written for, as for `Trace.to_sql`.
+        list_rows : bool, default=False
+            Whether to name the categories that have fewer than five rows.
+        progress : callable, optional
+            It is called with the work done, and its total.
+
+        Returns
+        -------
+        Diff
+            It prints as text, shows itself in a notebook, and has ``to_dict()`` and ``to_html()``.
+        """
+        if not isinstance(newer, Analysis | None):
+            raise InputError(f"Give another Analysis to compare with, and not a {type(newer).__name__}.")
+        if newer and at is not None:
+            raise InputError(
+                "A table is cut in two with ", Option("at"), ", so there can be no second table or model."
+            )
+        old, new = paired(self.predictor, newer.predictor) if newer else two_periods(self.predictor, at)
+        shown: dict[str, Any] = {"dialect": dialect_named(dialect), "list_rows": list_rows}
+        if row is not None:
+            shown["row"] = diff_row(old, new, position_in(new.table, row))
+        found = make_diff(old, new, label=None if label is None else str(label), progress=progress)
+        return DiffResult.of(replace(found, **shown))
 
     def compare(
         self, row: Any, methods: Sequence[str | Setup] = ("hellinger", "info-gain")

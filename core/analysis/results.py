@@ -5,9 +5,12 @@ from typing import Any
 from markupsafe import Markup
 
 from lazypath.core.inspection.comparison import Comparison
+from lazypath.core.inspection.diff import Diff, ModelDiff, PeriodDiff
 from lazypath.core.inspection.overview import Overview
 from lazypath.core.report.comparison.picture import comparison_html
 from lazypath.core.report.comparison.wording import labels_sentence, parting_sentence
+from lazypath.core.report.diff.files import diff_to_dict
+from lazypath.core.report.diff.pages import diff_fragment, diff_html, diff_text
 from lazypath.core.report.overview.files import overview_to_dict
 from lazypath.core.report.overview.html import overview_fragment, overview_html
 from lazypath.core.report.overview.text import overview_text
@@ -39,6 +42,34 @@ class OverviewResult(Overview):
 
     def _repr_html_(self) -> str:
         return overview_fragment(self)
+
+
+class DiffResult(Diff):
+    @staticmethod
+    def of(diff: Diff) -> "DiffResult":
+        return (_ModelDiffResult if isinstance(diff, ModelDiff) else _PeriodDiffResult)(**vars(diff))
+
+    def to_dict(self) -> dict[str, Any]:
+        """docs/diff.md describes the keys."""
+        return diff_to_dict(self)
+
+    def to_html(self) -> str:
+        """One page that opens offline."""
+        return diff_html(self)
+
+    def __repr__(self) -> str:
+        return diff_text(self)
+
+    def _repr_html_(self) -> str:
+        return diff_fragment(self)
+
+
+class _PeriodDiffResult(PeriodDiff, DiffResult):
+    pass
+
+
+class _ModelDiffResult(ModelDiff, DiffResult):
+    pass
 
 
 class ComparisonResult(Comparison):

@@ -24,6 +24,7 @@ _COMMANDS = {
     "explain": "Explain one row's label, step by step.",
     "predict": "Give every row of a file a label and a rule.",
     "overview": "Show a table's segments, errors and groups.",
+    "diff": "Show what changed between two periods or two models.",
     "compare": "Show where criteria or methods part ways on one row.",
     "evaluate": "Cross-validate methods on one or more tables.",
     "study": "Rerun a paper's study.",

@@ -27,3 +27,6 @@ model_option = click.option(
     callback=_loaded,
     help="Explain your own model: a joblib or booster's file, or module:attribute. Loading it runs its code.",
 )
+new_model_option = click.option(
+    "--new-model", metavar="FILE_OR_NAME", callback=_loaded, help="The model to compare with, as for --model."
+)

@@ -52,7 +52,9 @@ def test_the_first_sample_opens_on_a_new_day():
 def test_a_sample_is_read_whole(sample):
     table, plain = sample.read(), cells(sample.path)
     assert table.target == sample.target == plain.columns[-1]
-    assert list(table.frame) == [name for name in plain if name not in (sample.id_column, sample.predictions)]
+    assert list(table.frame) == [
+        name for name in plain if name not in (sample.id_column, sample.predictions, sample.time)
+    ]
     assert table.frame.isna().equals(plain[table.frame.columns].isna())
 
 
@@ -60,6 +62,7 @@ def test_only_the_made_up_tables_have_ids():
     assert {name: each.read().id_column for name, each in SAMPLES.items() if each.made_up} == {
         "parcels": "parcel_id",
         "scored-loans": "applicant_id",
+        "dated-loans": "applicant_id",
         "subscribers": "customer_id",
     }
     assert not any(each.read().id_column for each in SAMPLES.values() if not each.made_up)

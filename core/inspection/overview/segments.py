@@ -147,20 +147,18 @@ def find_segments(
         met = meets(tests, rule, tests.binned.codes)
         estimate = measure.estimate(np.flatnonzero(met & confirming))
         assert estimate is not None
-        conditions = _conditions(tests, rule)
+        conditions, stored = conditions_of(tests, rule)
         segments.append(
             Segment(
                 conditions=conditions,
-                stored_columns=stored_columns(
-                    tests.binned.data.attributes, {each.attribute for each in conditions}
-                ),
+                stored_columns=stored,
                 rows=int(met.sum()),
                 cases=int((met & cases).sum()),
                 new_cases=int((met & cases & (times == 0)).sum()),
                 estimate=estimate,
                 p_value=p_value,
                 typical_row=typical_row(tests, np.flatnonzero(met & cases)),
-                same_rows_as=_conditions(tests, others[0]) if others else (),
+                same_rows_as=conditions_of(tests, others[0])[0] if others else (),
             )
         )
         times += met
@@ -189,10 +187,14 @@ def typical_row(tests: BinarySplits, rows: Ints) -> int:
     return int(rows[distances.argmin()])
 
 
+def most_searched(attributes: int) -> float:
+    """How many rows the search may look at."""
+    return np.clip(_MOST_CELLS / attributes, _ENOUGH_ROWS, _MOST_ROWS)
+
+
 def _halves(rows: Ints, cases: Flags, units: Ints, attributes: int) -> tuple[Ints, Ints]:
     """The rows to search and the rows that confirm. Related rows stay together, and the cases are spread evenly."""
-    most = np.clip(_MOST_CELLS / attributes, _ENOUGH_ROWS, _MOST_ROWS)
-    parts = max(2, int(np.ceil(len(rows) / most)))
+    parts = max(2, int(np.ceil(len(rows) / most_searched(attributes))))
     first = assign_groups(cases.astype(np.intp), units, parts, np.random.default_rng(0)) == 0
     return rows[first], rows[~first]
 
@@ -210,5 +212,7 @@ def _confirm(tests: BinarySplits, measure: Measure, rows: Ints, rules: list[Rule
     return holm_adjusted(np.array(p_values)).tolist()
 
 
-def _conditions(tests: BinarySplits, rule: Rule) -> tuple[Condition, ...]:
-    return merged(tests.conditions(branch // 2, np.nan)[branch % 2] for branch in rule)
+def conditions_of(tests: BinarySplits, rule: Rule) -> tuple[tuple[Condition, ...], dict[str, StoredColumn]]:
+    """A rule's conditions, and how their columns stand in the user's table."""
+    conditions = merged(tests.conditions(branch // 2, np.nan)[branch % 2] for branch in rule)
+    return conditions, stored_columns(tests.binned.data.attributes, {each.attribute for each in conditions})

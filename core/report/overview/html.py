@@ -14,7 +14,7 @@ STYLE = ASSETS / "overview" / "overview.css"
 
 
 def piece(macro: str, *arguments: Any) -> str:
-    """One of the macros "answer", "segments" and "groups", for a page that has `STYLE`."""
+    """One of the macros of tables.html.jinja, for a page that has `STYLE`."""
     return str(getattr(environment().get_template("overview/tables.html.jinja").module, macro)(*arguments))
 
 
@@ -51,6 +51,7 @@ def overview_html(overview: Overview) -> str:
         .get_template("overview/page.html.jinja")
         .render(
             name=overview.table.name,
+            subject="overview",
             cautions=overview.table.leaks.values(),
             parts=parts,
             groups=overview.groups and groups_section(overview),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lazypath.core.data.target import LEAST_CASES, Amount
+from lazypath.core.inspection.diff import Diff
 from lazypath.core.inspection.overview import Overview
 from lazypath.core.report.common.colours import ACCENT, class_colours
 from lazypath.core.trace import amount_text
@@ -29,7 +30,7 @@ class Terms:
     figures: Mapping[str, tuple[str, str]]  # each figure's heading and its meaning
 
 
-def terms_of(overview: Overview) -> Terms:
+def terms_of(overview: Overview | Diff) -> Terms:
     return _amount_terms(overview) if isinstance(overview.target, Amount) else _class_terms(overview)
 
 
@@ -40,7 +41,7 @@ def rate(value: float) -> str:
     return f"{value:.1%}" if 0 < value < 0.0995 or 0.99 < value < 1 else f"{value:.0%}"
 
 
-def _class_terms(overview: Overview) -> Terms:
+def _class_terms(overview: Overview | Diff) -> Terms:
     label, own = f"'{overview.target.label}'", overview.own
     recorded = sorted(
         overview.table.y.dropna().unique().tolist(), key=lambda each: (isinstance(each, str), each)
@@ -73,7 +74,7 @@ def _class_terms(overview: Overview) -> Terms:
     )
 
 
-def _amount_terms(overview: Overview) -> Terms:
+def _amount_terms(overview: Overview | Diff) -> Terms:
     table, name, label = overview.table, overview.target.name, overview.target.label
     amount = f"predicted {name}" if overview.own else name
     half, sides = (
