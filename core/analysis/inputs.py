@@ -14,6 +14,7 @@ from lazypath.core.data.profile import cell_text
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
 from lazypath.core.data.reading.changed_columns import CHANGED, LEAST_ROWS
 from lazypath.core.data.reading.formats.frames import is_frame
+from lazypath.core.data.reading.spellings import find
 from lazypath.core.errors import InputError, TableWarning
 from lazypath.core.explainer import NamedModel, load_model, read_for_model
 from lazypath.core.inspection.typed import standard_text
@@ -66,7 +67,10 @@ def instance_of(row: Any, table: Table) -> Instance:
         )
     # A row that was taken from the user's frame also has its ID and its outcome.
     unused = {*table.all_columns} - {*table.X}
-    values = {str(name): value for name, value in row.items() if str(name) not in unused}
+    # Its names may still have the spaces that the reader took off.
+    columns = list(table.all_columns)
+    named = ((find(str(name), columns) or str(name), value) for name, value in row.items())
+    values = {name: value for name, value in named if name not in unused}
     return Instance(values={name: _as_in_table(table, name, value) for name, value in values.items()})
 
 

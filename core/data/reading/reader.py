@@ -96,7 +96,7 @@ def _table(file: File, cells: Cells, given: ReadOptions, digest: "hashlib._Hash"
     doubt = _doubt(read, target, cells, given)
     cells.findings += [Finding(doubt, change_with("target"), "warning")] if doubt else []
     settled = given.replace(**cells.settled, target=target, cut_target=cut, missing_codes=codes)
-    y = (read_amounts if given.amount else _classes)(read[target], settled, cells.findings)
+    y = _target_values(read[target], settled, cells.findings)
     id_column, set_aside = _settle_attributes(read, target, cells, given)
     frame = read.drop(columns=list(set_aside))
     frame[target] = y
@@ -274,6 +274,20 @@ def _persons(read: pd.DataFrame, id_column: str | None, set_aside: Collection[st
     persons = (name for name in set_aside if name != id_column and guessing.is_person(name, read[name]))
     other = next(persons, None)
     return read[other if other and read[id_column].is_unique else id_column]
+
+
+def target_findings(table: Table) -> list[Finding]:
+    """Those of a table's findings that describe its target, and so do not hold for another."""
+    findings: list[Finding] = []
+    _target_values(table.all_columns[table.target], table.options, findings)
+    settle_groups(table.frame, None, findings)
+    return findings
+
+
+def _target_values(column: pd.Series, options: ReadOptions, findings: list[Finding]) -> pd.Series:
+    if column.name == options.predictions:
+        findings = []  # what is said of an outcome does not hold for predictions
+    return (read_amounts if options.amount else _classes)(column, options, findings)
 
 
 def _classes(column: pd.Series, options: ReadOptions, findings: list[Finding]) -> pd.Series:
