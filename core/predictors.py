@@ -14,18 +14,26 @@ import numpy as np
 import pandas as pd
 
 from .base import PathModel
+from .base.risk import Interest, cut_option, evident_class, usual_interest
 from .cache import Cache
-from .data.arrays import Floats, Ints
+from .data.arrays import Floats, Ints, top_threshold
 from .data.reading import Table
-from .data.target import Target, target_of
-from .errors import InputError
+from .data.target import Target, class_names, target_of
+from .errors import InputError, Option
 from .estimators import Setup
 from .evaluation.cross_validation import Answerer, CrossValidation
 from .evaluation.folds import fold_of
-from .evaluation.held_out import MOST_ROWS, held_out
+from .evaluation.held_out import MOST_ROWS, HeldOut, held_out
+from .evaluation.table_scores import TableScores
 from .explainer import Explainer, table_explainer
 from .explainer.labels import class_codes, place_of
+from .explainer.meaning import which_class
 from .progress import Progress, unwatched
+from .trace import Trace
+
+_KEPT = 12
+# `top` takes its threshold from the held-out scores of at most this many rows.
+_TOP_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +57,10 @@ class Predictor(ABC):
 
     can_predict: ClassVar[bool] = True  # whether it can be asked about a new row
     can_refit: ClassVar[bool] = False  # whether it can learn again from other rows
+    rows_at_once: ClassVar[int] = 2_000  # that get their rules and reasons between two reports of progress
 
     def __init__(self, table: Table) -> None:
-        self.table, self._kept = table, Cache(8)
+        self.table, self._kept = table, Cache(_KEPT)
 
     @property
     def model(self) -> Any:
@@ -90,6 +99,33 @@ class Predictor(ABC):
     def scores(self, label: str) -> Floats | None:
         """The score for a class behind each of its `predictions`, or None if it gives only labels."""
 
+    @property
+    @abstractmethod
+    def pos_label(self) -> str | None:
+        """The class that scores are for, as a trace names it. None for an amount, or if it is each row's label."""
+
+    @abstractmethod
+    def table_scores(self, progress: Progress = unwatched) -> TableScores | None:
+        """What percentiles are measured against. None if it gives only labels."""
+
+    @property
+    def has_table_scores(self) -> bool:
+        """Whether they can be had at once."""
+        return True
+
+    @property
+    def gives_odds(self) -> bool:
+        """Whether the effects of its reasons are on the log-odds."""
+        return not self.table.amount
+
+    def with_percentile(self, trace: Trace) -> Trace:
+        """One of its traces, with a percentile."""
+        return trace
+
+    def as_recorded(self, label: str) -> str:
+        """A class as the table spells it."""
+        return label
+
     @abstractmethod
     def own_rows(self) -> tuple[Iterator[tuple[Answerer, Ints]], int]:
         """What gives those answers with their rules, each with its rows; and how many rows that is."""
@@ -113,7 +149,10 @@ class Predictor(ABC):
         if name not in self.table.X or self.table.model is not None:
             return self
         other = copy.copy(self)
-        other.table, other._kept = replace(self.table, frame=self.table.frame.drop(columns=name)), Cache(8)
+        other.table, other._kept = (
+            replace(self.table, frame=self.table.frame.drop(columns=name)),
+            Cache(_KEPT),
+        )
         return other
 
     def refittable(self) -> "MethodPredictor":
@@ -134,6 +173,11 @@ class MethodPredictor(Predictor):
     def __init__(self, table: Table, setup: Setup) -> None:
         super().__init__(table)
         self.setup = setup.for_amounts if table.amount else setup
+        # In a table with a user's model, the threshold is for that model.
+        options = table.options
+        self._cut = None if table.explains_model else cut_option(options.threshold, options.top)
+        if self._cut:
+            self._check_cut(self._cut)
 
     @property
     def title(self) -> str:
@@ -146,7 +190,52 @@ class MethodPredictor(Predictor):
     @property
     def estimator(self) -> Any:
         """A new one, which is not fitted."""
-        return self.setup.estimator(self.table)
+        return self._estimator(self.interest)
+
+    @property
+    def pos_label(self) -> str | None:
+        return self._kept.get("pos_label", self._pos_label)
+
+    @property
+    def interest(self) -> Interest:
+        """With `top`, this labels held-out rows."""
+        label, options = self.pos_label, self.table.options
+        if self._cut != "top":
+            return Interest(label, options.threshold if self._cut else None)
+        assert options.top is not None
+        scores = self.table_scores().of(label)
+        return Interest(label, top_threshold(scores, options.top), options.top)
+
+    def table_scores(self, progress: Progress = unwatched) -> TableScores:
+        if self._cut != "top":
+            return TableScores.held_out(self.held_out(progress))
+        table, plain = self.table, self._estimator(Interest(self.pos_label))
+        work = partial(held_out, plain, table.X, table.y, groups=table.groups, times=table.times)
+        return TableScores.held_out(
+            self._kept.get("top", lambda: work(most_rows=_TOP_ROWS, progress=progress))
+        )
+
+    @property
+    def has_table_scores(self) -> bool:
+        return self._kept.peek("top" if self._cut == "top" else self._held_out_key(MOST_ROWS)) is not None
+
+    def keep(self, held: HeldOut) -> None:
+        """Take the result of `held_out` from another process."""
+        self._kept.get(self._held_out_key(MOST_ROWS), lambda: held)
+
+    def with_percentile(self, trace: Trace) -> Trace:
+        """It takes a cross-validation, so it is worked out when it is first read."""
+        risk = trace.risk
+        assert risk is not None
+
+        def percentile() -> float | None:
+            try:
+                scores = self.table_scores()
+            except InputError:
+                return None  # too few rows to hold any out
+            return float(scores.percentiles(np.array([risk.score]), [risk.label])[0])
+
+        return replace(trace, risk=replace(risk, percentile=percentile))
 
     @property
     def folds(self) -> CrossValidation:
@@ -158,9 +247,9 @@ class MethodPredictor(Predictor):
     def held_out(self, progress: Progress = unwatched, most_rows: int | None = MOST_ROWS) -> Any:
         """As `evaluation.held_out.held_out`."""
         table = self.table
-        most = most_rows if most_rows and most_rows < table.y.count() else None
+        key = _, most = self._held_out_key(most_rows)
         work = partial(held_out, self.estimator, table.X, table.y, groups=table.groups, times=table.times)
-        return self._kept.get(("held out", most), lambda: work(most_rows=most, progress=progress))
+        return self._kept.get(key, lambda: work(most_rows=most, progress=progress))
 
     def predictions(self, progress: Progress = unwatched) -> Predictions:
         held = self.held_out(progress, most_rows=None)
@@ -189,9 +278,35 @@ class MethodPredictor(Predictor):
     def _fit(self) -> PathModel:
         return self.estimator.fit(self.table.X, self.table.y, self.table.groups)
 
+    def _estimator(self, interest: Interest) -> Any:
+        estimator = self.setup.estimator(self.table)
+        estimator._interest = interest
+        return estimator
+
+    def _held_out_key(self, most_rows: int | None) -> tuple[str, int | None]:
+        return "held out", most_rows if most_rows and most_rows < self.table.y.count() else None
+
+    def _pos_label(self) -> str | None:
+        table = self.table
+        if table.amount:
+            return None
+        counts = class_names(table.y).value_counts(sort=False)
+        if table.options.pos_label and not table.explains_model:
+            return self.target.label
+        return usual_interest(tuple(counts.index), counts.to_numpy()).label
+
+    def _check_cut(self, cut: str) -> None:
+        options, names = self.table.options, self.target.choices
+        if options.threshold is not None and not 0 <= options.threshold <= 1:
+            raise InputError("The scores are probabilities, so ", Option(cut), " must be between 0 and 1.")
+        if not (options.pos_label or evident_class(names)):
+            raise which_class(names)
+
 
 class ModelPredictor(Predictor):
     """A user's model, which can be called."""
+
+    rows_at_once = 500
 
     @property
     def title(self) -> str:
@@ -218,6 +333,26 @@ class ModelPredictor(Predictor):
     @property
     def can_judge(self) -> bool:
         return self.model.can_judge
+
+    @property
+    def pos_label(self) -> str | None:
+        scores = self.model._model.scores
+        return (
+            None if self.table.amount or scores.interest is None else scores.data.class_names[scores.interest]
+        )
+
+    @property
+    def gives_odds(self) -> bool:
+        return self.model._model.scores.are_probabilities
+
+    def table_scores(self, progress: Progress = unwatched) -> TableScores | None:
+        scores = self.model._model.scores
+        if scores.table is None:
+            return None
+        return TableScores(scores.data.positions, scores.data.class_names, scores.table)
+
+    def as_recorded(self, label: str) -> str:
+        return str(self._as_recorded(np.array([label], dtype=object))[0])
 
     def answered(self, rows: pd.DataFrame) -> Ints:
         return np.flatnonzero(pd.notna(self.model.predict(rows[self.table.X.columns])))

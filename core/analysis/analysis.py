@@ -70,7 +70,8 @@ class Analysis:
         The column of dates or numbers that orders the rows. It is then no attribute, and held-out rows are
         later than those that were trained on.
     **options
-        The options of `read_table`, such as ``ignore``, ``amount`` and ``threshold``, and those of the method,
+        The options of `read_table`, such as ``ignore``, ``amount``, ``pos_label``, ``threshold`` and ``top``,
+        and those of the method,
         such as ``max_depth``.
 
     Attributes
@@ -180,7 +181,7 @@ class Analysis:
     def explain_rows(
         self, rows: Any, *, ignore: Collection[str] = (), progress: Progress = unwatched
     ) -> pd.DataFrame:
-        """Give each of many new rows its answer and its rule.
+        """Give each of many new rows its answer, its rule, its score and its main reasons.
 
         Parameters
         ----------
@@ -436,7 +437,9 @@ class Analysis:
         -------
         Trace
         """
-        return instance.explain(self.predictor.model, self.table, second, force)
+        return self.predictor.with_percentile(
+            instance.explain(self.predictor.model, self.table, second, force)
+        )
 
     def findings(
         self,

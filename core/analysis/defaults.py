@@ -38,15 +38,6 @@ def choose_setup(
             Option("model"),
             ".",
         )
-    if table.options.threshold is not None and not table.explains_model:
-        raise InputError(
-            Option("threshold"),
-            " is for a model's scores, so it needs ",
-            Option("predictions"),
-            " or ",
-            Option("model"),
-            ".",
-        )
     named = Setup.named(method) if method else _default(table, options, sample)
     setup = Setup(named.method, {**named.options, **options}, costs)
     if costs:
@@ -59,6 +50,6 @@ def choose_setup(
 def _default(table: Table, options: Mapping[str, Any], sample: Sample | None) -> Setup:
     guided = Setup("guided")
     suits_guided = options.keys() <= guided.settings.keys()
-    # Each sample of classes was chosen for what the plain walk shows on it.
-    is_large = sample is None and table.y.count() >= GUIDED_ROWS
-    return guided if suits_guided and (table.amount or is_large) else Setup()
+    # Most samples were chosen for what the plain walk shows on them.
+    is_for_guided = sample.suggestions[0].method == "guided" if sample else table.y.count() >= GUIDED_ROWS
+    return guided if suits_guided and (table.amount or is_for_guided) else Setup()

@@ -49,9 +49,14 @@ def usual_interest(names: tuple[str, ...], counts: Any) -> Interest:
     """Of two classes, it is 1 or True, or else the rarer. Of more, it is each row's own label."""
     if len(names) != 2:
         return Interest()
-    if names in (("0", "1"), ("0.0", "1.0"), ("False", "True")):
-        return Interest(names[1])
-    return Interest(names[0] if counts[0] < counts[1] else names[1])
+    return Interest(evident_class(names) or (names[0] if counts[0] < counts[1] else names[1]))
+
+
+def evident_class(names: tuple[str, ...]) -> str | None:
+    """1 beside 0, or True beside False."""
+    return (
+        names[1] if tuple(map(str.lower, names)) in (("0", "1"), ("0.0", "1.0"), ("false", "true")) else None
+    )
 
 
 def cut_option(threshold: float | None, top: float | None) -> str | None:

@@ -14,7 +14,7 @@ from lazypath.core.analysis.letters import flagged_letters, with_addressees, wor
 from lazypath.core.data.export import to_csv_bytes, to_excel_bytes
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
 from lazypath.core.data.reading.cells import quoted_list
-from lazypath.core.data.reading.instances import read_own_columns
+from lazypath.core.data.reading.instances import raw_instances
 from lazypath.core.data.reading.spellings import find
 from lazypath.core.data.target import Amount
 from lazypath.core.errors import InputError
@@ -81,7 +81,7 @@ def predict(
     output: Path | None,
     reading: ReadOptions,
 ) -> None:
-    """Give every row of NEW a label, an estimate and a rule, from the rows of TRAIN.
+    """Give every row of NEW a label, a rule, a score and its main reasons, from the rows of TRAIN.
 
     Columns are matched by name. Without NEW, the rows of TRAIN that have no class are labelled.
     With --model or --predictions, the labels are your model's, and without NEW all rows of TRAIN get a rule.
@@ -129,9 +129,8 @@ def predict(
     else:
         frame = labelled.frame
         if with_columns:
-            frame = labelled.after(
-                read_own_columns(_path(new), table, sheet=new_sheet) if new else table.all_columns
-            )
+            raw = raw_instances(_path(new), table, sheet=new_sheet) if new else table.raw
+            frame = labelled.after(raw, for_workbook=form == "xlsx")
         write((to_csv_bytes if form == "csv" else to_excel_bytes)(frame), output)
     click.echo(terminal(" ".join(labelled_sentences(labelled))), err=True)
     if letters is not None:
@@ -182,6 +181,8 @@ def _text(labelled: Labelled) -> str:
     """One line to a row, the rule last, so that it can be searched and no width cuts it."""
     formats: dict[str, Callable[[Any], str]] = {
         "estimate": score,
+        "score": score,
+        "percentile": "{:.1f}".format,
         "support": count,
         "agreeing": count,
         "test_cost": amount,
@@ -190,7 +191,7 @@ def _text(labelled: Labelled) -> str:
     frame, columns = labelled.frame, []
     if isinstance(target := labelled.target, Amount):
         formats |= dict.fromkeys(
-            ("amount", "low", "high"), partial(amount_text, unit=target.unit, spread=labelled.spread)
+            ("amount", "low", "high", "score"), partial(amount_text, unit=target.unit, spread=labelled.spread)
         )
         formats["recorded"] = partial(amount_text, unit=target.unit)
     for name, column in frame.drop(columns="rule").items():

@@ -49,6 +49,9 @@ _FLAGS = [
         "--predictions", metavar="COLUMN", help="A model's labels or scores, to explain; '' for none."
     ),
     click.option("--threshold", type=float, metavar="X", help="A score of at least this gives --pos-label."),
+    click.option(
+        "--top", metavar="SHARE", help="Choose the threshold that flags this share of rows, such as 5%."
+    ),
     click.option("--pos-label", metavar="CLASS", help="The class of interest, which a threshold belongs to."),
     click.option(
         "--classes",

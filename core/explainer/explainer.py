@@ -324,24 +324,6 @@ class Explainer(PathModel):
         given = self._model.source.predictions(self._instances(X)).probabilities
         return self.outcomes(X).probabilities if given is None else given
 
-    def scores(self) -> Floats:
-        """Give ``Trace.score`` for each row of `X`, with no search for a rule.
-
-        Returns
-        -------
-        ndarray of shape (n_rows,)
-            It is NaN for a row without a prediction, and if the model gives only labels.
-
-        Examples
-        --------
-        >>> from lazypath import Explainer
-        >>> Explainer(lambda rows: rows["age"] / 100, [{"age": 20}, {"age": 60}]).scores().tolist()
-        [0.2, 0.6]
-        """
-        scores, positions = np.full(len(self.labels_), np.nan), self._table.positions
-        scores[positions] = self._model.scores.of(self._model.scores.answers)
-        return scores
-
     def row_outcomes(self, positions: Iterable[int], *, with_paths: bool = False) -> Outcomes:
         """Find the rules of many rows of `X`. Unlike `explain_row`, this leaves no row out.
 

@@ -124,7 +124,7 @@ class Meaning:
         found = OutputFormat("probabilities", tuple(output.classes or range(width)), threshold=self.threshold)
         found = self._named(found, lambda: probabilities, is_declared=bool(output.classes))
         if self.threshold is not None and found.positive is None:
-            raise _which_class(found.names)
+            raise which_class(found.names)
         return found
 
     def _of_scores(self, scores: Floats, bounded: bool) -> OutputFormat:
@@ -155,7 +155,7 @@ class Meaning:
         if (evident := _evident(recorded)) is not None:
             return recorded[1 - evident], recorded[evident]
         if len(recorded) == 2 and self.threshold is not None and label is None:
-            raise _which_class(recorded)
+            raise which_class(recorded)
         return self.unnamed(threshold) if self.unnamed else (0, 1)
 
     def _named(self, found: OutputFormat, scores: Callable[[], Floats], is_declared: bool) -> OutputFormat:
@@ -211,7 +211,7 @@ class Meaning:
             )
 
 
-def _which_class(names: Sequence[Any]) -> InputError:
+def which_class(names: Sequence[Any]) -> InputError:
     return InputError(
         f"A threshold belongs to one class, and it is not clear to which of {quoted_list(names)}. Name it with ",
         Option("pos_label"),

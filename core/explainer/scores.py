@@ -40,7 +40,7 @@ class ModelScores:
 
     def classes(self, given: ModelPredictions) -> Ints:
         """Each row's class of interest. For an amount it is 0."""
-        return given.codes if self._interest is None else np.full(len(given.codes), self._interest)
+        return given.codes if self.interest is None else np.full(len(given.codes), self.interest)
 
     def of(self, given: ModelPredictions) -> Floats:
         """They are NaN if the model gives only labels."""
@@ -50,7 +50,7 @@ class ModelScores:
         )
 
     def in_table(self, code: int) -> Floats | None:
-        return None if self._table is None else self._table[:, code]
+        return None if self.table is None else self.table[:, code]
 
     def risk(self, given: ModelPredictions, from_model: bool) -> Risk:
         """For one row."""
@@ -66,15 +66,15 @@ class ModelScores:
 
     def described(self, given: ModelPredictions) -> Flags:
         """The rows whose rule describes their score, because their label says little."""
-        code, counts = self._interest, np.bincount(self.data.y, minlength=len(self.data.classes))
+        code, counts = self.interest, np.bincount(self.data.y, minlength=len(self.data.classes))
         if (
             code is None
             or len(counts) != 2
-            or self._table is None
+            or self.table is None
             or counts[1 - code] < _COMMON * counts.sum()
         ):
             return np.zeros(len(given.codes), dtype=bool)
-        stands_out = (given.codes != code) & (self.of(given) > self._table[:, code].mean())
+        stands_out = (given.codes != code) & (self.of(given) > self.table[:, code].mean())
         return stands_out | (counts[code] < _FEW_FLAGGED <= counts[1 - code])
 
     def levels(self, scores: Floats) -> Floats:
@@ -84,13 +84,13 @@ class ModelScores:
     @cached_property
     def table_levels(self) -> Floats:
         """Of the class of interest, for each row of the data."""
-        assert self._table is not None
-        return self.levels(self._table[:, self._interest or 0])
+        assert self.table is not None
+        return self.levels(self.table[:, self.interest or 0])
 
     def ask(self, source: CalledModel, code: int | None, rows: Rows) -> Floats:
         """The model's `levels` for any rows, for a class or else for the class of interest."""
         with on_synthetic_rows():
-            return self.levels(source.scores(rows, (self._interest or 0) if code is None else code))
+            return self.levels(source.scores(rows, (self.interest or 0) if code is None else code))
 
     @cached_property
     def are_probabilities(self) -> bool:
@@ -164,24 +164,18 @@ class ModelScores:
         return np.where(self.data.classes == self.source.format.pos_label, 1, -1) * given.scores[:, None]
 
     @cached_property
-    def answers(self) -> ModelPredictions:
-        """For the rows of the data."""
-        return self.source.of_rows(self.data.positions)
+    def table(self) -> Floats | None:
+        """`[row, class]` for the rows of the data. It is None if the model gives only labels."""
+        return self._columns(self.source.of_rows(self.data.positions))
 
     @cached_property
-    def _table(self) -> Floats | None:
-        return self._columns(self.answers)
-
-    @cached_property
-    def _interest(self) -> int | None:
+    def interest(self) -> int | None:
         """None says that it is each row's own label."""
         names, label = self.data.class_names, self.source.format.pos_label
         if not names or label is not None:
             return self.data.classes.tolist().index(label) if names else 0
         rates = (
-            np.bincount(self.data.y, minlength=len(names))
-            if self._table is None
-            else self._table.mean(axis=0)
+            np.bincount(self.data.y, minlength=len(names)) if self.table is None else self.table.mean(axis=0)
         )
         label = usual_interest(names, rates).label
         return None if label is None else names.index(label)
@@ -189,10 +183,10 @@ class ModelScores:
     @cached_property
     def _floor(self) -> float:
         """A probability of 0 has no log-odds. It counts as a little less than the least that the model gives."""
-        if self._table is None:
+        if self.table is None:
             return _MOST_FLOOR
-        least = self._table[self._table > 0].min()
-        return max(min(least / 2, _MOST_FLOOR) if self._table.min() <= 0 else least / 1_000, 1e-15)
+        least = self.table[self.table > 0].min()
+        return max(min(least / 2, _MOST_FLOOR) if self.table.min() <= 0 else least / 1_000, 1e-15)
 
     @cached_property
     def _players(self) -> list[ColumnGroup]:

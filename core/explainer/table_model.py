@@ -61,6 +61,7 @@ class TableExplainer(Explainer):
             table.X,
             table.recorded,
             threshold=table.raw.given.threshold,
+            top=options.top,
             pos_label=options.pos_label,
             classes=options.classes or None,
             amount=table.amount,
@@ -161,7 +162,8 @@ def read_for_model(read: Callable[..., Table], model: Any, **options: Any) -> Ta
 
 def _read_outcome(read: Callable[..., Table], given: ReadOptions, model: UserModel) -> Table:
     """A function does not say whether it gives classes, and a regressor may give a score for one."""
-    amount = given.amount or (bool(model.amount) and given.threshold is None and given.cut_target is None)
+    is_cut = cut_option(given.threshold, given.top) or given.cut_target is not None
+    amount = given.amount or (bool(model.amount) and not is_cut)
     try:
         return read(**given.replace(amount=amount).given())
     except InputError as fault:
@@ -213,9 +215,15 @@ def _answers(
     """The model's answer for each row, and whether those are amounts."""
     frame, like = _model_input(table, _model_columns(table, model, names))
     with _naming_text_columns(table, names):
-        caller, output = first_call(model, frame, like, cut_option(given.threshold, None))
+        caller, output = first_call(model, frame, like, cut_option(given.threshold, given.top))
     meaning = Meaning(
-        y, given.classes, given.pos_label, given.threshold, given.amount or None, bool(model.amount)
+        y,
+        given.classes,
+        given.pos_label,
+        given.threshold,
+        given.amount or None,
+        bool(model.amount),
+        top=given.top,
     )
     format = meaning.format_of(output, lambda: caller.probabilities(frame))
     return format.read(output.values).labels, format.kind == "amounts"

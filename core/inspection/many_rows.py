@@ -1,4 +1,4 @@
-"""A label or an amount, with its rule, support and cost, for every row of a file."""
+"""A label or an amount, with its rule, support, cost, score and reasons, for every row of a file."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -14,13 +14,19 @@ from lazypath.core.data.arrays import Ints
 from lazypath.core.data.names import distinct_names, with_columns
 from lazypath.core.data.reading import Table
 from lazypath.core.data.reading.changed_columns import refuse_changed_columns
+from lazypath.core.data.reading.raw import RawColumns
 from lazypath.core.data.target import Amount, Target
 from lazypath.core.errors import InputError
 from lazypath.core.evaluation.cross_validation import Answerer, Batch, in_batches
-from lazypath.core.evaluation.held_out import AmountErrors, HeldOut, HeldOutAmounts, gathered
+from lazypath.core.evaluation.held_out import MOST_ROWS, AmountErrors, HeldOut, HeldOutAmounts, gathered
+from lazypath.core.evaluation.table_scores import TableScores
 from lazypath.core.predictors import MethodPredictor, Predictor
-from lazypath.core.progress import Progress, unwatched
-from lazypath.core.trace import rule_text
+from lazypath.core.progress import Progress, portion, unwatched
+from lazypath.core.trace import Reason, amount_text, rule_text
+from lazypath.core.trace.risk import strength
+
+REASONS = ("reason_1", "reason_2", "reason_3", "reason_4")
+_FAITHFUL = {True: "yes", False: "no", None: "unchecked"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,12 +67,18 @@ class Labelled:
         return sum(bool(one == other) or str(one) == str(other) for one, other in pairs), len(known)
 
     @property
+    def faithful(self) -> Mapping[str, int]:
+        """For a user's model, how many rules are marked "yes", "no" and "unchecked"."""
+        return self.frame["faithful"].value_counts().to_dict() if "faithful" in self.frame else {}
+
+    @property
     def spread(self) -> float:
         """For an amount, the width of a typical range, which says how many digits are worth writing."""
         return float((self.frame["high"] - self.frame["low"]).median())
 
-    def after(self, own: pd.DataFrame) -> pd.DataFrame:
-        """The input's `own` columns, in their order, followed by the answers."""
+    def after(self, raw: RawColumns, *, for_workbook: bool = False) -> pd.DataFrame:
+        """The input's own columns as they were written, followed by the answers."""
+        own = raw.for_workbook if for_workbook else raw.verbatim
         answers = self.frame.drop(columns=[self.id_heading] if self.id_heading else [])
         return with_columns(own.iloc[self.frame.index], answers)
 
@@ -95,9 +107,10 @@ def label_own_rows(predictor: Predictor, progress: Progress = unwatched) -> Labe
     rows, every_row = _with_ids(predictor.table), not predictor.can_refit
     labelled, batches = _labelled(predictor, *predictor.own_rows(), rows, progress, every_row)
     if not isinstance(predictor, MethodPredictor):
-        return labelled
+        return _with_percentiles(labelled, predictor, predictor.table_scores())
     folds = predictor.folds
     held = gathered(folds, (batch for batch in batches if folds.folds[batch[0][0]] >= 0))
+    labelled = _with_percentiles(labelled, predictor, TableScores.held_out(held))
     return replace(labelled, held=held, errors=held.errors if isinstance(held, HeldOutAmounts) else None)
 
 
@@ -115,8 +128,30 @@ def rows_labelled(predictor: Predictor, label: str | None) -> Ints:
 def _by_whole_model(
     predictor: Predictor, rows: pd.DataFrame, places: Ints, progress: Progress, every_row: bool = False
 ) -> Labelled:
+    total, start = len(places), 0.0
+    if not predictor.has_table_scores:
+        held = min(len(predictor.table.frame), MOST_ROWS)
+        start = total * held / (held + total)
+    try:
+        scores = predictor.table_scores(portion(progress, 0, start, total))
+    except InputError:
+        scores = None  # too few rows to hold any out
     answerers = iter([(partial(predictor.model.outcomes, with_paths=True), places)])
-    return _labelled(predictor, answerers, len(places), rows, progress, every_row)[0]
+    labelled, _ = _labelled(
+        predictor, answerers, total, rows, portion(progress, start, total, total), every_row
+    )
+    return _with_percentiles(labelled, predictor, scores)
+
+
+def _with_percentiles(labelled: Labelled, predictor: Predictor, scores: TableScores | None) -> Labelled:
+    if scores is None:
+        return labelled
+    frame, labels = labelled.frame, [predictor.pos_label] * len(labelled.frame)
+    if predictor.pos_label is None and "label" in frame:
+        labels = [*map(str, frame["label"])]
+    return replace(
+        labelled, frame=frame.assign(percentile=scores.percentiles(frame["score"].to_numpy(), labels))
+    )
 
 
 def _with_ids(table: Table) -> pd.DataFrame:
@@ -137,11 +172,14 @@ def _labelled(
     table, model, target = predictor.table, predictor.model, predictor.target
     X, frames, batches = rows[table.X.columns], [], []
     tabulate = _amounts if isinstance(target, Amount) else partial(_answers, model, tuple(X.columns))
-    for places, answer in in_batches(answerers, X, total, progress):
+    size = predictor.rows_at_once
+    pieces = ((ask, each[at : at + size]) for ask, each in answerers for at in range(0, len(each), size))
+    for places, answer in in_batches(pieces, X, total, progress):
         frames.append(tabulate(answer).set_axis(places))
         if answer.too_few_cases:
             frames[-1]["caution"] = "too few cases to tell"
-        batches.append((places, replace(answer, paths=())))
+        frames[-1] = frames[-1].assign(**_risk_columns(predictor, answer))
+        batches.append((places, replace(answer, paths=(), reasons=None, faithful=None)))
     frame = pd.concat(frames).sort_index()
     if "paths" in frame and (frame["paths"] == 1).all():
         del frame["paths"]
@@ -172,6 +210,32 @@ def _errors(predictor: Predictor, frame: pd.DataFrame) -> AmountErrors | None:
     # The range of a user's model is about its own predictions, and says nothing of what is recorded.
     intervals = known[["low", "high"]].to_numpy() if predictor.can_refit else None
     return AmountErrors.of(known["recorded"].to_numpy(float), known["amount"].to_numpy(), intervals, mean)
+
+
+def _risk_columns(predictor: Predictor, answer: Outcomes) -> dict[str, Any]:
+    """The percentiles are filled in later."""
+    target, size = predictor.target, len(answer.given)
+    unit = target.unit if isinstance(target, Amount) else None if predictor.gives_odds else ""
+    reasons = [()] * size if answer.reasons is None else answer.reasons
+    raising = [[each for each in own if each.effect > 0][: len(REASONS)] for own in reasons]
+    columns: dict[str, Any] = {
+        "score": np.nan if answer.scores is None else answer.scores,
+        "percentile": np.nan,
+    }
+    for place, name in enumerate(REASONS):
+        columns[name] = pd.array(
+            [_cell(own[place], unit) if place < len(own) else None for own in raising], "str"
+        )
+    if answer.faithful is not None:
+        columns["faithful"] = [_FAITHFUL[each] for each in answer.faithful]
+    return columns
+
+
+def _cell(reason: Reason, unit: str | None) -> str:
+    """Without a `unit`, the effect is on the log-odds."""
+    if unit is None:
+        return f"{reason}: {strength(reason.effect)}"
+    return f"{reason}: +{amount_text(reason.effect, 'points' if unit == '%' else unit, reason.effect)}"
 
 
 def _amounts(answer: Outcomes) -> pd.DataFrame:

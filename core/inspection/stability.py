@@ -111,5 +111,6 @@ def criteria_votes(
         swapped = {**setup.options, "criterion": name}
         other = Setup(setup.method, swapped, setup.costs) if walks else Setup.named(name, setup.costs)
         model = other.fit(predictor.table).without(trace.left_out)
+        model._interest = predictor.interest
         votes[criterion.title] = model.explain(dict(trace.instance))
     return votes

@@ -78,7 +78,7 @@ class Source:
 
     def without_model(self) -> "Source":
         options = self.options.predicting(None) if self.options.target == PREDICTION else self.options
-        return replace(self, options=options.replace(threshold=None), model=None)
+        return replace(self, options=options.replace(threshold=None, top=None), model=None)
 
     def edited(self, table: Table, cells: pd.DataFrame) -> "Source":
         """A file that holds `cells` in place of `table.all_columns`, its columns keeping their roles."""
@@ -104,7 +104,10 @@ class Source:
             target=table.target,
             id_column=table.id_column or "",
             predictions=table.options.predictions,
-            threshold=table.options.threshold,
+            threshold=None if table.options.top else table.options.threshold,
+            top=table.options.top,
+            pos_label=table.options.pos_label,
+            classes=table.options.classes,
             ignore=tuple(unused),
             missing_codes=table.options.missing_codes,
             keep=tuple(table.X.columns),

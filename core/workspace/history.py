@@ -63,7 +63,9 @@ class TableHistory:
         cut = USUAL_CUT if is_measured(table.all_columns[target]) else None
         options = self.case.source.options.predicting(target, cut)
         if not table.explains_model:
-            options = options.replace(pos_label=None)  # it is a class of the old target
+            options = options.replace(
+                pos_label=None, threshold=None, top=None
+            )  # they were for the old target
         if earlier := self.readings.get((table.options.sheet, target)):
             return options.replace(**{name: getattr(earlier, name) for name in _ABOUT_CLASSES})
         return options

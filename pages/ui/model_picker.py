@@ -77,6 +77,7 @@ def _threshold(view: View) -> None:
     if not (
         table.amount
         or table.options.threshold is not None
+        or table.options.top
         or (are_probabilities and len(model.classes_) == 2)
     ):
         return
@@ -85,12 +86,16 @@ def _threshold(view: View) -> None:
         st.number_input,
         LABELS["threshold"],
         key="threshold",
-        value=table.options.threshold,
+        value=None if table.options.top else table.options.threshold,
         on_change=lambda threshold: choices.change(threshold=threshold),
         about=view.source.identity,
         step=0.05 if are_probabilities else 1.0,
         format="%g",
-        placeholder="None yet" if table.amount else "The model's own",
+        placeholder="From the share to flag"
+        if table.options.top
+        else "None yet"
+        if table.amount
+        else "The model's own",
         help=markdown(f"A score of at least this gives the {label}."),
     )
 

@@ -1,6 +1,5 @@
 """A second file, of rows to explain, read to match a table."""
 
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -12,7 +11,7 @@ from .changed_columns import CHANGED, changed_columns, later_dates
 from .findings import Finding, by_importance
 from .formats.detection import read_cells
 from .formats.source import load
-from .options import NOMINAL, ReadOptions
+from .options import ReadOptions
 from .raw import Origin, RawColumns
 from .roles.amounts import as_numbers
 from .roles.classes import cut_edges, shape_classes
@@ -20,7 +19,7 @@ from .same_meaning import read_like
 from .spellings import find
 from .table import Table
 from .types.column_text import Style
-from .types.frame import guess_style, kind_of, typed_frame
+from .types.frame import guess_style
 
 # These describe the data or the user's machine. A separator or a sheet belongs to one file only.
 _INHERITED = (
@@ -113,12 +112,9 @@ def read_raw_columns(data: Any, table: Table, *, name: str | None = None, **opti
     return _read(data, table, name, None, options)[2]
 
 
-def read_own_columns(data: Any, table: Table, *, name: str | None = None, **options: Any) -> pd.DataFrame:
-    """The same rows as `read_instances`, with all of the file's columns under their own names and in their order."""
-    cells, style, _ = _read(data, table, name, None, options)
-    # A few codes such as 12 and 7 would pass for numbers, where the table's many showed them to be text.
-    types = {each: NOMINAL for each, column in table.all_columns.items() if kind_of(column) == NOMINAL}
-    return typed_frame(cells, types, replace(style, options=style.options.replace(merge_spellings=False)))
+def raw_instances(data: Any, table: Table, *, name: str | None = None, **options: Any) -> RawColumns:
+    """The same rows as `read_instances`, with all of the file's columns as they were written."""
+    return _read(data, table, name, None, options)[2]
 
 
 def _read(

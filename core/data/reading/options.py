@@ -29,6 +29,7 @@ class ReadOptions:
     time: str | None = None  # the column that orders the rows; "" says that there is none
     predictions: str | None = None  # a model's labels or scores; "" says that there are none
     threshold: float | None = None  # a score of at least this gives `pos_label`
+    top: float | None = None  # the fraction of the table's rows that get `pos_label`, which fixes a threshold
     pos_label: str | None = None  # the class of interest; "" says that it is the model's second class
     classes: tuple[str, ...] = ()  # names for a model's classes 0, 1 and so on
     ignore: tuple[str, ...] = ()
@@ -232,6 +233,14 @@ def _finite(value: Any) -> float:
     return float(value)
 
 
+def _share(value: Any) -> float:
+    if isinstance(value, str):
+        value = round(float(value[:-1]) / 100, 15) if value.endswith("%") else float(value)
+    if not 0 < _finite(value) <= 1:
+        raise ValueError
+    return float(value)
+
+
 def _flag(value: Any) -> bool:
     if not isinstance(value, bool):
         raise TypeError
@@ -276,6 +285,7 @@ _CHECKS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "latest_year": (_year, "a year of four digits"),
     "predictions": (_text, "a column's name"),
     "threshold": (_finite, "a number"),
+    "top": (_share, "a share of the rows, such as 5% or 0.05"),
     "pos_label": (_class, "a class"),
     "classes": (_class_names, "a list of different names"),
     "ignore": (_texts, "a list of column names"),

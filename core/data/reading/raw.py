@@ -23,6 +23,8 @@ from .spellings import find
 
 # The key of an `Origin` in a frame's attrs.
 ORIGIN = "origin"
+# No leading zero or plus, and no more digits than a spreadsheet keeps.
+_PLAIN = r"-?(0|[1-9]\d{0,14})([.,]\d+)?"
 _AS_TEXT = {"dtype": "str", "keep_default_na": False, "na_values": [""]}
 
 
@@ -60,6 +62,19 @@ class RawColumns:
     def verbatim(self) -> pd.DataFrame:
         """As `frame`, but the cells of a text file stay text, so that 007, 1.50 and NA are kept as they are."""
         return self._read(_AS_TEXT)[0] if self.layout.separator else self.frame
+
+    @property
+    def for_workbook(self) -> pd.DataFrame:
+        """As `verbatim`, but a column of plain numbers holds numbers, so that a spreadsheet can add them up."""
+        frame = self.verbatim.copy(deep=False)
+        for place, ((_, text), (_, typed)) in enumerate(zip(frame.items(), self.frame.items(), strict=True)):
+            if (
+                text.dtype == "str"
+                and typed.dtype.kind in "iuf"
+                and text.dropna().str.fullmatch(_PLAIN).all()
+            ):
+                frame.isetitem(place, typed)
+        return frame
 
     def column(self, name: str) -> pd.Series:
         """A column by our name for it. It carries the name that pandas gives it."""

@@ -258,6 +258,8 @@ def labelled_sentences(labelled: Labelled) -> list[str]:
         sentences = list(_label_sentences(labelled))
     if empty := len(labelled.frame) - rows:
         sentences.append(f"The model has no prediction for {counted(empty)}, where the answer is left empty.")
+    if faithful := labelled.faithful:
+        sentences.append(_faithful_sentence(faithful))
     if labelled.among_neighbors:
         sentences.append(
             "The attributes are not ranked by use, because this method first chooses the nearest rows, "
@@ -266,6 +268,14 @@ def labelled_sentences(labelled: Labelled) -> list[str]:
     elif used := [f"{name} ({percent(n / rows)})" for name, n in labelled.usage.items()][:3]:
         sentences.append(f"Tested for the most rows: {listed(used)}.")
     return sentences
+
+
+def _faithful_sentence(marks: Mapping[str, int]) -> str:
+    text = f"The rule was checked and is faithful to the model for {counted(marks.get('yes', 0))}."
+    words = {"no": "is not faithful for {}", "unchecked": "could not be checked for {}"}
+    if others := [each.format(counted(marks[mark])) for mark, each in words.items() if mark in marks]:
+        text += f" It {listed(others)}; the column 'faithful' marks those."
+    return text
 
 
 def _label_sentences(labelled: Labelled) -> Iterator[str]:

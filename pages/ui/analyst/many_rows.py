@@ -1,16 +1,17 @@
-"""The Many rows tab: a label, rule, support and cost for every row of a file."""
+"""The Many rows tab: a label, rule, support, cost, score and reasons for every row of a file."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from lazypath.core.data.export import EXCEL_MIME, SHEET_ROWS, to_csv_bytes, to_excel_bytes
-from lazypath.core.data.reading.instances import read_own_columns
+from lazypath.core.data.reading.instances import raw_instances
+from lazypath.core.data.reading.raw import RawColumns
 from lazypath.core.data.target import Amount
 from lazypath.core.inspection.many_rows import (
+    REASONS,
     Labelled,
     label_own_rows,
     label_rows,
@@ -40,6 +41,10 @@ _HELP = {
     "agreeing": "Those of them that have the label.",
     "caution": "The table has too few cases to tell a real pattern from chance, so the rule is only a guess.",
     "counted_among": "The rule and its support hold among the training rows nearest this one.",
+    "score": "The probability of the class of interest, or your model's own score. Click here to sort by it.",
+    "percentile": "The percentage of the table's rows that have a lower score.",
+    "faithful": "Whether the model follows this rule. Do not hand on a rule that says no or unchecked.",
+    **dict.fromkeys(REASONS, "One of the four reasons that raise the score most."),
     "paths": "How many paths were combined.",
     "test_cost": "The price of the tests on the path.",
     "expected_mistake_cost": "What the label's mistakes cost per row, on the rows that decided.",
@@ -68,11 +73,11 @@ def draw(view: View) -> None:
             button = button if len(rows) <= _EAGER_ROWS else "Label the rows"
             if labelled := run(partial(label_rows, predictor, rows), button=button):
                 file = view.case.second
-                own = partial(read_own_columns, file.data, table, name=file.name)
+                own = partial(raw_instances, file.data, table, name=file.name)
                 _show(labelled, file.name, own, lambda row: Instance(row, second=True))
     elif which == "unlabelled":
         if labelled := run(partial(label_unlabelled, predictor), button=button):
-            _show(labelled, view.source.name, lambda: table.all_columns, Instance)
+            _show(labelled, view.source.name, lambda: table.raw, Instance)
     else:
         if predictor.can_refit:
             st.caption(
@@ -85,13 +90,13 @@ def draw(view: View) -> None:
             _show(
                 held,
                 view.source.name,
-                lambda: table.all_columns,
+                lambda: table.raw,
                 lambda row: Instance(row, held.left_out(row)),
             )
 
 
 def _show(
-    labelled: Labelled, name: str, own: Callable[[], pd.DataFrame], instance: Callable[[int], Instance]
+    labelled: Labelled, name: str, own: Callable[[], RawColumns], instance: Callable[[int], Instance]
 ) -> None:
     """`own` gives the columns of the input, with which the downloads begin."""
     frame, stem = labelled.frame, f"{file_stem(name)}-labelled"
@@ -100,9 +105,13 @@ def _show(
     config = {each: st.column_config.Column(help=text) for each, text in _HELP.items()}
     for each in ("estimate", "test_cost", "expected_mistake_cost"):
         config[each] = st.column_config.NumberColumn(help=_HELP[each], format="%.2f")
-    hidden = {"rule", *(() if np.any(frame.get("test_cost")) else ("test_cost",))}
+    config["score"] = st.column_config.NumberColumn(help=_HELP["score"], format="%.3f")
+    config["percentile"] = st.column_config.NumberColumn(help=_HELP["percentile"], format="%.1f")
+    last = [each for each in ("faithful", "rule", *REASONS) if each in frame]
+    hidden = {*last, *(() if np.any(frame.get("test_cost")) else ("test_cost",))}
     if isinstance(target := labelled.target, Amount):
         digits = decimal_places(labelled.spread)
+        hidden.add("score")  # it is the amount
         for each in ("amount", "low", "high", "recorded"):
             title = f"{each} ({target.unit})" if target.unit else each
             step = None if each == "recorded" else 10.0**-digits
@@ -111,7 +120,7 @@ def _show(
             )
     picked = grid(
         frame.head(_MOST_SHOWN),
-        column_order=[*(each for each in frame if each not in hidden), "rule"],
+        column_order=[*(each for each in frame if each not in hidden), *last],
         column_config=config,
         on_select="rerun",
         selection_mode="single-row",
@@ -128,7 +137,10 @@ def _show(
         )
         if len(frame) <= SHEET_ROWS:
             download(
-                "All rows (Excel)", lambda: to_excel_bytes(labelled.after(own())), f"{stem}.xlsx", EXCEL_MIME
+                "All rows (Excel)",
+                lambda: to_excel_bytes(labelled.after(own(), for_workbook=True)),
+                f"{stem}.xlsx",
+                EXCEL_MIME,
             )
         if not picked:
             st.caption("Tick a row to explain it.")

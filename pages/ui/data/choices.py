@@ -18,9 +18,11 @@ def change(**changes: Any) -> None:
         settled = {}  # a threshold brings back the outcome that was set aside
     # An amount has no classes, so a choice of either ends the other.
     if changes.get("amount"):
-        settled |= dict.fromkeys(("cut_target", "merge_classes", "drop_classes", "threshold"))
-    elif changes.get("cut_target") or changes.get("threshold") is not None:
+        settled |= dict.fromkeys(("cut_target", "merge_classes", "drop_classes", "threshold", "top"))
+    elif changes.get("cut_target") or changes.get("threshold") is not None or changes.get("top"):
         settled["amount"] = False
+    if changes.keys() & {"threshold", "top"}:
+        settled |= dict.fromkeys(("threshold", "top"))  # each replaces the other
     state.set_read_options(view.source.options.replace(**settled | changes))
 
 
@@ -46,7 +48,7 @@ def set_predictions(column: str | None) -> None:
     given, old = state.case().source.options, state.view().table.predictions
     given = given.predicting(None) if given.target in (column, old) else given
     ignore = [name for name in (*given.ignore, old) if name not in (None, column)]
-    about_scores = dict.fromkeys(("threshold", "pos_label", "classes"))
+    about_scores = dict.fromkeys(("threshold", "top", "pos_label", "classes"))
     state.set_read_options(given.replace(predictions=column or "", ignore=ignore, **about_scores))
 
 

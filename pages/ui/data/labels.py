@@ -7,6 +7,7 @@ LABELS = {
     "time": "Column that orders the rows",
     "predictions": "Column of predictions",
     "threshold": "Threshold",
+    "top": "Share of rows to flag",
     "pos_label": "Class of interest",
     "classes": "Names of the model's classes",
     "ignore": "Columns to ignore",

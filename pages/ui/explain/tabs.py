@@ -13,6 +13,7 @@ _TABS = {
     "costs": ("Costs", "explain.costs"),
     "what-if": ("What if", "analyst.what_if"),
     "evidence": ("Evidence", "analyst.evidence"),
+    "flagged": ("Ranking", "analyst.flagged"),
     "many-rows": ("Many rows", "analyst.many_rows"),
     "export": ("Export", "analyst.export"),
 }

@@ -1,6 +1,7 @@
 """The answer, before anything else: the label, its rule, the counts behind it, and reasons for doubt."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -37,7 +38,7 @@ _SIGNS = {
 
 def draw(view: View) -> Any:
     """Returns the place for the held-out record, or None if it is not wanted or is already shown."""
-    trace, place = view.trace, None
+    trace, place = _ranked_if_ready(view), None
     colour = label_colour(trace)
     with st.container(key="verdict", gap="xxsmall"):
         if view.guessing:
@@ -54,6 +55,16 @@ def draw(view: View) -> Any:
     with st.container(key="leaks"):
         leak_warnings({} if view.present else view.table.leaks)
     return place
+
+
+def _ranked_if_ready(view: View) -> Trace:
+    """A method's percentile needs the held-out record, and the page does not wait for that."""
+    trace, predictor = view.trace, view.predictor
+    if not predictor.has_table_scores and (held := finished_record(view)):
+        predictor.refittable().keep(held)
+    if predictor.has_table_scores or trace.risk is None:
+        return trace
+    return replace(trace, risk=replace(trace.risk, percentile=None))
 
 
 def fill_in_record(view: View, place: Any) -> None:

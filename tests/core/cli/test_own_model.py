@@ -100,7 +100,7 @@ def test_a_workspace_names_its_model_but_never_holds_or_loads_it(lazypath):
         ("explain known.csv --row 1 --model no_such_module:model", "No module named 'no_such_module'"),
         ("explain iris --row 1 --model model.joblib", "The model takes 'home'"),
         ("explain known.csv --row 1 --model model.joblib --method c45", "do not apply"),
-        ("explain known.csv --row 1 --threshold 0.3", "needs --predictions or --model"),
+        ("explain known.csv --row 1 --threshold 0.3", "Name it with --pos-label"),
         ("explain scored.csv --row 1 --predictions home --threshold 0.3", "leave out --threshold"),
         ("explain scored-loans --row 1 --what-if", "no model to call"),
         ("explain scored-loans --set age=30", "only a row of the table"),

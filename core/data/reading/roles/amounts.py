@@ -21,7 +21,7 @@ OR_AMOUNT = Message(" To predict the number itself, use ", Option("amount"), "."
 def read_amounts(column: pd.Series, options: ReadOptions, findings: list[Finding]) -> pd.Series:
     """Durations become numbers, in the `duration_unit`."""
     name = quoted(column.name)
-    for option in ("cut_target", "merge_classes", "drop_classes", "threshold"):
+    for option in ("cut_target", "merge_classes", "drop_classes", "top", "threshold"):
         if getattr(options, option) not in (None, ()):
             raise InputError(
                 "An amount has no classes, so ",

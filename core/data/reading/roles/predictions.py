@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
+from lazypath.core.data.arrays import top_threshold
 from lazypath.core.data.reading.cells import quoted, quoted_list
 from lazypath.core.data.reading.findings import Finding, Remedy, change_with
 from lazypath.core.data.reading.options import NOMINAL, NUMERIC, ReadOptions
@@ -58,14 +59,19 @@ def settle_predictions(read: pd.DataFrame, given: ReadOptions, findings: list[Fi
         raise InputError(
             f"{quoted(name)} holds neither labels nor scores. Change ", Option("predictions"), "."
         )
-    if (threshold is not None or given.amount) and kind_of(column) != NUMERIC:
+    cut = "top" if given.top else "threshold" if threshold is not None else None
+    if (cut or given.amount) and kind_of(column) != NUMERIC:
         raise InputError(
             f"{quoted(name)} holds labels, and not scores, so leave out ",
-            Option("amount" if given.amount else "threshold"),
+            Option(cut or "amount"),
             ".",
         )
     if given.amount:
         return given.replace(target=given.target or _recorded_amount(read, name, given, findings))
+    if given.top and threshold is None:
+        scores = column.to_numpy(float, na_value=np.nan)
+        is_low = given.classes[:1] == (given.pos_label,)
+        threshold = top_threshold((1 - scores).round(15) if is_low else scores, given.top)
     if threshold is None and are_scores(column):
         if not are_probabilities(column):
             return _as_amount(read, name, given, findings)
@@ -98,8 +104,8 @@ def _one_class_or_labels(read: pd.DataFrame, name: str, given: ReadOptions, find
             Option("pos_label"),
             ".",
         )
-    if given.threshold is not None:
-        raise InputError(f"{evidence}, so leave out ", Option("threshold"), ".")
+    if given.threshold is not None or given.top:
+        raise InputError(f"{evidence}, so leave out ", Option("top" if given.top else "threshold"), ".")
     findings.append(Finding(f"{evidence}. So the labels in {quoted(labels)} are explained."))
     return labels
 
