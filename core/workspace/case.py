@@ -215,7 +215,11 @@ class Case:
 
     def limits_in(self, table: Table) -> ChangeLimits:
         """The limits that apply to the table as it is read now."""
-        return self.limits.among(set(table.X), directed_attributes(table)) if self.limits else self.limits
+        if not self.limits:
+            return self.limits
+        limits = self.limits.among(set(table.X), directed_attributes(table))
+        # A class is stored as text, and an amount as a number.
+        return replace(limits, goal=None) if isinstance(limits.goal, str) == table.amount else limits
 
     def fitted_to(self, table: Table) -> "Case":
         """Without the costs, values and rows that a table, read in another way, no longer has."""

@@ -53,9 +53,11 @@ def limits_phrase(limits: ChangeLimits) -> str:
     }
     phrases = [f"{listed([*names])} {how}" for how, names in said.items() if names]
     for name, (low, high) in limits.within.items():
-        ends = {"at least": low, "at most": high}
-        kept = " and ".join(f"{word} {value_text(end)}" for word, end in ends.items() if end is not None)
-        phrases.append(f"any new {name} {kept}")
+        if low is None or high is None:
+            kept = f"at most {value_text(high)}" if low is None else f"at least {value_text(low)}"
+        else:
+            kept = f"between {value_text(low)} and {value_text(high)}"
+        phrases.append(f"{name} allowed to be {kept}")
     return ", and ".join(phrases)
 
 

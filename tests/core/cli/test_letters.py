@@ -46,7 +46,9 @@ def test_a_range_and_a_goal_limit_the_changes(lazypath):
     line = f"explain {MODEL} --set age=50 --set income=21000"
     found = json.loads(lazypath(f"{line} --within income=50000: --goal accepted --format json").stdout)
     assert [each["changes"] for each in found["counterfactuals"]] == [{"income": 50_000}]
-    assert "any new income at most 25000, no change" in lazypath(f"{line} --within income=:25000").stdout
+    assert (
+        "income allowed to be at most 25000, no change" in lazypath(f"{line} --within income=:25000").stdout
+    )
     assert "'refused' already" in lazypath(f"{line} --goal refused").stdout
     assert "NAME=LOW:HIGH" in lazypath(f"{line} --within income=5", 2).stderr
 

@@ -33,6 +33,16 @@ def test_workspaces_and_links_keep_the_limits_and_the_wording():
     assert to_query(case)["v"] == "2" and "v" not in to_query(Case.suggested("iris"))
 
 
+def test_a_goal_applies_only_to_its_own_kind_of_target():
+    houses, flowers = (Case.suggested(name) for name in ("house-prices", "iris"))
+    for case, fits, other in ((houses, 1e5, "setosa"), (flowers, "setosa", 1e5)):
+        table = case.source.read()
+        goals = [
+            replace(case, limits=ChangeLimits(goal=each)).limits_in(table).goal for each in (fits, other)
+        ]
+        assert goals == [fits, None]
+
+
 @pytest.mark.parametrize("limits", ['{"locked": "age"}', '{"open": []}', "[1]", '{"locked": [1]}', "3"])
 def test_damaged_limits_in_a_link_are_refused(limits):
     with pytest.raises(InputError, match="link is damaged"):
