@@ -9,6 +9,7 @@ import pandas as pd
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions
+from lazypath.core.data.reading.raw import ORIGIN
 from lazypath.core.errors import InputError, Option
 from lazypath.core.estimators import Setup
 from lazypath.core.inspection.comparison import compare_traces
@@ -149,6 +150,9 @@ class Analysis:
         -------
         Trace
         """
+        if isinstance(row, pd.DataFrame) and len(row) == 1 and ORIGIN in row.attrs and not leave_out:
+            # It was read for a user's model, which must get the row as its file has it.
+            return self.trace(Instance(0, second=True), row, force)
         return self.trace(replace(instance_of(row, self.table), leave_out=tuple(leave_out)), force=force)
 
     def counterfactuals(

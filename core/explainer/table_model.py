@@ -19,6 +19,7 @@ from lazypath.core.data.reading import ReadOptions, Table, kind_of
 from lazypath.core.data.reading.cells import quoted_list
 from lazypath.core.data.reading.options import NOMINAL
 from lazypath.core.data.reading.raw import ORIGIN, Origin
+from lazypath.core.data.reading.reader import target_findings
 from lazypath.core.data.reading.roles.amounts import has_many_numbers
 from lazypath.core.data.reading.roles.model_outputs import likely_predictions
 from lazypath.core.data.reading.roles.predictions import score_names
@@ -42,7 +43,7 @@ _LEAST_CHECKED, _MOST_CHECKED = 30, 2_000
 
 def table_explainer(table: Table) -> Explainer:
     """For a table that has a column of predictions, or that `read_for_model` read."""
-    with _naming_text_columns(table):
+    with _with_likely_cause(table):
         return TableExplainer(table)
 
 
@@ -146,6 +147,10 @@ def read_for_model(read: Callable[..., Table], model: Any, **options: Any) -> Ta
     given = given.predicting(None, amount=given.amount) if without_outcome else given
     table = _read_outcome(read, given, user)
     names = _attributes(user, table, given, without_outcome)
+    if given.target and table.target in names:
+        raise InputError(
+            f"The model takes '{table.target}', so that is not its outcome. Change ", Option("target"), "."
+        )
     without_outcome |= table.target in names or not (given.target or _may_be_outcome(table.y, user))
     # Measurements that the reader guessed as the target, and cut, are no classifier's outcome.
     is_measured = table.amount or table.options.cut_target != given.cut_target
@@ -214,7 +219,7 @@ def _answers(
 ) -> tuple[np.ndarray, bool]:
     """The model's answer for each row, and whether those are amounts."""
     frame, like = _model_input(table, _model_columns(table, model, names))
-    with _naming_text_columns(table, names):
+    with _with_likely_cause(table, names):
         caller, output = first_call(model, frame, like, cut_option(given.threshold, given.top))
     meaning = Meaning(
         y,
@@ -239,7 +244,7 @@ def _with_model(
     """The model's `answers` are given if they take the place of an outcome."""
     columns, options, y = table.all_columns, table.options.replace(predictions=None), table.y
     # What was guessed about the roles of columns no longer holds.
-    overruled = {"keep", "predictions"}
+    overruled, outdated = {"keep", "predictions"}, [] if answers is None else target_findings(table)
     if answers is not None:
         y = pd.Series(answers, name=PREDICTION).astype(
             "category" if answers.dtype.kind in "OU" else answers.dtype
@@ -254,7 +259,9 @@ def _with_model(
         target=str(y.name),
         all_columns=columns,
         options=options,
-        findings=tuple(each for each in table.findings if not overruled & each.options),
+        findings=tuple(
+            each for each in table.findings if not overruled & each.options and each not in outdated
+        ),
         doubt=table.doubt if answers is None else "",
         predictions=None if answers is None else PREDICTION,
         model=model,
@@ -293,15 +300,26 @@ def _model_input(table: Table, columns: dict[str, tuple[pd.Series, bool]]) -> tu
 
 
 @contextmanager
-def _naming_text_columns(table: Table, names: list[str] | None = None) -> Iterator[None]:
-    """A model that fails on its table was most likely fitted on columns that its owner had converted."""
+def _with_likely_cause(table: Table, names: list[str] | None = None) -> Iterator[None]:
+    """A model that fails on its table most likely lacks a column, or was fitted on columns that were converted."""
     try:
         yield
     except ModelFailed as fault:
-        columns, typed = table.all_columns, dict(table.options.types)
+        columns, typed, cause = table.all_columns, dict(table.options.types), str(fault).rstrip(".")
+        names = names or list(table.X)
+        if lacking := [name for name in columns if name not in names and f"'{name}'" in cause]:
+            is_outcome = lacking[0] == table.target
+            raise ModelFailed(
+                f"{cause}. It did not get '{lacking[0]}', which was ",
+                "taken as the outcome. If the file has none, give '' in "
+                if is_outcome
+                else "set aside. Name it in ",
+                Option("target" if is_outcome else "keep"),
+                ".",
+            ) from fault
         text = [
             name
-            for name in names or table.X
+            for name in names
             if name not in typed
             and kind_of(columns[name]) != NOMINAL
             and table.raw.column(name).dtype == "str"
@@ -309,7 +327,7 @@ def _naming_text_columns(table: Table, names: list[str] | None = None) -> Iterat
         if not text:
             raise
         hint = Message(
-            f"{str(fault).rstrip('.')}. It got {quoted_list(text)} as text, as pandas reads the file. If it was "
+            f"{cause}. It got {quoted_list(text)} as text, as pandas reads the file. If it was "
             "fitted on numbers or dates there, say so with ",
             Option("types"),
             ".",

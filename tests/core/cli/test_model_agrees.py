@@ -50,7 +50,8 @@ def test_frames_typed_rows_and_changes_to_a_second_file(made):
     for row in range(6):
         (probabilities,) = made.model.predict_proba(rows.iloc[[row]])
         trace = analysis.trace(Instance(row, second=True), second)
-        for each in (trace, analysis.explain(rows.iloc[row]), walk_again(model, trace, {})):
+        again = map(analysis.explain, (rows.iloc[row], second.iloc[[row]]))
+        for each in (trace, *again, walk_again(model, trace, {})):
             assert list(each.probabilities.values()) == pytest.approx(probabilities)
     found = label_changes(model, trace)
     changed = pd.concat(made.changed(made.new, row, each.changes) for each in found)

@@ -205,3 +205,23 @@ def test_what_a_model_prints_stays_out_of_the_result(tmp_path):
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert json.loads(result.stdout)["label"] == Y[0]
     assert all(word in result.stderr for word in ("loading", "python", "system"))
+
+
+@pytest.mark.parametrize(
+    ("frame", "cause"),
+    [
+        (X[["zip"]].assign(debt=X["debt"] % 2), "taken as the outcome.*target"),
+        (X.assign(debt=71, outcome=Y), "set aside.*keep"),
+    ],
+)
+def test_a_function_that_lacks_a_column_is_told_why(frame, cause):
+    with pytest.raises(InputError, match=f"did not get 'debt', which was {cause}"):
+        Analysis(frame, model=decide)
+
+
+def test_a_file_without_an_outcome_has_no_notes_on_the_column_that_was_guessed():
+    frame = pd.DataFrame({"debt": X["debt"], "ratio": random.random(300)})
+    model = LogisticRegression().fit(frame, Y)
+    assert Analysis(frame, model=model).table.notes == []
+    with pytest.raises(InputError, match="takes 'debt', so that is not its outcome"):
+        Analysis(frame, "debt", model=model)
