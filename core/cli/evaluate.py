@@ -77,6 +77,12 @@ def evaluate(
     """
     if form == "zip" and output is None:
         raise InputError("A ZIP file needs a name: add ", Option("output"), " FILE.zip.")
+    if (reading.top or reading.threshold is not None) and not reading.predictions:
+        raise InputError(
+            "This command compares methods by their own labels, so leave out ",
+            Option("top" if reading.top else "threshold"),
+            ". To see what it catches, use `lazypath predict --held-out`.",
+        )
     methods = _methods(names, options)
     read = [each for name in data for each in _tables(name, reading)]
     tables = dict(zip(distinct_names(name for name, _ in read), (table for _, table in read), strict=True))

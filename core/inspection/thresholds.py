@@ -39,8 +39,13 @@ class Thresholds:
     def listed(self, threshold: float | None) -> list[int]:
         """A few lines that span the range, with the cheapest and that of the threshold in use."""
         spread = self.frame["flagged"].searchsorted(np.array(_TOPS) * self.rows - 1e-9)
+        cuts = self.frame["threshold"].to_numpy()[1:]
+        # Each gives way to a round threshold just below it.
+        sizes = (min(abs(cuts[each - 1]) / 10, np.ptp(cuts) / 50) or 1 for each in spread)
+        steps = 10 ** np.floor(np.log10(list(sizes)))
+        rounded = map(self.line_of, np.floor((cuts[spread - 1] / steps).round(6)) * steps)
         special = (self.cheapest, None if threshold is None else self.line_of(threshold))
-        return sorted({*spread.tolist(), *(each for each in special if each is not None)})
+        return sorted({*rounded, *(each for each in special if each is not None)})
 
 
 def thresholds(predictor: Predictor, scores: TableScores, label: str) -> Thresholds | None:

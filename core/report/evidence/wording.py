@@ -185,6 +185,15 @@ def record_sentences(trace: Trace, held: HeldOutLabels | HeldOutAmounts) -> tupl
         )
     label, caution = trace.label_name, trivial_caution(held.trivial, held.total_cost)
     detail = record_sentence(label, *held.record(label), held.base_rate(label), held.description)
+    if trace.risk and trace.risk.threshold is not None and trace.risk.label in held.class_names:
+        # A threshold gives up accuracy on purpose.
+        caught, flagged = held.record(trace.risk.label)
+        cases = round(held.base_rate(trace.risk.label) * len(held))
+        brief = (
+            f"On held-out rows, this threshold catches {caught:,} of the {cases:,} that were '{trace.risk.label}', "
+            f"and raises {counted(flagged - caught, 'false alarm')}."
+        )
+        return brief, detail, False
     return caution or held_out_sentence(held.accuracy, held.trivial), detail, bool(caution)
 
 

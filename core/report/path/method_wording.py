@@ -125,7 +125,7 @@ class Verdict:
 
     def _around_rule(self) -> tuple[str, str]:
         because = "Perhaps because " if self.trace.too_few_cases else "Because "
-        because = "The chance is this high because " if self.facts.risk_leads else because
+        because = "This comes from the rows where " if self.facts.risk_leads else because
         before = "On its path " if self.facts.outweighed else "Although " if self.facts.against else because
         return before, f", among {self._deciding()}." if self.trace.neighbors else "."
 

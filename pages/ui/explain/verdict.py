@@ -15,7 +15,7 @@ from lazypath.core.report.path import verdict_wording
 from lazypath.core.report.path.facts import Recorded
 from lazypath.core.report.path.method_wording import Verdict
 from lazypath.core.report.path.picture import label_colour
-from lazypath.core.report.path.reasons import reasons_chart, source_sentence
+from lazypath.core.report.path.reasons import reasons_chart, reasons_sentences, source_sentence
 from lazypath.core.report.path.training_wording import left_out_reason
 from lazypath.core.trace import Trace
 from lazypath.pages.ui.held_out import finished_record, measure_record
@@ -82,11 +82,11 @@ def _record(place: Any, trace: Trace, held: HeldOutLabels | HeldOutAmounts) -> N
     place.html(_folded(f"<b>{html(brief)}</b>" if alarming else html(brief), "More", [detail]))
 
 
-def _folded(summary: str, more: str, sentences: Sequence[str]) -> str:
-    """`summary` is HTML. The sentences appear when it is clicked."""
+def _folded(summary: str, more: str, sentences: Sequence[str], first: str = "") -> str:
+    """`summary` and `first` are HTML. That and the sentences appear when the summary is clicked."""
     return (
         f'<details class="lp-small"><summary>{summary} <span class="lp-more">{more}</span></summary>'
-        f"{html(' '.join(sentences))}</details>"
+        f"{first}{html(' '.join(sentences))}</details>"
     )
 
 
@@ -162,9 +162,8 @@ def _more(said: Verdict, why_left_out: str) -> str:
         notes.append("The path explains the prediction, not what was recorded.")
     more = counted(len(others), "more caution") if others else "More"
     if trace.fidelity:
-        return _folded("", more, [*filter(None, notes), training])
-    return (
-        _folded(html(training), more, [*filter(None, notes)])
-        if any(notes)
-        else f'<p class="lp-small">{html(training)}</p>'
-    )
+        training, notes = "", [*notes, training]
+    if not any(notes):
+        return f'<p class="lp-small">{html(training)}</p>'
+    reasons = f'<span class="lp-narrow">{html(" ".join(reasons_sentences(trace)))}</span>'
+    return _folded(html(training), more, [*filter(None, notes)], reasons)
