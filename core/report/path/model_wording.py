@@ -7,10 +7,12 @@ from lazypath.core.report.common.numbers import count, counted, percent
 from lazypath.core.trace import Fidelity, amount_text
 
 from .amount_wording import amounts_at, difference
+from .facts import Facts
 from .method_wording import AmountVerdict, Verdict
 from .risk_wording import score_text, standing
 
 _UNFAITHFUL = "No short rule is faithful to the model for this row."
+_MAY_GO_WITH = ". It may name a column that only goes with one that the model uses."
 
 
 class _OfAModel(Verdict):
@@ -68,6 +70,11 @@ class _OfAModel(Verdict):
 class ModelVerdict(_OfAModel):
     answers, counts_are = "labels", "the model says "
     if_called = ", and for synthetic rows. Only real rows are counted."
+
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts)
+        if facts.risk_leads:
+            self.answers, self.if_called = "scores", _MAY_GO_WITH
 
     @property
     def probability(self) -> str:
@@ -148,7 +155,7 @@ class ModelVerdict(_OfAModel):
 
 class ModelAmountVerdict(_OfAModel, AmountVerdict):
     answers, mean_is = "predictions", "the mean prediction"
-    if_called = ". It may name a column that only goes with one that the model uses."
+    if_called = _MAY_GO_WITH
 
     @property
     def value(self) -> str:
