@@ -28,7 +28,8 @@ def polling(new_visitor, endless_jobs):
 def start_typing(visitor, grid, line, text, from_right=30):
     """Into a cell of a grid, whose heading is 35 pixels high and each line 28. Enter is not pressed."""
     cells = visitor.page.locator(".dvn-scroller").nth(grid)
-    cells.dblclick(position={"x": cells.bounding_box()["width"] - from_right, "y": 35 + 28 * line + 14})
+    position = {"x": cells.bounding_box()["width"] - from_right, "y": 35 + 28 * line + 14}
+    cells.dblclick(position=position, delay=100)  # A grid misses a click that takes no time.
     field = visitor.page.locator(".gdg-input")
     field.fill(text)
     return field
@@ -116,7 +117,7 @@ def test_a_price_that_is_still_being_typed_outlasts_a_suggestion(new_visitor):
 
 
 def test_a_price_and_a_cost_are_both_kept_when_replies_are_late(new_visitor):
-    visitor = new_visitor(height=2000).open(sample="weather", tab="costs").delay(4 * LATE)
+    visitor = new_visitor(height=2000).open(sample="weather", tab="costs").idle(jobs=True).delay(6 * LATE)
     start_typing(visitor, 1, 0, "3").press("Enter")
     visitor.page.wait_for_timeout(800)  # for the first cell to close
     start_typing(visitor, 0, 0, "7").press("Enter")

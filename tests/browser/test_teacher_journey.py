@@ -2,8 +2,13 @@
 
 import re
 
+import pypdfium2
+import pytest
 from playwright.sync_api import expect
 
+from lazypath.core.lessons.worksheet import worksheet
+from lazypath.core.report.lessons.worksheet import worksheet_html
+from lazypath.core.workspace import Case, Instance, Source
 from tests.documents import Page
 
 
@@ -35,6 +40,17 @@ def test_a_class_guesses_the_split_and_takes_a_worksheet_home(visitor):
     expect(page.frame_locator("iframe").get_by_text("How to score a test: Information gain")).to_be_visible()
     sheet, key = (Page(visitor.download(name).decode()) for name in ("the worksheet", "the answer key"))
     assert [each.tables["step-1"][0][1][-1] for each in (sheet, key)] == ["", "0.2467"]
+
+
+@pytest.mark.parametrize("case", [Case.suggested("weather"), Case(Source("parcels"), instance=Instance(13))])
+def test_the_answer_is_never_printed_alone(visitor, case):
+    sheet = worksheet(case.source.read(), case.instance, case.setup)
+    for key in (False, True):
+        visitor.page.set_content(worksheet_html(sheet, "Week 3", key=key))
+        for paper in ("A4", "Letter"):
+            pages = pypdfium2.PdfDocument(visitor.page.pdf(format=paper))
+            last = pages[len(pages) - 1].get_textpage().get_text_range()
+            assert last.index("The answer") > 100
 
 
 def test_a_lesson_can_be_projected(visitor):
