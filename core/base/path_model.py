@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, ClassVar, Self
@@ -13,7 +13,7 @@ import pandas as pd
 from lazypath.core.algorithms.counterfactuals import (
     ChangeLimits,
     Counterfactuals,
-    Estimates,
+    Guide,
     Oracle,
     find_changes,
 )
@@ -361,7 +361,7 @@ class PathModel:
         oracle = Oracle(self._table, self._data, self._judge, self._guide(), self._search_budget)
         return find_changes(oracle, instance, limits, self._attribute_index, min_rows, progress)
 
-    def _guide(self) -> Callable[[Rows], Estimates] | None:
+    def _guide(self) -> Guide | None:
         """The steadier estimates behind the answers, for a method that has them."""
         return None
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from lazypath.core.algorithms.counterfactuals import Estimates
+from lazypath.core.algorithms.counterfactuals import Estimates, Guide, second_opinion
 from lazypath.core.algorithms.guided import GuidedModel, fit_guided
 from lazypath.core.algorithms.lazy import Model
 from lazypath.core.base.options import Constraint, whole
@@ -16,6 +17,9 @@ from lazypath.core.data.arrays import Flags
 from lazypath.core.data.dataset import Dataset, Rows
 
 from .base import PathClassifier
+
+# One is fitted when a model is first asked for changes, and is kept for as long as that model is.
+_second_opinions: WeakKeyDictionary[GuidedModel, Callable[[Rows], Estimates]] = WeakKeyDictionary()
 
 
 class GuidedClassifier(PathClassifier):
@@ -89,13 +93,19 @@ class GuidedClassifier(PathClassifier):
         assert isinstance(self._model, GuidedModel)
         return self._model.without(kept)
 
-    def _guide(self) -> Callable[[Rows], Estimates]:
-        return partial(guide_estimates, self._model, self._interest_in_use())
+    def _guide(self) -> Guide:
+        return guide_of(self._model, self._interest_in_use(), self._seed)
 
 
-def guide_estimates(model: Model, interest: Interest, instances: Rows) -> Estimates:
-    """What the guide itself says about rows, with no walk."""
+def guide_of(model: Model, interest: Interest, seed: int) -> Guide:
     assert isinstance(model, GuidedModel)
+    if model not in _second_opinions:
+        _second_opinions[model] = second_opinion(model.root.binned, model.root.rows, seed)
+    return Guide(partial(_estimates, model, interest), _second_opinions[model])
+
+
+def _estimates(model: GuidedModel, interest: Interest, instances: Rows) -> Estimates:
+    """What the guide itself says about rows, with no walk."""
     binned = model.root.binned
     estimates = model.forest.estimates(binned.code(instances))
     if binned.data.amounts is not None:

@@ -1,14 +1,13 @@
 """The guided walk for an amount, as a scikit-learn regressor."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import RegressorMixin
 
-from lazypath.core.algorithms.counterfactuals import Estimates
+from lazypath.core.algorithms.counterfactuals import Guide
 from lazypath.core.algorithms.guided import GuidedModel, fit_guided
 from lazypath.core.algorithms.guided.amounts import AmountModel, with_unit
 from lazypath.core.algorithms.lazy import Model
@@ -19,7 +18,7 @@ from lazypath.core.data.dataset import Dataset, Rows, learn_dataset
 from lazypath.core.trace import Trace
 
 from .base import PathEstimator
-from .guided import guide_estimates
+from .guided import guide_of
 
 
 class LazyTreeRegressor(RegressorMixin, PathEstimator):
@@ -144,5 +143,5 @@ class LazyTreeRegressor(RegressorMixin, PathEstimator):
         assert isinstance(self._model, GuidedModel)
         return self._model.without(kept)
 
-    def _guide(self) -> Callable[[Rows], Estimates]:
-        return partial(guide_estimates, self._model, self._interest_in_use())
+    def _guide(self) -> Guide:
+        return guide_of(self._model, self._interest_in_use(), self._seed)

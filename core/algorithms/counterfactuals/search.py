@@ -27,7 +27,7 @@ from .features import Feature, by_promise, features, spread
 from .goals import AmountGoal, goal_of
 from .limits import Allowed, ChangeLimits
 from .results import Counterfactual, Counterfactuals
-from .trials import Change, Oracle, Trials
+from .trials import SEEN, Change, Oracle, Trials
 
 MOST_TRIED = 8_000
 _NUMBERS, _CATEGORIES = 48, 200  # the most values of a feature that are tried alone
@@ -202,8 +202,8 @@ class _Search:
 
     def _needs_all(self, change: Change) -> bool:
         """Whether each part adds something, as far as is known from the changes that were tried."""
-        gain = self._trials[change].gain
-        return all(gain - self._trials[each].gain >= _PART_GAIN for each in _without_a_part(change))
+        whole, others = self._trials[change], (self._trials[each] for each in _without_a_part(change))
+        return all(whole.gain - each.gain >= _PART_GAIN and whole.seen - each.seen >= SEEN for each in others)
 
     def _tightened(self, changes: list[Change], budget: int) -> list[Change]:
         """The first changes are tightened, as many as the budget allows."""

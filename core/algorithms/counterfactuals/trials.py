@@ -18,9 +18,19 @@ from .goals import Estimates, Goal
 from .limits import Allowed
 
 BATCH = 250
+# The gain that a second opinion must see in a change, and in each of its parts.
+SEEN = 1 / 3
 
 # The feature and the new value of each part, in the order of the columns.
 Change = tuple[tuple[Feature, float], ...]
+
+
+@dataclass(frozen=True)
+class Guide:
+    """Estimates that are steadier than a walk's answers. Both must move for a change to count."""
+
+    estimates: Callable[[Rows], Estimates]
+    second_opinion: Callable[[Rows], Estimates]
 
 
 @dataclass(frozen=True)
@@ -30,7 +40,7 @@ class Oracle:
     table: Rows
     training: Dataset
     answer: Callable[[Rows], Outcomes]
-    guide: Callable[[Rows], Estimates] | None
+    guide: Guide | None
     # How many changed rows may be tried, given the answer for the row itself.
     budget: Callable[[Outcomes], int]
 
@@ -40,10 +50,12 @@ class Trial:
     """What came of a change. `moved` has the new value at each place, with those that had to follow.
 
     `label` is None unless it reaches the goal. `gain` and `crosses` are the guide's view, or else the model's.
+    `seen` is the gain in the second opinion, or else the same gain.
     """
 
     moved: dict[int, float]
     gain: float = -math.inf
+    seen: float = -math.inf
     crosses: bool = False
     label: Any = None
     amount: float | None = None
@@ -63,7 +75,8 @@ class Trials(dict[Change, Trial]):
         self.budget, self._allowed, self._progress = oracle.budget(start), allowed, progress
         self.dependencies = dependencies_of(oracle.table)
         self.own = self.dependencies.values(instance.cells)[:, 0]
-        self._start = oracle.guide(instance) if oracle.guide else start
+        self._start = oracle.guide.estimates(instance) if oracle.guide else start
+        self._second_start = oracle.guide.second_opinion(instance) if oracle.guide else start
 
     @property
     def left(self) -> int:
@@ -113,16 +126,25 @@ class Trials(dict[Change, Trial]):
         if guide is None:
             answers = self.oracle.answer(rows)
             gains, backed = goal.gains(answers, self._start), goal.labels(answers)
-            asked = list(range(len(trials)))
+            seen, asked = gains, list(range(len(trials)))
         else:
-            estimates = guide(rows)
+            estimates = guide.estimates(rows)
+            seen = goal.gains(guide.second_opinion(rows), self._second_start)
             gains, backed = goal.gains(estimates, self._start), goal.backs(estimates, self._start)
             # A walk is slow, and a change that the guide does not back is not offered whatever the walk says.
-            asked = [row for row, label in enumerate(backed) if label is not None and gains[row] >= 1]
+            asked = [
+                row
+                for row in np.flatnonzero((gains >= 1) & (seen >= SEEN)).tolist()
+                if backed[row] is not None
+            ]
             if asked:
                 answers = self.oracle.answer(rows.pick(np.array(asked)))
-        for trial, gain, label in zip(trials, gains.tolist(), backed, strict=True):
-            trial.gain, trial.crosses = gain, label is not None
+        for row, trial in enumerate(trials):
+            trial.gain, trial.seen, trial.crosses = (
+                float(gains[row]),
+                float(seen[row]),
+                backed[row] is not None,
+            )
         for place, (row, label) in enumerate(zip(asked, goal.labels(answers) if asked else (), strict=True)):
             if label == backed[row]:
                 trials[row].label = label
