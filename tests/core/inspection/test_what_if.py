@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lazypath.core.algorithms.counterfactuals import ChangeLimits
+from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals
 from lazypath.core.estimators import METHODS, LazyTreeClassifier, Setup
 from lazypath.core.inspection.what_if import label_along, label_changes, other_tests, walk_again
 from lazypath.core.report.evidence.wording import changes_sentence, sweep_sentences
@@ -97,7 +97,7 @@ def test_the_smallest_change_in_words():
         "With outlook, temperature and windy locked, "
         "the label would be 'yes' if humidity were 'normal' instead of 'high'."
     )
-    assert changes_sentence(trace, []).startswith("No change that was tried")
+    assert changes_sentence(trace, Counterfactuals()).startswith("No change that was tried")
 
 
 def test_a_search_stops_when_its_listener_raises():
