@@ -47,7 +47,8 @@ def test_an_upload_is_ranked_with_samples_and_stays_with_its_visitor(own):
     own.main.file_uploader[0].set_value([("mine.csv", f"size,class\n{rows}".encode(), "text/csv")]).run()
     cross_validate(own, ["weather", "added:mine.csv"], ["sidebar method", "naive-bayes"])
     assert "best average rank over 2 tables" in own.words and "mine.csv: predicting 'class'" in own.words
-    assert "Weather: No class has 10 rows" in own.warning[0].value
+    assert "Weather: No class has 10 rows" in own.warning[1].value
+    assert "mine.csv: 'size' alone gives the class" in own.warning[0].value
     assert SHARED.jobs.peek(("evaluation", own.session_state["trial"].key)) is None
 
 
