@@ -21,7 +21,8 @@ def _notebook(trace: Trace) -> str:
     return notebook_html(trace)
 
 
-def _page(trace: Trace) -> str:
+def _page(trace: Trace, list_rows: bool) -> str:
+    from .report.path.public import public_trace
     from .report.player.pages import page_html
 
-    return page_html(trace)
+    return page_html(trace if list_rows else public_trace(trace))

@@ -413,15 +413,17 @@ class Analysis:
         evidence : bool, default=False
             Whether to add the held-out record, resampling and every criterion's vote.
         list_rows : bool, default=False
-            Whether to list other rows of the table, with their IDs.
+            Whether to list other rows of the table, with their IDs, and to name the categories and groups that
+            have fewer than five rows.
 
         Returns
         -------
         str
             HTML, which shows itself in a notebook.
         """
-        found = self.findings(self._case(row), changes=ChangeLimits() if what_if else None, evidence=evidence)
-        return Page(report_html(replace(found, list_rows=list_rows)))
+        changes = ChangeLimits() if what_if else None
+        found = self.findings(self._case(row), changes=changes, evidence=evidence, list_rows=list_rows)
+        return Page(report_html(found))
 
     def trace(
         self, instance: Instance, second: pd.DataFrame | None = None, force: Mapping[int, str] | None = None
@@ -441,9 +443,8 @@ class Analysis:
         -------
         Trace
         """
-        return self.predictor.with_percentile(
-            instance.explain(self.predictor.model, self.table, second, force)
-        )
+        trace = instance.explain(self.predictor.model, self.table, second, force)
+        return self.predictor.with_percentile(replace(trace, of_sample=bool(self._source.sample)))
 
     def findings(
         self,
@@ -452,6 +453,7 @@ class Analysis:
         *,
         changes: ChangeLimits | None = None,
         evidence: bool = False,
+        list_rows: bool = False,
         progress: Progress = unwatched,
     ) -> Findings:
         """Gather all that a report, a letter or an export holds. The app and the commands use this.
@@ -464,7 +466,7 @@ class Analysis:
             As for `trace`.
         changes : ChangeLimits, optional
             With this, changes are searched for, within these limits and those of the case.
-        evidence : bool, default=False
+        evidence, list_rows : bool, default=False
             As for `report`.
         progress : callable, optional
             It is called with the work done, and its total.
@@ -474,10 +476,10 @@ class Analysis:
         Findings
         """
         predictor, trace = self.predictor, self.trace(case.instance, second)
-        found = Findings(case, self.table, trace)
+        found = Findings(case, self.table, trace, list_rows)
         if changes is not None:
             limits = case.limits_in(self.table) | changes
-            made = label_changes(predictor.model, trace, limits, portion(progress, 0, 1, 2))
+            made = label_changes(predictor.model, trace, limits, portion(progress, 0, 1, 2), found.least_rows)
             found = replace(found, changes=made, limits=limits)
         if evidence:
             found = replace(found, checks=check(predictor.refittable(), trace, portion(progress, 1, 2, 2)))

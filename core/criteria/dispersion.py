@@ -47,7 +47,7 @@ class Dispersion(Criterion):
     def working(self, candidate: Candidate, receipt: Receipt) -> list[str]:
         counts, parts = branch_counts(candidate), candidate.parts
         counts = counts[counts.any(axis=1)]
-        tops = (counts[:, :-1] if candidate.branches[-1].folds else counts).max(axis=1)
+        tops = (counts[:, :-1] if candidate.branches[-1].folds else counts).max(axis=1, initial=0)
         node, n = counts.sum(axis=1), counts.sum()
         between = (num(n_c) + square(f"{frac(top, n_c)} - m") for n_c, top in zip(node, tops, strict=True))
         overall = (square(f"{frac(cell, n)} - m") for cell in counts.ravel() if cell)

@@ -18,7 +18,7 @@ class Distribution:
     low, high : float
         Their 10th and 90th percentiles. About 80% of new rows that meet the same tests lie in this range.
     minimum, maximum : float
-        The smallest and the largest amount.
+        The smallest and the largest amount. A trace that is handed on has round bounds in their place.
     edges : tuple of float
         The edges of a histogram's bars. They are the same at every node of a path.
     bars : tuple of int

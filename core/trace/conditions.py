@@ -15,6 +15,7 @@ ASCII = {
     "known": "{name} is known",
     "not_in": "not ({0} < {name} <= {1})",
     "blank_branch": "{name} has no branch",
+    "not_rare": "{name} is not (a rare value)",
 }
 SIGNS = {
     **ASCII,
@@ -55,6 +56,7 @@ _BRANCH = {
     "known": "(known)",
     "not_in": "outside {0} to {1}",
     "blank_branch": "(no branch)",
+    "not_rare": "not (a rare value)",
 }
 
 
@@ -67,7 +69,8 @@ class Condition:
     attribute : str
         The name of the tested attribute.
     op : str
-        "==", "!=", "<=", ">", "is_missing", or "in" for an interval. Later releases may add more.
+        "==", "!=", "<=", ">", "is_missing", or "in" for an interval. A trace that is handed on has
+        "not_rare" in place of "!=" if few rows have the value. Later releases may add more.
     value : object
         The exact value. For "in", and for "!=" on a bin, it is ``(low, high)``, with None for an open end.
         A date is in seconds since 1970.

@@ -13,7 +13,7 @@ class Neighbor:
     Attributes
     ----------
     row : int
-        Its position in the table that was given to ``fit``.
+        Its position in the table that was given to ``fit``, or -1 in a trace that is handed on.
     distance : float
         Its distance from the explained row.
     label : str

@@ -81,6 +81,10 @@ def comparisons(condition: Condition) -> list[list[Comparison]]:
         return [[Comparison(*end)] for end in ends if end[1] is not None] or [[Comparison("known")]]
     if op == "!=" and isinstance(shown, tuple):
         return [[Comparison(*end) for end in zip(("<=", ">"), shown, strict=True) if end[1] is not None]]
+    if op == "not_rare":
+        raise InputError(
+            f"This rule leaves a rare value of '{condition.attribute}' unnamed. Export it with --list-rows to apply it."
+        )
     if op not in ("==", "!=", *_OPERATORS):
         raise InputError(f"This rule has a test of the kind '{op}'. Upgrade Lazypath to apply it.")
     return [[Comparison(op, shown)]]

@@ -21,7 +21,8 @@ class Branch:
     Attributes
     ----------
     condition : Condition or None
-        What the rows on the branch have in common. It is None if several small branches were merged.
+        What the rows on the branch have in common. It is None if several small branches were merged, or if
+        a trace that is handed on may not say.
     counts : mapping of str to float
         The number of rows of each class.
     own : bool
@@ -57,7 +58,11 @@ class Branch:
     @property
     def label(self) -> str:
         """The branch's caption in a drawing."""
-        return self.condition.branch if self.condition else f"({self.folds:,} other values)"
+        if self.condition:
+            return self.condition.branch
+        if self.folds:
+            return f"({self.folds:,} other values)"
+        return "(not named)" if self.own else "(other)"
 
 
 @dataclass(frozen=True)
@@ -102,6 +107,8 @@ class Histogram:
         "time" if the values are times of day, "duration" if they are durations, and otherwise "".
     means : tuple of float or None
         If the target is an amount, its mean in each bar that has rows.
+    pooled : bool
+        Whether the ends are rounded, and the outer bars also hold the rows beyond them.
     """
 
     low: float
@@ -113,6 +120,7 @@ class Histogram:
     date: bool = False
     clock: str = field(default="", metadata={"optional": True})
     means: tuple[float | None, ...] = field(default=(), metadata={"optional": True})
+    pooled: bool = field(default=False, metadata={"optional": True})
 
 
 @dataclass(frozen=True)
@@ -231,7 +239,8 @@ class Step:
     expected_costs : mapping of str to float
         The misclassification cost per row of giving each label.
     rows : tuple of int
-        The positions of the first 1,000 rows in the table that was given to ``fit``.
+        The positions of the first 1,000 rows in the table that was given to ``fit``. A trace that is handed on
+        has none.
     joined : float
         How many of the rows are here only because a tested value is missing.
     forced : bool

@@ -22,7 +22,7 @@ from .steps import Event, Step
 # and one of version 2 would write SQL without the corrections of the columns, or take a sample's rows for the table's.
 FORMAT_VERSION, AMOUNT_VERSION, CORRECTED_VERSION = 1, 2, 3
 # The views import the trace, so `core.display` fills this in from above.
-RENDERERS: dict[str, Callable[["Trace"], str]] = {}
+RENDERERS: dict[str, Callable[..., str]] = {}
 
 
 @dataclass(frozen=True)
@@ -125,6 +125,8 @@ class Trace:
     too_few_cases : bool
         Whether the guided walk had too few cases to tell a real pattern from chance. A rule is then only a
         guess, and the stop "no_signal" does not show that there is no pattern.
+    of_sample : bool
+        Whether an `Analysis` of one of our samples made it, so that `to_html` has nobody to protect. It is not stored.
 
     Examples
     --------
@@ -164,6 +166,7 @@ class Trace:
     too_few_cases: bool = field(default=False, metadata={"optional": True})
     risk: Risk | None = field(default=None, metadata={"optional": True})
     reasons: tuple[Reason, ...] = field(default=(), metadata={"optional": True})
+    of_sample: bool = field(default=False, compare=False, metadata={"optional": True})
 
     @property
     def score(self) -> float | None:
@@ -358,7 +361,7 @@ class Trace:
         -------
         dict
         """
-        plain = to_plain(replace(self, members=()))
+        plain = to_plain(replace(self, members=(), of_sample=False))
         if self.members:
             plain["members"] = [
                 {"weight": each.weight, "trace": each.trace.to_dict()} for each in self.members
@@ -374,17 +377,23 @@ class Trace:
             version = CORRECTED_VERSION
         return {"format_version": version, **plain, "label": self.label_name, "rule": self.rule}
 
-    def to_html(self) -> str:
+    def to_html(self, *, list_rows: bool = False) -> str:
         """Write one self-contained web page with the answer and a player that steps through the path.
 
-        The page holds this row's values and the counts at each step, but no other row of the table.
+        The page holds this row's values and the counts at each step, but no other row of the table. It names no
+        category or group of fewer than five rows, unless that is this row's own.
+
+        Parameters
+        ----------
+        list_rows : bool, default=False
+            Whether to name those too, and to give the exact ends of each chart.
 
         Returns
         -------
         str
             Save it as UTF-8. It needs no server and no network.
         """
-        return RENDERERS["page"](self)
+        return RENDERERS["page"](self, list_rows or self.of_sample)
 
     @classmethod
     def from_dict(cls, plain: Mapping[str, Any]) -> "Trace":

@@ -29,6 +29,7 @@ _MOST_ROWS, _MOST_CHANGES, _MOST_COLUMNS = 30, 10, 9
 
 def report_html(found: Findings) -> str:
     """One file that opens offline and prints: a summary for anybody, then all that it rests on."""
+    found = found.public()
     trace, table = found.trace, found.table
     rows = deciding_rows(trace, table).iloc[:_MOST_ROWS, :_MOST_COLUMNS] if found.list_rows else None
     on_path = tested(trace)

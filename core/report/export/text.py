@@ -16,6 +16,7 @@ _MOST_ROWS, _MOST_COLUMNS, _MOST_CHANGES = 20, 8, 30
 
 
 def findings_text(found: Findings) -> Group:
+    found = found.public()
     return Group(
         rich_text(found.trace),
         *(("", line(found.sql.line)) if found.sql else ()),

@@ -11,13 +11,14 @@ from markupsafe import Markup
 from lazypath.core.algorithms.counterfactuals import Counterfactual, Counterfactuals
 from lazypath.core.data.reading import kind_of
 from lazypath.core.report.common.numbers import capitalised, listed
+from lazypath.core.report.common.privacy import LEAST_NAMED, rare_classes
 from lazypath.core.report.common.templates import environment
 from lazypath.core.report.path.amount_wording import between
 from lazypath.core.report.path.facts import Facts
 from lazypath.core.report.path.verdict_wording import verdict
 from lazypath.core.report.player.pages import policy
 
-from .draft import LEAST_ROWS, Draft
+from .draft import Draft
 from .reasons import Reasons, worded_reasons
 
 _NO_PROMISE = (
@@ -143,7 +144,7 @@ def _decision(draft: Draft) -> tuple[str, str]:
         return f"{heading}: {label}", basis
     said = verdict(replace(trace, unit=terms.unit(trace.target)))
     basis = "This is an estimate by a computer model, and the real amount may differ."
-    if said.facts.kind == "amount" and said.facts.last.size >= LEAST_ROWS:
+    if said.facts.kind == "amount" and said.facts.last.size >= LEAST_NAMED:
         basis += f" Most of the cases that were compared with yours lay {between(said.trace, -1)}."
     return f"{heading}: {said.value}", basis
 
@@ -176,7 +177,7 @@ def _offered(draft: Draft, found: Counterfactuals) -> list[Counterfactual]:
     A change that is only just enough is offered only if there is no other.
     """
     counts = draft.table.y.astype(str).value_counts()
-    rare = set(counts.index[counts < LEAST_ROWS]) if draft.trace.amount is None else set()
+    rare = rare_classes(counts.to_dict()) if draft.trace.amount is None else []
     usable = [each for each in found if str(each.label) not in rare]
     main = {column for reason in draft.reasons for column in reason.columns}
     usable.sort(key=lambda each: any(main.isdisjoint(map(draft.terms.column, part)) for part in each.parts))

@@ -21,7 +21,14 @@ from .parts import small
 
 
 def draw(view: View) -> None:
-    found = Findings(view.case, view.table, view.trace)
+    rows = st.checkbox(
+        "List other rows, with their IDs and rare values",
+        key=state.key_for_table("report-rows"),
+        help="Without this, the report and the files below name no category or group of fewer than five rows, "
+        "unless it is this row's own.",
+        persist_state="session",
+    )
+    found = Findings(view.case, view.table, view.trace, list_rows=rows)
     left, right = st.columns(2, gap="medium")
     with left.container(border=True, height="stretch"):
         _report(view, found)
@@ -62,12 +69,11 @@ def _report(view: View, found: Findings) -> None:
     st.markdown("One file that opens offline and prints. It begins with a summary in plain words.")
     limits = view.case.limits_in(view.table)
     kept = partial(st.checkbox, persist_state="session")
-    rows = kept("List the rows behind the answer, with their IDs", True, key="report-rows")
     lock = markdown(f"({limits_phrase(limits)})") if limits_phrase(limits) else ""
     changes = view.predictor.can_predict and kept(
         f"Say what would change the {answer_word(view.trace)} {lock}", True, key="report-changes"
     )
-    ask = partial(view.analysis.findings, view.case, view.second)
+    ask = partial(view.analysis.findings, view.case, view.second, list_rows=found.list_rows)
     checked: Findings | None = found
     if view.predictor.can_refit and kept(
         "Say how far to trust it", small(view), key=f"report-checks-{small(view)}"
@@ -83,9 +89,7 @@ def _report(view: View, found: Findings) -> None:
 
     def make() -> str | bytes:
         whole = ask(changes=limits) if changes else found
-        return EXPORTS["html"].make(
-            replace(whole, list_rows=rows, checks=checked.checks if checked else None)
-        )
+        return EXPORTS["html"].make(replace(whole, checks=checked.checks if checked else None))
 
     name = export_name(view.case, "html")
     download(EXPORTS["html"].title, make, name, "text/html", type="primary", disabled=checked is None)
