@@ -43,7 +43,7 @@ def people() -> pd.DataFrame:
     frame.loc[20, "opened"] = "1931-07-19"
     late = (frame["income"] < 45_000) & (frame["job"] != "astronaut") ^ (random.random(ROWS) < 0.05)
     frame["outcome"] = np.where(late, "late", "repaid").astype(object)
-    frame.loc[21, "outcome"] = "repossessed"
+    frame.loc[[0, 21], "outcome"] = "late", "repossessed"
     return frame
 
 

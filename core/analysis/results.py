@@ -1,5 +1,6 @@
 """Results that can write themselves as text, JSON and HTML, and so show themselves in a notebook."""
 
+import re
 from typing import Any
 
 from markupsafe import Markup
@@ -7,6 +8,7 @@ from markupsafe import Markup
 from lazypath.core.inspection.comparison import Comparison
 from lazypath.core.inspection.diff import Diff, ModelDiff, PeriodDiff
 from lazypath.core.inspection.overview import Overview
+from lazypath.core.report.common.notebook import notebook_output
 from lazypath.core.report.comparison.picture import comparison_html
 from lazypath.core.report.comparison.wording import labels_sentence, parting_sentence
 from lazypath.core.report.diff.files import diff_to_dict
@@ -14,6 +16,9 @@ from lazypath.core.report.diff.pages import diff_fragment, diff_html, diff_text
 from lazypath.core.report.overview.files import overview_to_dict
 from lazypath.core.report.overview.html import overview_fragment, overview_html
 from lazypath.core.report.overview.text import overview_text
+
+# All of a letter, and a report as far as the end of its summary.
+_ANSWER = re.compile(r'<main[^>]*>(.*?)(<section id="values">|</main>)', re.DOTALL)
 
 
 class Page(str):
@@ -25,7 +30,8 @@ class Page(str):
     def _repr_html_(self) -> str:
         # In a frame, so that the page's styles do not reach the notebook.
         frame = Markup('<iframe srcdoc="{}" style="width: 100%; height: 50rem; border: 0"></iframe>')
-        return str(frame.format(str(self)))
+        answer = _ANSWER.search(self)
+        return notebook_output(frame.format(str(self)), Markup(answer[1] if answer else ""))
 
 
 class OverviewResult(Overview):
@@ -41,7 +47,7 @@ class OverviewResult(Overview):
         return overview_text(self)
 
     def _repr_html_(self) -> str:
-        return overview_fragment(self)
+        return notebook_output(overview_fragment(self), repr(self))
 
 
 class DiffResult(Diff):
@@ -61,7 +67,7 @@ class DiffResult(Diff):
         return diff_text(self)
 
     def _repr_html_(self) -> str:
-        return diff_fragment(self)
+        return notebook_output(diff_fragment(self), repr(self))
 
 
 class _PeriodDiffResult(PeriodDiff, DiffResult):
@@ -84,4 +90,6 @@ class ComparisonResult(Comparison):
         return f"{labels_sentence(self)} {parting_sentence(self)}"
 
     def _repr_html_(self) -> str:
-        return self.to_html()
+        paths = zip(self.names, self.traces, strict=True)
+        rules = (f"{name}: '{each.label_name}', {each.rule or 'with no single rule'}" for name, each in paths)
+        return notebook_output(self.to_html(), "\n".join([repr(self), *rules]))

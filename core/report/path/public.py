@@ -143,7 +143,8 @@ class _Test:
 
     @property
     def step(self) -> float | None:
-        return self.candidate.histogram and rounding.grid_step(self.candidate.histogram)
+        histogram = self.candidate.histogram
+        return rounding.grid_step(histogram) if histogram else None
 
     @property
     def is_withheld(self) -> bool:

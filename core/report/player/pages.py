@@ -8,9 +8,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from lazypath.core.report.common.notebook import notebook_output
 from lazypath.core.report.evidence.wording import value_text
 from lazypath.core.report.path.picture import label_colour
 from lazypath.core.report.path.reasons import reasons_chart, source_sentence
+from lazypath.core.report.path.text import plain_text
 from lazypath.core.report.path.verdict_wording import verdict
 from lazypath.core.trace import Trace
 
@@ -55,7 +57,8 @@ def embedded(trace: Trace, *, with_answer: bool = True) -> Markup:
 
 
 def notebook_html(trace: Trace) -> str:
-    return str(embedded(trace) + Markup("<script>{}</script>").format(script("start.js")))
+    full = embedded(trace) + Markup("<script>{}</script>").format(script("start.js"))
+    return notebook_output(full, plain_text(trace))
 
 
 def page(title: str, body: Markup, starter: str) -> str:

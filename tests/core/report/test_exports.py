@@ -49,7 +49,7 @@ def test_every_method_has_every_export(method):
 
 
 def test_a_reports_numbers_equal_its_traces():
-    found = findings(Case.suggested("heart-disease", SAMPLES["heart-disease"].suggestions[2]))
+    found = findings(Case.suggested("heart-disease", SAMPLES["heart-disease"].suggestions[2]), list_rows=True)
     page, trace = Page(report_html(found)), found.trace
     scored = [step for step in trace.steps if step.ranked]
     assert len(scored) > 1
