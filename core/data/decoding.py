@@ -19,6 +19,7 @@ from .matching import FLAGS
 from .writing import Writer, writer_like
 
 _EXAMPLES = 40
+_BARE = (np.dtype(float), np.dtype(np.int64))
 _NUMBERS = ("integer", "floating", "mixed-integer-float")
 
 
@@ -74,7 +75,9 @@ class FrameDecoder:
         return RealRows.of(rows, self._frame_of(columns))
 
     def _frame_of(self, columns: list[pd.Series]) -> pd.DataFrame:
-        return pd.DataFrame(dict(enumerate(columns)), copy=False).set_axis(self.frame.columns, axis=1)
+        # Bare numbers need no alignment, and a copy puts them in one block, which the model reads much sooner.
+        bare = (each.to_numpy() if each.dtype in _BARE else each for each in columns)
+        return pd.DataFrame(dict(enumerate(bare))).set_axis(self.frame.columns, axis=1)
 
     def _column(self, place: int) -> "_ColumnDecoder":
         if place not in self._columns:

@@ -63,7 +63,8 @@ class ModelCaller:
     def _taken(self, frame: pd.DataFrame) -> pd.DataFrame:
         if self.places is None:
             return frame
-        return frame.iloc[:, self.places].set_axis(self.model.columns, axis=1)
+        in_order = self.places == list(range(frame.shape[1]))
+        return (frame if in_order else frame.iloc[:, self.places]).set_axis(self.model.columns, axis=1)
 
     def _call(self, method: Callable[[Any], Any], frame: pd.DataFrame) -> Output:
         parts = []
