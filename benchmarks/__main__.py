@@ -22,6 +22,7 @@ RUNS = (
     "amounts",
     "costs",
     "own_model",
+    "reasons",
     "what_if",
     "changes",
 )
