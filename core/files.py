@@ -4,19 +4,21 @@ import errno
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Write under another name, and then rename. A link is followed, and the file keeps its permissions."""
+    chunks = [data] if isinstance(data, bytes) else data
     if is_stream(path):
-        path.write_bytes(data)
+        with path.open("wb") as stream:
+            stream.writelines(chunks)
         return
     with _temporary_beside(path) as temporary:
         with temporary.open("wb") as file:
-            file.write(data)
+            file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
         temporary.replace(os.path.realpath(path))

@@ -4,8 +4,10 @@ A new kind of predictor is a subclass of `Predictor`, and a line in `predictor_o
 """
 
 import copy
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Self
@@ -13,13 +15,14 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from .algorithms.lazy import Outcomes
 from .base import PathModel
 from .base.risk import Interest, cut_option, evident_class, usual_interest
 from .cache import Cache
 from .data.arrays import Floats, Ints, top_threshold
 from .data.reading import Table
 from .data.target import Target, class_names, target_of
-from .errors import InputError, Option
+from .errors import InputError, Option, TableWarning
 from .estimators import Setup
 from .evaluation.cross_validation import Answerer, CrossValidation
 from .evaluation.folds import fold_of
@@ -30,6 +33,7 @@ from .explainer.labels import class_codes, place_of
 from .explainer.meaning import which_class
 from .progress import Progress, unwatched
 from .trace import Trace
+from .trace.rule_writer import Inexpressible
 
 _KEPT = 12
 # `top` takes its threshold from the held-out scores of at most this many rows.
@@ -140,6 +144,24 @@ class Predictor(ABC):
         place = place_of(label, target.choices)
         return target.looking_for(label if place is None else target.choices[place])
 
+    def outcomes(self, rows: pd.DataFrame) -> Outcomes:
+        """Its answers for new rows, with their paths."""
+        found, population = self.model.outcomes(rows, with_paths=True), self.table.population
+        if population is None:
+            return found
+        if self._is_counted:
+            from .database.recount import counted_outcomes
+
+            with suppress(Inexpressible):
+                return counted_outcomes(found, self.model, population)
+        warnings.warn(f"The rules and their counts rest on {population.about}.", TableWarning, stacklevel=2)
+        return found
+
+    @property
+    def _is_counted(self) -> bool:
+        """Whether a database counts its rules in all rows."""
+        return False
+
     def answered(self, rows: pd.DataFrame) -> Ints:
         """The positions of those new rows for which it has an answer."""
         return np.arange(len(rows))
@@ -207,6 +229,11 @@ class MethodPredictor(Predictor):
         return Interest(label, top_threshold(scores, options.top), options.top)
 
     def table_scores(self, progress: Progress = unwatched) -> TableScores:
+        """The extra rows that a sample has of a rare class would shift every percentile, so they are left out."""
+        scores, population = self._held_out_scores(progress), self.table.population
+        return scores if population is None else scores.without(population.added)
+
+    def _held_out_scores(self, progress: Progress) -> TableScores:
         if self._cut != "top":
             return TableScores.held_out(self.held_out(progress))
         table, plain = self.table, self._estimator(Interest(self.pos_label))
@@ -281,7 +308,14 @@ class MethodPredictor(Predictor):
     def _estimator(self, interest: Interest) -> Any:
         estimator = self.setup.estimator(self.table)
         estimator._interest = interest
+        if self._is_counted:
+            estimator._class_weights = self.table.population.class_weights
         return estimator
+
+    @property
+    def _is_counted(self) -> bool:
+        """The published walks stay as they are, on the sample."""
+        return self.table.population is not None and self.setup.method == "guided"
 
     def _held_out_key(self, most_rows: int | None) -> tuple[str, int | None]:
         return "held out", most_rows if most_rows and most_rows < self.table.y.count() else None

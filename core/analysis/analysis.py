@@ -10,6 +10,7 @@ from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactua
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions
 from lazypath.core.data.reading.raw import ORIGIN
+from lazypath.core.database import dialect_for
 from lazypath.core.errors import InputError, Option
 from lazypath.core.estimators import Setup
 from lazypath.core.inspection.comparison import compare_traces
@@ -25,11 +26,11 @@ from lazypath.core.report.export.findings import Findings
 from lazypath.core.report.export.html import report_html
 from lazypath.core.report.letter.draft import Draft
 from lazypath.core.trace import Frozen, Trace
-from lazypath.core.trace.sql import dialect_named
 from lazypath.core.workspace import Case, Instance
+from lazypath.core.workspace.rows import row_with_id
 
 from .defaults import choose_setup
-from .inputs import instance_of, new_rows, open_table, position_in
+from .inputs import drawn_at_random, instance_of, new_rows, open_table, own_row, position_in
 from .letters import (
     Letters,
     draft_letter,
@@ -53,8 +54,10 @@ class Analysis:
 
     Parameters
     ----------
-    data : path, str, Table or DataFrame
-        A file, the name of a sample, a `Table`, or a pandas or Polars frame.
+    data : path, str, Table, DataFrame or Ibis table
+        A file, the name of a sample, a `Table`, or a pandas or Polars frame. A table may also stay in its
+        database: give an Ibis table, a DuckDB relation, a DuckDB or SQLite file, or a URL. A sample then chooses
+        the tests, and the database counts them in all rows.
     target : str, optional
         The column to predict. By default it is guessed.
     method : str, optional
@@ -70,6 +73,12 @@ class Analysis:
     time : str, optional
         The column of dates or numbers that orders the rows. It is then no attribute, and held-out rows are
         later than those that were trained on.
+    table : str, optional
+        The table of a database that is given by its file or URL.
+    in_place : bool, default=False
+        Whether DuckDB queries a Parquet or CSV file without loading it.
+    sample_rows : int, optional
+        The size of the sample that is read from a database. By default it is about 50,000 rows.
     **options
         The options of `read_table`, such as ``ignore``, ``amount``, ``pos_label``, ``threshold`` and ``top``,
         and those of the method,
@@ -104,11 +113,15 @@ class Analysis:
         model: Any = None,
         predictions: str | None = None,
         time: str | None = None,
+        table: str | None = None,
+        in_place: bool = False,
+        sample_rows: int | None = None,
         **options: Any,
     ) -> None:
         options |= {"target": target, "predictions": predictions, "time": time}
         reading = {name: each for name, each in options.items() if name in _READING and each is not None}
-        self._source, self.table = open_table(data, model, reading)
+        where = {"table": table, "in_place": in_place, "sample_rows": sample_rows}
+        self._source, self.table = open_table(data, model, reading, where)
         if not isinstance(method, Setup):
             tuning = {name: each for name, each in options.items() if name not in _READING}
             method = choose_setup(self.table, method, tuning, costs, self._source.sample)
@@ -132,7 +145,23 @@ class Analysis:
         -------
         Trace
         """
-        return self.trace(Instance(position_in(self.table, position), tuple(leave_out)), force=force)
+        return self.trace(own_row(self.table, position, leave_out), force=force)
+
+    def explain_id(self, key: Any, *, force: Mapping[int, str] | None = None) -> Trace:
+        """Explain the first row that has an ID. No row with that ID is learned from, or counted.
+
+        Parameters
+        ----------
+        key : str or int
+            The ID. In a database, it is looked for in all rows.
+        force : mapping of int to str, optional
+            As for `explain_row`.
+
+        Returns
+        -------
+        Trace
+        """
+        return self.trace(row_with_id(self.table, str(key), None, False), force=force)
 
     def explain(
         self, row: Any, *, leave_out: Iterable[int] = (), force: Mapping[int, str] | None = None
@@ -153,7 +182,8 @@ class Analysis:
         if isinstance(row, pd.DataFrame) and len(row) == 1 and ORIGIN in row.attrs and not leave_out:
             # It was read for a user's model, which must get the row as its file has it.
             return self.trace(Instance(0, second=True), row, force)
-        return self.trace(replace(instance_of(row, self.table), leave_out=tuple(leave_out)), force=force)
+        instance = instance_of(row, self.table)
+        return self.trace(replace(instance, leave_out=(*instance.leave_out, *leave_out)), force=force)
 
     def counterfactuals(
         self,
@@ -220,7 +250,7 @@ class Analysis:
         DataFrame
             As for `explain_rows`.
         """
-        return label_own_rows(self.predictor, progress).frame
+        return label_own_rows(drawn_at_random(self.predictor), progress).frame
 
     def overview(
         self,
@@ -249,7 +279,7 @@ class Analysis:
             It prints as text, shows itself in a notebook, and has ``to_dict()`` and ``to_html()``.
         """
         name = None if label is None else str(label)
-        written_for = dialect_named(dialect)
+        written_for = dialect_for(self.table, dialect)
         found = make_overview(self.predictor, label=name, group=group, progress=progress)
         return OverviewResult(**vars(replace(found, dialect=written_for)))
 
@@ -294,8 +324,9 @@ class Analysis:
             raise InputError(
                 "A table is cut in two with ", Option("at"), ", so there can be no second table or model."
             )
-        old, new = paired(self.predictor, newer.predictor) if newer else two_periods(self.predictor, at)
-        shown: dict[str, Any] = {"dialect": dialect_named(dialect), "list_rows": list_rows}
+        own = drawn_at_random(self.predictor)
+        old, new = paired(own, drawn_at_random(newer.predictor)) if newer else two_periods(own, at)
+        shown: dict[str, Any] = {"dialect": dialect_for(self.table, dialect), "list_rows": list_rows}
         if row is not None:
             shown["row"] = diff_row(old, new, position_in(new.table, row))
         found = make_diff(old, new, label=None if label is None else str(label), progress=progress)
@@ -520,4 +551,4 @@ class Analysis:
 
     def __repr__(self) -> str:
         table = self.table
-        return f"<Analysis of {table.name!r}: {table.target!r} in {len(table.frame):,} rows, by {self.predictor.title}>"
+        return f"<Analysis of {table.name!r}: {table.target!r} in {table.size:,} rows, by {self.predictor.title}>"

@@ -83,6 +83,13 @@ def draft_letter(
 
 def own_cells(table: Table, instance: Instance, second: pd.DataFrame | None) -> dict[str, Any]:
     """Those of a row of the table or of the second file. Typed values come from no file."""
+    if instance.lookup and not instance.values:
+        row = instance.lookup.cells(table).to_pylist()[0]
+        return {
+            name: row[table.population.header(name)]
+            for name in table.population.sample.all_columns
+            if name != table.target
+        }
     if instance.row is None:
         return {}
     rows = second if instance.second and second is not None else table.all_columns

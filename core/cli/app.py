@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 import click
 
 from lazypath.core.data.reading import ReadOptions
+from lazypath.core.database import is_database
 from lazypath.core.errors import InputError
 
+from .databases import database_flags
 from .reading import open_table, reading_options
 from .streamlit_settings import prefer_users_settings
 
@@ -22,7 +24,10 @@ _ROOT = Path(__file__).resolve().parents[2]
 
 
 @click.command()
-@click.argument("file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument(
+    "file",
+    required=False,
+)
 @click.option(
     "--port", type=click.IntRange(1, 65_535), metavar="N", help="Unset, 8501 or the next that is free."
 )
@@ -40,7 +45,7 @@ _ROOT = Path(__file__).resolve().parents[2]
 @click.option("--dialect", metavar="NAME", help="Begin with SQL for this database, such as mysql.")
 @reading_options
 def app(
-    file: Path | None,
+    file: str | None,
     port: int | None,
     address: str | None,
     browser: bool,
@@ -48,7 +53,7 @@ def app(
     dialect: str | None,
     reading: ReadOptions,
 ) -> None:
-    """Open the app, on FILE if one is given: a table or a workspace."""
+    """Open the app, on FILE if one is given: a table, a workspace, or a database by its file or URL."""
     if dialect:
         from lazypath.core.trace.sql import dialect_named
 
@@ -63,11 +68,17 @@ def app(
             )
         loaded = load_model(model)  # so that a fault is reported here, before the server starts
         os.environ["LAZYPATH_MODEL"] = model
-    if reading.given():
+    in_database = bool(database_flags() or is_database(file))
+    if file and not in_database and not Path(file).is_file():
+        raise click.BadParameter(f"File '{file}' does not exist.", param_hint="'[FILE]'")
+    if reading.given() or in_database:
         _try_reading(file, reading, loaded)
         os.environ["LAZYPATH_READ"] = json.dumps(reading.to_dict())
-    if file:
-        os.environ["LAZYPATH_OPEN"] = str(file.resolve())
+    if in_database:
+        # A password stays out of the server's command line, which other users of the machine can read.
+        os.environ["LAZYPATH_DATABASE"] = json.dumps({"data": file, **database_flags()})
+    elif file:
+        os.environ["LAZYPATH_OPEN"] = str(Path(file).resolve())
     prefer_users_settings(_ROOT)
     address = address or os.environ.get("STREAMLIT_SERVER_ADDRESS") or "127.0.0.1"
     flags = ["--server.address", address, *(["--server.port", str(port)] if port else [])]
@@ -79,13 +90,13 @@ def app(
     sys.exit(subprocess.call(command))
 
 
-def _try_reading(file: Path | None, reading: ReadOptions, model: "NamedModel | None") -> None:
+def _try_reading(file: str | None, reading: ReadOptions, model: "NamedModel | None") -> None:
     """A flag that does not fit the table is reported here, before the server starts."""
     from lazypath.core.analysis import Analysis
     from lazypath.core.workspace import SUFFIX
 
     if file is None:
         raise InputError("These flags say how to read a table. Name one, as in: lazypath app rows.csv")
-    if file.suffix.lower() == SUFFIX:
+    if file.lower().endswith(SUFFIX):
         raise InputError("A workspace holds its own reading options. Change them in the app.")
-    _ = Analysis(open_table(str(file), reading, model)).predictor.target
+    _ = Analysis(open_table(file, reading, model)).predictor.target

@@ -44,7 +44,7 @@ def check_not_imported(path: Path) -> None:
         _refuse_if_among(path, (Path(name) for name in modules if isinstance(name, str)))
 
 
-def save(data: bytes, path: Path) -> None:
+def save(data: bytes | Iterable[bytes], path: Path) -> None:
     """Replace the file in one step."""
     check_not_imported(path)
     with _writing(path):

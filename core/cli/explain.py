@@ -10,6 +10,7 @@ import pandas as pd
 from lazypath.core.analysis import Analysis
 from lazypath.core.analysis.letters import finished_letter, with_addressees
 from lazypath.core.data.reading import ReadOptions, Table, read_instances
+from lazypath.core.database import dialect_for
 from lazypath.core.errors import InputError
 from lazypath.core.explainer import NamedModel
 from lazypath.core.report.export.formats import EXPORTS
@@ -105,7 +106,7 @@ def explain(
         found = analysis.findings(case, second, changes=changes, evidence=evidence, progress=report)
     found = replace(found, list_rows=not hide_rows, dialect=dialect)
     if form == "sql":
-        write(found.trace.to_sql(dialect) + "\n", output)
+        write(found.trace.to_sql(dialect_for(table, dialect)) + "\n", output)
     else:
         write(findings_text(found) if form == "text" else EXPORTS[form].make(found), output)
 

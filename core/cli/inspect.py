@@ -7,8 +7,8 @@ import click
 from lazypath.core.data.profile import profile_column
 from lazypath.core.data.reading import ReadOptions
 from lazypath.core.report.data.profile import profile_dict, profile_text
-from lazypath.core.samples import find_table
 
+from .databases import read_data
 from .flags import with_flags
 from .output import as_json, output_options, write
 from .reading import reading_options
@@ -24,7 +24,7 @@ def inspect(data: str, spread: bool, form: str, output: Path | None, reading: Re
 
     DATA is a file, or the name of a sample. The other options overrule the guesses, in every command.
     """
-    table = find_table(data, **reading.given())
+    table = read_data(data, **reading.given())
     columns = [profile_column(table, name) for name in table.all_columns]
     write(
         as_json(profile_dict(table, columns))

@@ -26,6 +26,7 @@ from lazypath.core.inspection.many_rows import (
     label_rows,
     label_unlabelled,
 )
+from lazypath.core.inspection.streaming import checked_example, label_whole
 from lazypath.core.predictors import MethodPredictor, Predictor
 from lazypath.core.report.common.escape import terminal
 from lazypath.core.report.common.numbers import amount, count, score
@@ -33,11 +34,13 @@ from lazypath.core.report.evidence.wording import labelled_sentences, value_text
 from lazypath.core.samples import SAMPLES
 from lazypath.core.trace import amount_text
 
+from .databases import with_way_out
 from .letters import LimitFlags, allow_option, check_folder, limit_options, save_letters, wording_option
 from .method import MethodFlags, method_options
 from .model import model_option
 from .output import as_json, output_options, progress, write
 from .reading import is_sample, open_table, print_message, reading_options
+from .streaming import check_fits, open_stream, place_new_rows, write_stream
 
 FORMAT_VERSION = 1
 
@@ -49,6 +52,7 @@ FORMAT_VERSION = 1
     "--held-out", is_flag=True, help="Label TRAIN's own rows, each by a model that has not seen it."
 )
 @click.option("--new-sheet", metavar="NAME", help="The sheet of NEW, if it is a workbook.")
+@click.option("--new-table", metavar="NAME", help="The table of new rows, in the database NEW or else TRAIN.")
 @click.option(
     "--with-columns", is_flag=True, help="Begin a csv or xlsx file with all of the input's own columns."
 )
@@ -70,6 +74,7 @@ def predict(
     new: str | None,
     held_out: bool,
     new_sheet: str | None,
+    new_table: str | None,
     with_columns: bool,
     letters: Path | None,
     wording: Path | None,
@@ -85,7 +90,10 @@ def predict(
 
     Columns are matched by name. Without NEW, the rows of TRAIN that have no class are labelled.
     With --model or --predictions, the labels are your model's, and without NEW all rows of TRAIN get a rule.
+    The rows of a database, or of a file with --in-place, are written to CSV in batches, however many they are.
     """
+    where = place_new_rows(train, new, new_table)
+    new = new or (train if new_table else None)
     if new and held_out:
         raise InputError("--held-out labels the rows of TRAIN itself, so it takes no second file.")
     if with_columns and form not in ("csv", "xlsx"):
@@ -112,13 +120,29 @@ def predict(
             "--held-out fits a method again, which cannot be done with your model. Leave it out."
         )
     own_rows = held_out or not predictor.can_refit
-    if not (new or own_rows or table.y.isna().any()):
+    stream = None
+    if new and where:
+        stream = open_stream(new, where, ReadOptions())
+    elif table.population and not (new or held_out):
+        stream = open_stream(train, {}, reading, None if own_rows else table)
+    if not (new or own_rows or (stream.size if stream else table.y.isna().any())):
         raise InputError(
             f"Every row of '{train}' has {predictor.target.noun} already. Name a file of new rows, or add --held-out."
         )
-    rows = _new_rows(new, table, new_sheet, blank) if new else None
+    source: Any = _path(new) if new else None
+    if stream:
+        if new:
+            _tell_of(checked_example(predictor, stream, blank), stream.database.name, blank)
+        if form == "csv" and letters is None:
+            write_stream(predictor, stream, blank, with_columns, output)
+            return
+        check_fits(stream)
+    rows = _new_rows(new, table, new_sheet, blank) if new and not stream else None
     with progress("Labelling rows") as report:
-        if rows is not None:
+        if stream:
+            labelled, source = label_whole(predictor, stream, blank, report)
+            rows = read_instances(source, table, ignore=blank) if letters is not None else None
+        elif rows is not None:
             labelled = label_rows(predictor, rows, report)
         else:
             labelled = (label_own_rows if own_rows else label_unlabelled)(predictor, report)
@@ -129,14 +153,14 @@ def predict(
     else:
         frame = labelled.frame
         if with_columns:
-            raw = raw_instances(_path(new), table, sheet=new_sheet) if new else table.raw
+            raw = raw_instances(source, table, sheet=new_sheet) if source else table.raw
             frame = labelled.after(raw, for_workbook=form == "xlsx")
         write((to_csv_bytes if form == "csv" else to_excel_bytes)(frame), output)
     click.echo(terminal(" ".join(labelled_sentences(labelled))), err=True)
     if letters is not None:
         words, limits = wording_of(wording), limit_flags.limits(table)
-        if new and rows is not None:
-            rows = with_addressees(rows, _path(new), table, words, sheet=new_sheet)
+        if rows is not None:
+            rows = with_addressees(rows, source, table, words, sheet=new_sheet)
         with progress("Writing letters") as report:
             save_letters(flagged_letters(predictor, words, rows, limits, allow, report), letters)
 
@@ -150,14 +174,18 @@ def _new_rows(new: str, table: Table, sheet: str | None, blank: list[str]) -> pd
     try:
         rows = read_instances(path, table, sheet=sheet, ignore=blank)
     except InputError as fault:
-        raise InputError("The new rows cannot be read. ", fault) from fault
+        raise InputError("The new rows cannot be read. ", with_way_out(fault, new)) from fault
+    _tell_of(rows, Path(path).name, blank)
+    return rows
+
+
+def _tell_of(rows: pd.DataFrame, name: str, blank: list[str]) -> None:
     for note in rows.attrs["notes"]:
-        print_message(f"Note on {Path(path).name}", note)
+        print_message(f"Note on {name}", note)
     if blank:
         print_message(
             "Warning", f"Your model gets a missing value for {quoted_list(blank)} in every new row."
         )
-    return rows
 
 
 def _json(labelled: Labelled, predictor: Predictor) -> str:

@@ -12,8 +12,9 @@ from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.data.reading.options import by_column
 from lazypath.core.data.reading.roles.classes import parse_cut
 from lazypath.core.report.common.escape import terminal
-from lazypath.core.samples import find_table, sample_named
+from lazypath.core.samples import sample_named
 
+from .databases import DATABASE_FLAGS, read_data
 from .flags import with_flags
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def _limit(name: str, what: str) -> Callable[..., Any]:
 
 _FLAGS = [
     click.option("--target", metavar="COLUMN", help="The column to predict."),
+    *DATABASE_FLAGS,
     click.option("--id-column", metavar="COLUMN", help="The column that identifies a row; '' for none."),
     click.option("--count-column", metavar="COLUMN", help="How many cases each row stands for; '' for none."),
     click.option(
@@ -140,11 +142,13 @@ def is_sample(name: str) -> bool:
 def open_table(data: str, reading: ReadOptions, model: "NamedModel | None" = None) -> Table:
     """Read DATA, for a `model` if there is one, and tell on standard error what was guessed."""
     if model is None:
-        table = find_table(data, **reading.given())
+        table = read_data(data, **reading.given())
     else:
         from lazypath.core.explainer import read_for_model
 
-        table = read_for_model(functools.partial(find_table, data), model.model, **reading.given())
+        table = read_for_model(
+            functools.partial(read_data, data, keep_rare=False), model.model, **reading.given()
+        )
     print_notes(table)
     return table
 

@@ -11,7 +11,7 @@ from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError
 from lazypath.core.inspection.typed import standard_text
 from lazypath.core.workspace import Instance
-from lazypath.core.workspace.rows import edited_row, row_with_id
+from lazypath.core.workspace.rows import edited_row, row_at, row_with_id
 
 
 def row_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -51,7 +51,7 @@ def _instance(
     named = (assignment(text, table, "--set takes NAME=VALUE") for text in values)
     typed = {name: standard_text(table, name, text) for name, text in named}
     if row is not None:
-        chosen = Instance(row - 1, second=in_second)
+        chosen = Instance(row - 1, second=True) if in_second else row_at(table, row - 1)
     elif key is not None:
         chosen = row_with_id(table, key, second, in_second)
     else:

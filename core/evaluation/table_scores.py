@@ -1,13 +1,13 @@
 """The scores of a table's rows. Any row's percentile is measured against them, and thresholds are judged on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from lazypath.core.base.risk import percentiles
-from lazypath.core.data.arrays import Floats, Ints
+from lazypath.core.data.arrays import Flags, Floats, Ints
 
 from .held_out import HeldOut, HeldOutLabels
 
@@ -29,6 +29,11 @@ class TableScores:
         if isinstance(held, HeldOutLabels):
             return cls(held.positions, held.class_names, held.outcomes.probabilities, held)
         return cls(held.positions, (), held.answers[:, None], held)
+
+    def without(self, rows: Flags) -> Self:
+        """`rows` has a flag for each row of the table."""
+        kept = ~rows[self.positions]
+        return replace(self, positions=self.positions[kept], columns=self.columns[kept])
 
     def of(self, label: str | None) -> Floats:
         """For a class, or for None the amounts."""

@@ -114,6 +114,15 @@ def label_own_rows(predictor: Predictor, progress: Progress = unwatched) -> Labe
     return replace(labelled, held=held, errors=held.errors if isinstance(held, HeldOutAmounts) else None)
 
 
+def label_some_rows(predictor: Predictor, places: Ints, scores: TableScores | None) -> Labelled:
+    """The table's last rows, at these `places`, by their own predictions. They are numbered from 0 again."""
+    rows, start = _with_ids(predictor.table).iloc[places], int(places[0])
+    answerers = [(ask, own[own >= start] - start) for ask, own in predictor.own_rows()[0]]
+    total = sum(len(own) for _, own in answerers)
+    labelled, _ = _labelled(predictor, iter(answerers), total, rows, unwatched, every_row=True)
+    return _with_percentiles(labelled, predictor, scores)
+
+
 def rows_labelled(predictor: Predictor, label: str | None) -> Ints:
     """The rows that get this label. For None, those whose label is not the recorded class."""
     given, target = predictor.predictions().values, predictor.target
@@ -136,7 +145,7 @@ def _by_whole_model(
         scores = predictor.table_scores(portion(progress, 0, start, total))
     except InputError:
         scores = None  # too few rows to hold any out
-    answerers = iter([(partial(predictor.model.outcomes, with_paths=True), places)])
+    answerers = iter([(predictor.outcomes, places)])
     labelled, _ = _labelled(
         predictor, answerers, total, rows, portion(progress, start, total, total), every_row
     )

@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -13,6 +14,8 @@ from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.base import PathModel
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions, Table, kind_of, read_table
+from lazypath.core.database import Database
+from lazypath.core.database.rows import Lookup
 from lazypath.core.errors import InputError, unknown
 from lazypath.core.estimators import Setup
 from lazypath.core.explainer import NamedModel, read_for_model
@@ -30,7 +33,8 @@ class Source:
 
     An edited table has the `original` that it came from. A workspace does not store that. With a `model`,
     the table is read for it. A workspace stores only its name. The app gives each table that it opens an
-    `identity`, since names repeat. That is not stored either.
+    `identity`, since names repeat. That is not stored either. With a `database`, the rows come from there, and
+    a workspace stores those that were read.
     """
 
     name: str
@@ -40,6 +44,7 @@ class Source:
     original: "Source | None" = field(default=None, compare=False)
     model: NamedModel | None = None
     identity: str = field(default="", compare=False)
+    database: Database | None = None
 
     def __post_init__(self) -> None:
         if self.data is None and self.name not in SAMPLES:
@@ -56,7 +61,9 @@ class Source:
     @cached_property
     def fingerprint(self) -> str:
         """SHA-256 of the bytes and of how they are read."""
-        digest = hashlib.sha256(repr((self.name, self.names, self.options, self.model)).encode())
+        digest = hashlib.sha256(
+            repr((self.name, self.names, self.options, self.model, self.database)).encode()
+        )
         digest.update(b"sample" if self.data is None else b"file")
         digest.update(self.data or b"")
         return digest.hexdigest()
@@ -67,6 +74,8 @@ class Source:
             if self.sample
             else partial(read_table, self.data or b"", name=self.name, names=self.names)
         )
+        if self.database:
+            read = partial(self.database.read, keep_rare=self.model is None)
         if self.model is None:
             return read(**self.options.given())
         if self.model.model is None:
@@ -129,13 +138,15 @@ class Instance:
     """What is explained: typed `values`, or the `row` (from 0) of the table or of the `second` file.
 
     A row of the table is left out of training, with those in `leave_out` or else all that share its ID.
-    Typed values are explained without the rows in `leave_out`.
+    Typed values are explained without the rows in `leave_out`. If the table is a sample, `lookup` finds a row
+    of the whole table, and any `values` are that row's once they have been edited.
     """
 
     row: int | None = None
     leave_out: tuple[int, ...] = ()
     values: Mapping[str, Any] = field(default_factory=Frozen)
     second: bool = False
+    lookup: Lookup | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "row", None if self.row is None else int(self.row))
@@ -154,7 +165,20 @@ class Instance:
         second: pd.DataFrame | None = None,
         force: Mapping[int, str] | None = None,
     ) -> Trace:
-        """The trace from a model that was fitted on all of `table`."""
+        """The trace from a model that was fitted on all of `table`. If that is a sample, its database counts too."""
+        trace, population = self._explain(model, table, second, force), table.population
+        if population is None:
+            return trace
+        from lazypath.core.database.recount import counted_trace
+
+        own = population.cells.slice(self.row, 1) if self.in_table else None
+        return counted_trace(trace, model, population, self.lookup.cells(table) if self.lookup else own)
+
+    def _explain(
+        self, model: PathModel, table: Table, second: pd.DataFrame | None, force: Mapping[int, str] | None
+    ) -> Trace:
+        if self.lookup and not self.values:
+            return self.lookup.explain(model, table, self.leave_out, force)
         rows = second if self.second else table.frame
         if rows is None:
             raise InputError("No second file of rows to explain is open.")
@@ -207,11 +231,16 @@ class Case:
     def subject(self, table: Table) -> str:
         """The instance in a few plain, unescaped words, such as "Row 7 (A-1042)"."""
         row, ids = self.instance.row, table.ids
+        if lookup := self.instance.lookup:
+            return lookup.name(table) + (", edited" if self.instance.values else "")
         if row is None:
             return "A new row"
         if self.instance.second and self.second:
             return f"Row {row + 1:,} of {self.second.name}"
-        return f"Row {row + 1:,}" + ("" if ids is None or pd.isna(ids.iloc[row]) else f" ({ids.iloc[row]})")
+        sampled = " of the sample" if table.population else ""
+        return f"Row {row + 1:,}{sampled}" + (
+            "" if ids is None or pd.isna(ids.iloc[row]) else f" ({ids.iloc[row]})"
+        )
 
     def limits_in(self, table: Table) -> ChangeLimits:
         """The limits that apply to the table as it is read now."""
@@ -230,11 +259,13 @@ class Case:
 
         values = {name: value for name, value in self.instance.values.items() if name in attributes}
         instance = replace(self.instance, values=values)
+        if instance.lookup:  # another target has another sample, and perhaps other IDs
+            instance = _looked_up_again(instance, table)
         if instance.row is None and max(instance.leave_out, default=0) >= rows:
             instance = Instance(values=values)
         if instance.in_table and max(instance.row or 0, *instance.leave_out, 0) >= rows:
             instance = Instance(min(instance.row or 0, rows - 1))
-        if table.model is None and table.predictions and not instance.in_table:
+        if table.model is None and table.predictions and not (instance.in_table or instance.lookup):
             instance = Instance(0)  # Only a row of the table has a prediction.
         if not table.explains_model and instance.in_table and _holds_a_last_class(table, instance.row or 0):
             instance = Instance(
@@ -243,6 +274,13 @@ class Case:
         return replace(
             self, setup=fitted(self.setup), rivals=tuple(map(fitted, self.rivals)), instance=instance
         )
+
+
+def _looked_up_again(instance: Instance, table: Table) -> Instance:
+    if instance.lookup and table.population:
+        with suppress(InputError):
+            return replace(instance, leave_out=tuple(instance.lookup.in_sample(table)))
+    return Instance(0)
 
 
 def directed_attributes(table: Table) -> list[str]:

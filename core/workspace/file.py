@@ -19,6 +19,7 @@ from lazypath.core.trace.serialization import checked
 
 from .case import Case, Instance, Source
 from .letter_wording import LetterWording
+from .rows import without_database
 from .values import MISSHAPEN, json_value
 
 FORMAT_VERSION = 2
@@ -31,6 +32,7 @@ _INDEX_LIMIT = ReadOptions(max_megabytes=100)
 
 
 def save_workspace(case: Case) -> bytes:
+    case = without_database(case)
     instance, members = case.instance, dict[str, bytes]()
     index = {
         "format_version": FORMAT_VERSION,
@@ -38,7 +40,12 @@ def save_workspace(case: Case) -> bytes:
         "second": case.second and _stored(case.second, "second", members),
         "setup": case.setup.to_dict(),
         "rivals": [each.to_dict() for each in case.rivals],
-        "instance": {**vars(instance), "values": dict(instance.values)},
+        "instance": {
+            "row": instance.row,
+            "leave_out": instance.leave_out,
+            "values": dict(instance.values),
+            "second": instance.second,
+        },
         "step": case.step,
         **{name: each for name in _OVERVIEW if (each := getattr(case, name))},
         **{name: each.to_dict() for name in ("limits", "wording") if (each := getattr(case, name))},

@@ -3,14 +3,17 @@
 import re
 import shlex
 from dataclasses import fields
+from pathlib import PurePath
 from typing import Any
 
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import Table
+from lazypath.core.database.connection import SAMPLE_ROWS
 from lazypath.core.estimators import Setup
 from lazypath.core.predictors import MethodPredictor, predictor_of
 
 from .case import Case, Source
+from .rows import in_whole_table
 from .values import json_value
 
 _WIDTH = 100
@@ -38,19 +41,38 @@ def python_lines(case: Case, table: Table) -> str:
     # Scores that are explained as an amount have set an outcome aside, which must be found again.
     is_own_target = table.model is None and table.target == table.predictions
     target = source.options.target if is_own_target else table.target
-    lines.append(_call("analysis = Analysis", file_name(source), target, **given))
-    return "\n".join([*lines, *_explaining(case), "print(trace)", ""])
+    data, where = _location(source, table)
+    if table.database and table.database.secrets:
+        lines.append("# The password is left out. Give it to the driver, as with PGPASSWORD for PostgreSQL.")
+    lines.append(_call("analysis = Analysis", data, target, **where, **given))
+    return "\n".join([*lines, *_explaining(case, table), "print(trace)", ""])
+
+
+def _location(source: Source, table: Table) -> tuple[str, dict[str, Any]]:
+    """The file or the URL, and the arguments that find the table there."""
+    if (database := table.database) is None:
+        return file_name(source), {}
+    size = None if database.sample_rows == SAMPLE_ROWS else database.sample_rows
+    where = {"table": database.table, "in_place": database.in_place, "sample_rows": size}
+    address = database.address if "://" in database.address else PurePath(database.address).name
+    return address, {name: value for name, value in where.items() if value}
 
 
 def command_line(case: Case, table: Table, workspace: str) -> str:
     """The `lazypath explain` command, for any shell. Where flags cannot say everything in words that all shells
     read alike, it opens the file `workspace`.
     """
-    source, setup, instance = case.source, _setup_in_use(case, table), case.instance
+    source, setup, instance = case.source, _setup_in_use(case, table), in_whole_table(case.instance, table)
+    (data, where), lookup = _location(source, table), instance.lookup
     model, costs = ["--model", source.model.name] if source.model else [], setup and setup.costs
     own_costs = costs and not (source.sample and costs == source.sample.costs())
     no_flag_for_row = instance.second or instance.leave_out or (instance.row is None and not instance.values)
-    words = [file_name(source)]
+    words = [data]
+    for name, value in where.items():
+        words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    if lookup:
+        no_flag_for_row = False
+        words += ["--row", str((lookup.position or 0) + 1)] if lookup.key is None else ["--id", lookup.key]
     if instance.row is not None:
         words += ["--row", str(instance.row + 1)]
     for name, value in instance.values.items():
@@ -96,8 +118,12 @@ def file_name(source: Source) -> str:
     return f"{source.name}.parquet" if parquet else source.name
 
 
-def _explaining(case: Case) -> list[str]:
-    instance, row = case.instance, case.instance.row
+def _explaining(case: Case, table: Table) -> list[str]:
+    instance = in_whole_table(case.instance, table)
+    row, lookup = instance.row, instance.lookup
+    if lookup and not instance.values:
+        by_id = f"trace = analysis.explain_id({lookup.key!r})"
+        return [f"trace = analysis.explain_row({lookup.position})" if lookup.key is None else by_id]
     if instance.second and case.second:
         return [
             f"rows = read_instances({case.second.name!r}, analysis.table)",

@@ -9,11 +9,12 @@ import streamlit as st
 
 from lazypath.core.data.export import to_csv_bytes
 from lazypath.core.data.stored import StoredColumn
+from lazypath.core.database import dialect_for
 from lazypath.core.errors import InputError
 from lazypath.core.report.common.escape import markdown
 from lazypath.core.trace import Condition
 from lazypath.core.trace.pandas_code import to_pandas
-from lazypath.core.trace.sql import DIALECTS, dialect_named, to_sql
+from lazypath.core.trace.sql import DIALECTS, to_sql
 
 from .analyst.parts import grid
 from .view import View
@@ -28,8 +29,8 @@ _ABOUT = (
 
 
 def dialect(view: View) -> str:
-    """The visitor's choice, or else that of whoever started the app."""
-    return st.session_state.get(_CHOSEN, dialect_named(os.environ.get("LAZYPATH_DIALECT")))
+    """The visitor's choice, or else that of whoever started the app, or else that of the table's database."""
+    return st.session_state.get(_CHOSEN, dialect_for(view.table, os.environ.get("LAZYPATH_DIALECT")))
 
 
 def draw(
@@ -67,5 +68,7 @@ def draw(
     grid(rows.head(_MOST_SHOWN), height="auto" if len(rows) < 8 else 290)
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Download the matching rows (CSV)", partial(to_csv_bytes, rows), file_name, "text/csv")
-        if len(rows) > _MOST_SHOWN:
+        if view.table.population:
+            st.caption(f"These are the sample's {len(rows):,} matching rows. The SQL selects all of them.")
+        elif len(rows) > _MOST_SHOWN:
             st.caption(f"The first {_MOST_SHOWN:,} rows are shown. The download has all {len(rows):,}.")

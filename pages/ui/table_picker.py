@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from lazypath.core.cache import Cache
 from lazypath.core.data.reading import ReadOptions
+from lazypath.core.database import open_database
 from lazypath.core.errors import InputError
 from lazypath.core.explainer import NamedModel, load_model
 from lazypath.core.report.common.escape import markdown, terminal
@@ -73,9 +75,14 @@ def table_picker(view: View, with_target: bool) -> None:
     else:
         st.empty()  # so that what follows keeps its place
         st.empty()
-    rows, columns = table.frame.shape
+    rows, columns = table.size, table.frame.shape[1]
     size = f"{counted(rows)} · {counted(columns - 1, 'attribute')}"
     st.caption(size if table.amount else f"{size} · {counted(len(view.model.classes_), 'class', 'classes')}")
+    if table.population:
+        st.caption(
+            f"The app lists a sample of {counted(len(table.frame))}.",
+            help=markdown(table.population.sentence),
+        )
 
 
 def _paste() -> None:
@@ -150,17 +157,14 @@ def _opening(name: str) -> Iterator[None]:
 
 
 def open_at_launch() -> bool:
-    """Open the file of `lazypath app FILE`, if there is one. Only whoever starts the server can name it."""
-    if not (named := os.environ.get("LAZYPATH_OPEN")):
+    """Open the file or database of `lazypath app FILE`, if there is one. Only whoever starts the server can name it."""
+    given: Source | Case
+    if named := os.environ.get("LAZYPATH_DATABASE"):
+        given = _LAUNCHED.get(named, partial(_database, json.loads(named)))
+    elif named := os.environ.get("LAZYPATH_OPEN"):
+        given = _file(Path(named))
+    else:
         return False
-    path = Path(named)
-    names = path.with_suffix(".names")
-    paths = [path, names] if path.suffix in (".data", ".test") and names.is_file() else [path]
-    try:
-        version = tuple((each, each.stat().st_mtime_ns) for each in paths)
-        given = _LAUNCHED.get(version, lambda: _given({each.name: each.read_bytes() for each in paths}))
-    except OSError as fault:
-        raise InputError(f"{path.name} could not be opened: {fault.strerror}.") from fault
     if isinstance(given, Source) and (options := os.environ.get("LAZYPATH_READ")):
         given = replace(given, options=ReadOptions.from_dict(json.loads(options)))
     if model := _launched_model():
@@ -172,3 +176,20 @@ def open_at_launch() -> bool:
     hand_out((given.source if isinstance(given, Case) else given).fingerprint)
     _open(given)
     return True
+
+
+def _file(path: Path) -> Source | Case:
+    names = path.with_suffix(".names")
+    paths = [path, names] if path.suffix in (".data", ".test") and names.is_file() else [path]
+    try:
+        version = tuple((each, each.stat().st_mtime_ns) for each in paths)
+        return _LAUNCHED.get(version, lambda: _given({each.name: each.read_bytes() for each in paths}))
+    except OSError as fault:
+        raise InputError(f"{path.name} could not be opened: {fault.strerror}.") from fault
+
+
+def _database(where: dict[str, Any]) -> Source:
+    database = open_database(
+        **where, reading=ReadOptions.from_dict(json.loads(os.environ.get("LAZYPATH_READ", "{}")))
+    )
+    return Source(database.name, b"", database=database)

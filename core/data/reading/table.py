@@ -62,6 +62,10 @@ class Table:
         are exact copies beyond what chance would give. None if all rows are independent.
     notations : mapping
         How each column was written, such as its currency or time zone. `read_instances` goes by it.
+    database : object or None
+        The database that the rows came from, if they came from one.
+    population : object or None
+        The whole table in that database, if these rows are only a sample of it.
 
     Examples
     --------
@@ -90,6 +94,13 @@ class Table:
     sheets: tuple[str, ...] = ()
     groups: Ints | None = None
     notations: Mapping[str, Notation] = field(default_factory=dict)
+    database: Any = None
+    population: Any = None
+
+    @property
+    def size(self) -> int:
+        """The number of rows. For a sample, it is that of the whole table."""
+        return len(self.frame) if self.population is None else self.population.size
 
     @property
     def notes(self) -> list[str]:
@@ -183,6 +194,39 @@ class Table:
             Their positions, including the row's own.
         """
         return [row] if self.groups is None else np.flatnonzero(self.groups == self.groups[row]).tolist()
+
+    def position_of(self, row: int) -> int | None:
+        """Find where a row stands in the whole table, of which this may be a sample.
+
+        Parameters
+        ----------
+        row : int
+            The row's position here, from 0.
+
+        Returns
+        -------
+        int or None
+            It is None if the sample was drawn by its IDs.
+        """
+        if self.population is None:
+            return row
+        return None if self.population.positions is None else int(self.population.positions[row])
+
+    def row_name(self, row: int) -> str:
+        """Name a row so that it can be found in the whole table: by its number there, or else by its ID.
+
+        Parameters
+        ----------
+        row : int
+            The row's position here, from 0.
+
+        Returns
+        -------
+        str
+        """
+        if (position := self.position_of(row)) is not None:
+            return f"{position + 1:,}"
+        return f"{row + 1:,} of the sample" if self.ids is None else f"ID {self.ids.iloc[row]}"
 
     def rows_with_id(self, text: object) -> list[int]:
         """Find the rows that have an ID.

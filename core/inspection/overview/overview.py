@@ -12,6 +12,7 @@ from lazypath.core.predictors import Predictions, Predictor
 from lazypath.core.progress import Progress, portion, unwatched
 
 from .comparison import GroupComparison, compare_groups, group_column
+from .counting import at_random, in_all_rows
 from .covering import table_tests
 from .segments import LEVEL, Mistake, Segment, Segmentation, find_segments, typical_row
 from .statistics import Measure
@@ -62,6 +63,7 @@ def outcome_segments(predictor: Predictor, target: Target, progress: Progress = 
         return replace(segment, counts={target.label: segment.cases, "other": others})
 
     segments = replace(found, segments=tuple(map(counted, found.segments)))
+    segments = in_all_rows(segments, table, target if predictor.can_refit else None)
     return Overview(table, target, not predictor.can_refit, segments)
 
 
@@ -69,6 +71,12 @@ def error_segments(
     predictor: Predictor, predictions: Predictions, progress: Progress = unwatched
 ) -> Segmentation:
     """Where the predicted class is most often wrong, or the predicted amount is furthest from the recorded one."""
+    table = predictor.table
+    drawn = replace(predictions, values=at_random(predictions.values, table))
+    return in_all_rows(_error_segments(predictor, drawn, progress), table, None)
+
+
+def _error_segments(predictor: Predictor, predictions: Predictions, progress: Progress) -> Segmentation:
     table, target, recorded = predictor.table, predictor.target, predictor.recorded
     errors, tests = target.errors(predictions.values, recorded), table_tests(table.X)
     found = find_segments(tests, Measure(errors, table.groups), progress=progress)

@@ -83,6 +83,9 @@ class Segmentation:
     search never saw. `tried` rules were tested on them. `overlap` rows of the `covered` are in several segments.
     `rest` is measured on the confirming rows that are in no segment. `mistakes` are those of the whole table.
     No segment of errors is given if the method is only `guessing`.
+
+    If the table is a sample of `table_rows` rows, a database has counted each segment's `rows`, the `covered` and
+    the `overlap` in all of them. With `all_rows`, it has also counted the cases and measured the estimates.
     """
 
     segments: tuple[Segment, ...] = ()
@@ -98,6 +101,8 @@ class Segmentation:
     overlap: int = 0
     rest: Estimate | None = None
     mistakes: tuple[Mistake, ...] = ()
+    table_rows: int | None = None
+    all_rows: bool = False
 
     @property
     def covered_cases(self) -> int:

@@ -140,6 +140,12 @@ def matching_sentence(trace: Trace, positions: Collection[int]) -> str:
     """How the rows of the table that meet the rule differ from the rows that gave the label."""
     text = f"{counted(len(positions), 'row of the table meets', 'rows of the table meet')} this rule."
     answer, target = ("label", "class") if trace.amount is None else ("estimate", "amount")
+    if trace.sample_rows:
+        rows = counted(len(positions), "row of the sample meets", "rows of the sample meet")
+        exact = trace.training_rows > trace.sample_rows
+        return f"{rows} this rule." + (
+            f" The {answer} comes from all {count(trace.steps[-1].size)} in the table." if exact else ""
+        )
     if trace.fidelity:
         where = "that label" if trace.amount is None else "similar ones"
         return f"{text} The {answer} comes from your model, and these rows show where it gives {where}."

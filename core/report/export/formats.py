@@ -46,5 +46,8 @@ def file_stem(name: str) -> str:
 def export_name(case: Case, ending: str, kind: str = "") -> str:
     row = case.instance.row
     source = case.second if case.instance.second and case.second else case.source
-    parts = (file_stem(source.name), "new-row" if row is None else f"row-{row + 1}", kind)
+    subject = "new-row" if row is None else f"row-{row + 1}"
+    if lookup := case.instance.lookup:
+        subject = f"row-{(lookup.position or 0) + 1}" if lookup.key is None else file_stem(lookup.key)
+    parts = (file_stem(source.name), subject, kind)
     return f"{'-'.join(filter(None, parts))}.{ending}"

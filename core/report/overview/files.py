@@ -8,6 +8,7 @@ import pandas as pd
 
 from lazypath.core.data.export import SHEET_ROWS, to_workbook_bytes
 from lazypath.core.data.names import with_columns
+from lazypath.core.data.reading import Table
 from lazypath.core.inspection.overview import Estimate, Overview, Segment, Segmentation, Subgroup
 from lazypath.core.report.common.sql import WrittenSql
 from lazypath.core.trace import rule_text
@@ -30,16 +31,17 @@ def overview_to_dict(overview: Overview) -> dict[str, Any]:
         "target": overview.table.target,
         "amount": overview.table.amount,
         "label": target.label,
-        "rows": len(overview.table.frame),
+        "rows": overview.table.size,
+        **({"sample_rows": len(overview.table.frame)} if overview.table.population else {}),
         "predictions": {
             "source": predictions.source,
             "folds": None if predictions.folds is None else int(predictions.folds.max()) + 1,
         },
         "dialect": overview.dialect or None,
         "segments_of": "predicted" if overview.own else "recorded",
-        "segments": [_segment(each, measure, overview.dialect) for each in overview.segments.segments],
+        "segments": [_segment(each, overview) for each in overview.segments.segments],
         "segments_summary": _summary(overview.segments, measure),
-        "errors": [_segment(each, measure, overview.dialect) for each in errors.segments],
+        "errors": [_segment(each, overview) for each in errors.segments],
         "errors_summary": _summary(errors, measure),
     }
     if groups := overview.groups:
@@ -51,8 +53,8 @@ def overview_to_dict(overview: Overview) -> dict[str, Any]:
     return plain
 
 
-def _segment(segment: Segment, measure: str, dialect: str) -> dict[str, Any]:
-    estimate = segment.estimate
+def _segment(segment: Segment, overview: Overview) -> dict[str, Any]:
+    estimate, measure, dialect = segment.estimate, overview.target.measure, overview.dialect
     return {
         "rule": rule_text(segment.conditions),
         **WrittenSql.by(segment.to_sql, dialect).to_dict(),
@@ -64,10 +66,20 @@ def _segment(segment: Segment, measure: str, dialect: str) -> dict[str, Any]:
         "interval": [estimate.low, estimate.high],
         "confirming_rows": estimate.rows,
         "p_value": segment.p_value,
-        "typical_row": segment.typical_row + 1,
+        **_typical(segment, overview.table),
         "same_rows_as": rule_text(segment.same_rows_as) or None,
         **({"mistakes": list(map(asdict, segment.mistakes))} if segment.mistakes else {}),
         **({} if segment.bias is None else {"mean_error": segment.bias}),
+    }
+
+
+def _typical(segment: Segment, table: Table) -> dict[str, Any]:
+    """A sample's row is named by its ID if its place in the table is not known."""
+    if (position := table.position_of(segment.typical_row)) is not None:
+        return {"typical_row": position + 1}
+    return {
+        "typical_row": None,
+        "typical_id": None if table.ids is None else str(table.ids.iloc[segment.typical_row]),
     }
 
 
@@ -83,6 +95,7 @@ def _summary(found: Segmentation, measure: str) -> dict[str, Any]:
         "searched_rows": found.searched,
         "confirming_rows": int(found.confirming.sum()),
         "rules_tried": found.tried,
+        **({} if found.table_rows is None else {"cases_counted_in": "table" if found.all_rows else "sample"}),
     }
 
 
@@ -101,14 +114,14 @@ def overview_workbook(overview: Overview) -> bytes:
     for title, section, found in segment_parts(overview):
         summary += [(title, each) for each in (section.headline, *section.sentences, *section.method)]
         if found.segments:
-            sheets[title] = _segments_sheet(section, found, overview.dialect)
+            sheets[title] = _segments_sheet(section, found, overview)
     if overview.groups:
         groups = groups_section(overview)
         summary += [("Groups", each) for each in (groups.headline, *groups.sentences, *groups.method)]
         sheets["Groups"] = _groups_sheet(overview)
     summary += [("Caution", each) for each in overview.table.leaks.values()]
     if len(overview.table.frame) <= SHEET_ROWS:
-        sheets["Rows"] = _rows_sheet(overview)
+        sheets["Rows of the sample" if overview.table.population else "Rows"] = _rows_sheet(overview)
     else:
         summary.append(
             ("Rows", "The table has more rows than a sheet can hold. Select them with each segment's SQL.")
@@ -124,7 +137,7 @@ def _interval(heading: str, estimate: Estimate | None) -> dict[str, float | None
     return dict(zip(names, values, strict=True))
 
 
-def _segments_sheet(section: Section, found: Segmentation, dialect: str) -> pd.DataFrame:
+def _segments_sheet(section: Section, found: Segmentation, overview: Overview) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Segment": line.number,
@@ -136,8 +149,8 @@ def _segments_sheet(section: Section, found: Segmentation, dialect: str) -> pd.D
             "Whole table": found.base,
             section.share: each.new_cases / found.cases,
             **({"Direction": line.note} if line.note else {}),
-            "Typical row": each.typical_row + 1,
-            "SQL": WrittenSql.by(each.to_sql, dialect).text,
+            "Typical row": next(filter(None, _typical(each, overview.table).values()), None),
+            "SQL": WrittenSql.by(each.to_sql, overview.dialect).text,
             "Nearly the same rows": rule_words(each.same_rows_as) or None,
         }
         for line, each in zip(section.lines, found.segments, strict=False)

@@ -92,6 +92,9 @@ def groups_section(overview: Overview) -> GroupSection:
         f"The intervals are 95% intervals, each taken by itself. A group is too small to judge with fewer than "
         f"{LEAST_GROUP_ROWS} independent rows, and one figure with fewer than {LEAST_FIGURE_ROWS} rows.",
     ]
+    if population := overview.table.population:
+        exact = "The rows and the recorded figures are counted in the whole table. The predictions rest"
+        method.append(f"{exact if found.all_rows else 'These figures rest'} on {population.about}.")
     lines = [line(group) for group in (*found.groups, found.whole)]
     return GroupSection(
         headline, list(filter(None, sentences)), found.column, columns, lines, terms.colour, method

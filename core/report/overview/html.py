@@ -54,6 +54,7 @@ def overview_html(overview: Overview) -> str:
             subject="overview",
             cautions=overview.table.leaks.values(),
             parts=parts,
+            row_name=overview.table.row_name,
             groups=overview.groups and groups_section(overview),
             settings=list(provenance(overview)),
         )

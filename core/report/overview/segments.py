@@ -54,6 +54,7 @@ def segments_section(overview: Overview) -> Section:
         whole = f"The {terms.measure} of all {counted(found.known)} is {terms.write(found.base)}."
     else:
         whole = f"Of all {counted(found.known)}, {found.cases:,} ({rate(found.base)}) {terms.have[found.cases != 1]}."
+    whole += _of_a_sample(overview, found)
     if found.too_small:
         return Section(
             "This table is too small to find segments that hold.", [whole, _needed(terms.needed[0])]
@@ -80,6 +81,7 @@ def errors_section(overview: Overview) -> Section:
         )
     else:
         whole = f"The prediction is wrong for {found.cases:,} of {counted(found.known)} ({rate(found.base)})."
+    whole += _of_a_sample(overview, found)
     for each in found.mistakes[:1]:
         whole += (
             f" The most common mistake is to predict '{each.predicted}' where '{each.recorded}' is recorded "
@@ -143,6 +145,10 @@ def counts_sentences(segment: Segment, overview: Overview, *, errors: bool) -> l
     sentences = [
         f"{counted(segment.rows)} of the table meet this rule, and {segment.cases:,} of them {cases}."
     ]
+    if overview.table.population and (errors or not overview.segments.all_rows):
+        sentences = [
+            f"{counted(segment.rows)} meet this rule. Of those in the sample, {segment.cases:,} {cases}."
+        ]
     if segment.same_rows_as:
         sentences.append(f"Nearly the same rows meet another rule: {rule_words(segment.same_rows_as)}.")
     return sentences
@@ -184,7 +190,7 @@ def _section(overview: Overview, found: Segmentation, cases: str, whole: str, no
         )
         for number, (each, note) in enumerate(zip(found.segments, notes, strict=True), 1)
     ]
-    rows, left = len(found.confirming), found.cases - found.covered_cases
+    rows, left = found.table_rows or len(found.confirming), found.cases - found.covered_cases
     rest = scale.mark(found.rest) if found.rest else None
     lines.append(Line(0, ["In no segment"], "", rows - found.covered, rest, percent(left / found.cases)))
     many = len(found.segments) > 1
@@ -205,6 +211,15 @@ def _section(overview: Overview, found: Segmentation, cases: str, whole: str, no
         f"saw. There, {held}. The rows and the shares are "
         "counted in the whole table."
     ]
+    if found.table_rows:
+        counts = "rows, shares and intervals" if found.all_rows else "rows"
+        others = (
+            "" if found.all_rows else f" The {overview.target.measure}s and the shares rest on the sample."
+        )
+        method = [
+            f"The rules were found on {counted(found.searched)} of a sample, and {held} on its other "
+            f"{found.confirming.sum():,}. The database counted the {counts} in all {counted(rows)}.{others}"
+        ]
     if found.overlap:
         method.append(
             f"The segments have {counted(found.overlap)} in common, which count in the share of the first."
@@ -212,6 +227,11 @@ def _section(overview: Overview, found: Segmentation, cases: str, whole: str, no
     return Section(
         headline, [whole, uncovered] if left else [whole], lines, scale=scale, base=found.base, method=method
     )
+
+
+def _of_a_sample(overview: Overview, found: Segmentation) -> str:
+    population = overview.table.population
+    return f" This rests on {population.about}." if population and not found.all_rows else ""
 
 
 def _needed(sides: str) -> str:

@@ -23,7 +23,7 @@ def _lines(overview: Overview) -> Iterator[str]:
             yield f"{line.number:>2}. {line.rule}"
             yield (
                 f"    {counted(line.rows)}. {section.measure}: {line.mark.text} ({line.mark.interval}). "
-                f"{section.share}: {line.share}. Typical row: {segment.typical_row + 1}."
+                f"{section.share}: {line.share}. Typical row: {overview.table.row_name(segment.typical_row)}."
             )
             if line.note:
                 yield f"    {line.note}"

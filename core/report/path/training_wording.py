@@ -17,6 +17,8 @@ _DISTANCES = {
 
 def left_out_reason(trace: Trace, instance: Instance, table: Table) -> str:
     """Follows the sentence that names the rows. Empty if only the explained row was left out."""
+    if trace.sample_rows:
+        return ""
     if instance.row is None:
         they = "That row was" if len(trace.left_out) == 1 else "Those rows were"
         reason = (

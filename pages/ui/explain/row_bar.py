@@ -64,7 +64,7 @@ def row_number(view: View) -> None:
     """All of the bar that a presentation has room for."""
     mirror(
         st.number_input,
-        "Row",
+        "Row of the sample" if view.table.population and not view.instance.second else "Row",
         step=1,
         key="row",
         value=None if view.instance.row is None else view.instance.row + 1,

@@ -14,8 +14,10 @@ from lazypath.pages.ui.widgets import action
 
 def draw(view: View) -> None:
     instance = view.instance
-    if instance.in_table or not (
-        rows := view.cached(("twins", instance), lambda: twins(view.trace, view.table))
+    if (
+        instance.in_table
+        or view.table.population
+        or not (rows := view.cached(("twins", instance), lambda: twins(view.trace, view.table)))
     ):
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="twins"):

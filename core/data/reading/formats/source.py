@@ -4,6 +4,7 @@ import copy
 import hashlib
 import io
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Any
@@ -44,14 +45,13 @@ def load(source: Any, name: str | None, names: bytes | None, options: ReadOption
     if isinstance(source, File):
         return source
     if is_frame(source):
-        frame, stream = as_arrow(source, options), pa.BufferOutputStream()
-        with pa.ipc.new_stream(stream, frame.schema) as writer:
-            writer.write_table(frame)
-        digest = hashlib.sha256(stream.getvalue()).digest()
         # The copy shares the cells, but does not follow later changes to the user's frame.
-        return File(name or "table", digest, None, "", (), frame, copy.copy(source))
+        return arrow_file(as_arrow(source, options), name or "table", copy.copy(source))
     if isinstance(source, str) and "\n" in source:
         source, name = source.encode(errors="replace"), name or "pasted cells"
+    if isinstance(source, str) and re.match(r"[\w+]{2,}://", source):
+        # The message does not repeat the URL, which may hold a password.
+        raise InputError("A file is needed here, and not a URL. Analysis takes the URL of a database.")
     if isinstance(source, str | os.PathLike):
         path, partner = file_pair(Path(source))
         data, name = _read_path(path, options), name or path.name
@@ -76,6 +76,15 @@ def load(source: Any, name: str | None, names: bytes | None, options: ReadOption
         inner, data, names, tables = zipped
         data = unpacked(data, options)
     return File(name, data, names and unpacked(names, options), inner, tables)
+
+
+def arrow_file(cells: pa.Table, name: str, given: Any = None) -> File:
+    """Cells that are in memory already. `given` is the frame that they came from, if there is one."""
+    stream = pa.BufferOutputStream()
+    with pa.ipc.new_stream(stream, cells.schema) as writer:
+        writer.write_table(cells.combine_chunks())
+    digest = hashlib.sha256(stream.getvalue()).digest()
+    return File(name, digest, None, "", (), cells, cells if given is None else given)
 
 
 def visible_in(folder: Path) -> list[Path]:
