@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := -m pytest --numprocesses auto --dist worksteal
 
-.PHONY: run test test-slow test-browser test-late test-floors lint bench
+.PHONY: run test test-slow test-browser test-late test-spark test-floors lint bench
 
 run: .venv/app
 	$(BIN)/lazypath app $(ARGS)
@@ -19,6 +19,10 @@ test-browser: .venv/dev
 # The browser tests, with every reply from the server a second late.
 test-late: .venv/dev
 	LAZYPATH_TEST_DELAY=1000 $(BIN)/python -m pytest tests/browser $(ARGS)
+
+# The tests of databases on Spark in local mode. It needs Java 17, and 2 GB of memory for its driver.
+test-spark: .venv/spark
+	LAZYPATH_TEST_SPARK=1 PYTHONPATH=.venv/spark $(BIN)/python -m pytest tests/core/database -k spark $(ARGS)
 
 # All the tests on the oldest version of each dependency that pyproject.toml allows.
 test-floors: .venv/floors
@@ -55,6 +59,11 @@ $(BIN)/python:
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $@
 	$(BIN)/uv pip install --quiet --python $@ --resolution lowest-direct --editable .
 	$(BIN)/uv pip install --quiet --python $@ --compile-bytecode --editable '.[dev]'
+
+# In a folder of its own, so that it cannot change the version of any other package.
+.venv/spark: .venv/dev
+	$(BIN)/python -m pip install --quiet --upgrade --target $@ 'pyspark>=4,<4.1'
+	touch $@
 
 # Anchors asks for packages that only text and images need, and pysubgroup for an older NumPy than it needs.
 .venv/bench: .venv/dev

@@ -13,6 +13,7 @@ RUNS = (
     "adult",
     "drawing",
     "reading",
+    "databases",
     "browser",
     "classroom",
     "rules",

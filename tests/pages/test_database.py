@@ -12,7 +12,9 @@ FRAME = loans(3_000).drop(columns="loss")
 @pytest.fixture
 def launched(tmp_path, monkeypatch):
     FRAME.to_parquet(path := tmp_path / "loans.parquet")
-    monkeypatch.setenv("LAZYPATH_DATABASE", json.dumps({"data": str(path), "in_place": True, "sample_rows": 600}))
+    monkeypatch.setenv(
+        "LAZYPATH_DATABASE", json.dumps({"data": str(path), "in_place": True, "sample_rows": 600})
+    )
 
 
 @pytest.mark.slow
