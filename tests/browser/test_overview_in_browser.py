@@ -25,3 +25,12 @@ def test_many_rows_download_begins_with_the_tables_own_columns(visitor):
     visitor.open(sample="weather", tab="many-rows").page.get_by_text("All of this table").click()
     frame = pd.read_csv(io.BytesIO(visitor.download("All rows (CSV)")))
     assert list(frame)[:7] == ["outlook", "temperature", "humidity", "windy", "play", "row", "label"]
+
+
+def test_a_phone_shows_every_figure_of_a_group(new_visitor):
+    visitor = new_visitor(width=390, height=844)
+    page = visitor.open("overview", sample="heart-disease", tab="groups", group="sex").idle(jobs=True).page
+    cells = page.locator(".lp-groups tbody tr").first.locator(".lp-cell")
+    expect(cells.last).to_contain_text("rate", use_inner_text=True)
+    boxes = [each.bounding_box() for each in cells.all()]
+    assert len(boxes) == 4 and all(box["x"] + box["width"] <= 390 for box in boxes)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lazypath.core.data.editing import with_classes
 from lazypath.core.data.export import SHEET_ROWS, to_workbook_bytes
 from lazypath.core.data.names import with_columns
 from lazypath.core.data.reading import Table
@@ -184,4 +185,4 @@ def _rows_sheet(overview: Overview) -> pd.DataFrame:
             met = [each.matches(table.X) for each in found.segments]
             added[title] = pd.array(np.select(met, np.arange(len(met)) + 1, np.nan), "Int64")
             added[f"{title}: confirming row"] = found.confirming
-    return with_columns(table.all_columns, added)
+    return with_columns(with_classes(table), added)

@@ -141,3 +141,11 @@ def test_an_amount_has_segments_of_means_and_errors_with_a_sign(lazypath, frame)
     assert {each["group"]: each["mean_absolute_error"] for each in plain["groups"]} == pytest.approx(direct)
     assert "The prediction is too high in" in lazypath(f"{line} --format html").stdout
     lazypath(f"{line} --output prices.xlsx")
+
+
+def test_the_rows_sheet_has_the_merged_classes(lazypath, frame):
+    spelled = frame["left"].mask((frame["left"] == "yes") & (frame.index % 2 == 0), "gone")
+    frame.assign(left=spelled).to_csv("spelled.csv", index=False)
+    lazypath("overview spelled.csv --merge-classes gone=yes --output out.xlsx")
+    rows = pd.read_excel("out.xlsx", sheet_name="Rows", engine="calamine")
+    assert rows["left"].tolist() == frame["left"].tolist()
