@@ -87,7 +87,8 @@ class Source:
 
     def without_model(self) -> "Source":
         options = self.options.predicting(None) if self.options.target == PREDICTION else self.options
-        return replace(self, options=options.replace(threshold=None, top=None), model=None)
+        about_model = dict.fromkeys(("threshold", "top", "pos_label", "classes"))
+        return replace(self, options=options.replace(**about_model), model=None)
 
     def edited(self, table: Table, cells: pd.DataFrame) -> "Source":
         """A file that holds `cells` in place of `table.all_columns`, its columns keeping their roles."""
@@ -113,7 +114,7 @@ class Source:
             target=table.target,
             id_column=table.id_column or "",
             predictions=table.options.predictions,
-            threshold=None if table.options.top else table.options.threshold,
+            threshold=table.raw.given.threshold,
             top=table.options.top,
             pos_label=table.options.pos_label,
             classes=table.options.classes,

@@ -104,3 +104,9 @@ def test_the_label_is_the_models_whatever_the_columns_hold(open_app, tmp_path, m
     for row, label in enumerate(made.labels(made.texts[:4])):
         app = open_app(own=0, row=row + 1)
         assert (app.case.instance.row, app.trace.label) == (row, label)
+
+
+def test_a_scored_file_opens_at_its_first_row_that_has_a_prediction(open_app, tmp_path, monkeypatch):
+    SCORED.assign(risk=SCORED["predicted risk"][2:]).to_csv(tmp_path / "gaps.csv", index=False)
+    launch(monkeypatch, tmp_path, "gaps.csv", False, predictions="risk")
+    assert open_app().case.instance.row == 2
