@@ -46,6 +46,8 @@ class Labelled:
     errors: AmountErrors | None = None
     # Whether the answers can be compared with what was recorded.
     can_judge: bool = True
+    # Whether one of our methods took its labels from a threshold, and so did not aim to be accurate.
+    by_threshold: bool = False
 
     @property
     def answered(self) -> pd.DataFrame:
@@ -111,6 +113,7 @@ def label_own_rows(predictor: Predictor, progress: Progress = unwatched) -> Labe
     folds = predictor.folds
     held = gathered(folds, (batch for batch in batches if folds.folds[batch[0][0]] >= 0))
     labelled = _with_percentiles(labelled, predictor, TableScores.held_out(held))
+    labelled = replace(labelled, by_threshold=predictor.interest.threshold is not None)
     return replace(labelled, held=held, errors=held.errors if isinstance(held, HeldOutAmounts) else None)
 
 

@@ -48,7 +48,7 @@ class Reason:
     --------
     >>> from lazypath import Explainer
     >>> X = [{"rooms": rooms, "floor": floor} for rooms in (1, 2, 3) for floor in range(8)]
-    >>> trace = Explainer(lambda rows: 300.5 * rows["rooms"], X).explain({"rooms": 3, "floor": 2})
+    >>> trace = Explainer(lambda rows: 300.2 * rows["rooms"], X).explain({"rooms": 3, "floor": 2})
     >>> [(each.attribute, each.value, round(each.effect)) for each in trace.reasons]
     [('rooms', 3, 300)]
     """

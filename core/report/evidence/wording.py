@@ -304,5 +304,5 @@ def _label_sentences(labelled: Labelled) -> Iterator[str]:
             f"The label is the recorded class in {count(right)} of the {counted(known)} that "
             f"{'has' if known == 1 else 'have'} one ({percent(right / known)})."
         )
-    if isinstance(held, HeldOutLabels) and not held.beats_trivial:
+    if isinstance(held, HeldOutLabels) and not (held.beats_trivial or labelled.by_threshold):
         yield trivial_caution(held.trivial, held.total_cost)

@@ -10,6 +10,7 @@ import pytest
 
 from lazypath import Analysis, Costs, InputError, evaluate, read_table
 from lazypath.core.errors import TableWarning
+from lazypath.core.estimators import Setup
 from lazypath.core.samples import SAMPLES
 from lazypath.core.workspace import from_query
 
@@ -50,7 +51,7 @@ def test_the_default_follows_the_size_and_the_options(rows, options, title):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_sample_gets_the_method_that_the_app_gives_it(name):
-    in_app = Analysis(SAMPLES[name].read(), method=from_query({"sample": name, "row": "1"}).setup)
+    in_app = Analysis(SAMPLES[name].read(), method=Setup(from_query({"sample": name}).setup.method))
     assert Analysis(name).predictor.title == in_app.predictor.title
 
 

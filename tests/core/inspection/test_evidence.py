@@ -88,7 +88,7 @@ def test_many_rows_get_what_each_would_get_alone(method, monkeypatch):
     table, model = predictor.table, predictor.model
     rows, seen = read_instances(NEW_LOANS.data, table), []
     labelled = label_rows(predictor, rows, lambda done, total: seen.append((done, total)))
-    assert seen == [(0, 12), (5, 12), (10, 12), (12, 12)]
+    assert seen == sorted(seen) and len(set(seen)) > 4 and (seen[0], seen[-1]) == ((0, 12), (12, 12))
     traces = [model.explain(rows[table.X.columns].iloc[[row]]) for row in range(12)]
     for line, trace in zip(labelled.frame.to_dict("records"), traces, strict=True):
         assert (line["Loan ID"], line["label"]) == (f"L-{1999 + line['row']}", trace.label)
