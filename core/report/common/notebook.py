@@ -7,7 +7,9 @@ from markupsafe import Markup
 # two dollar signs as a formula, skips the first class in version 2 and the second in later versions.
 _OUTPUT = Markup(
     '<div class="tex2jax_ignore mathjax_ignore">'
-    "<style>style + .lp-plain {{ display: none }} style + .lp-plain + div {{ display: block !important }}</style>"
+    "<style>style + .lp-plain {{ display: none }} style + .lp-plain + div {{ display: block !important }}"
+    # JupyterLab sets every cell of a table to the right.
+    ".lp-plain + div :is(.lp-overview, .lp-paths) :is(th, td):not(.lp-number) {{ text-align: left !important }}</style>"
     '<div class="lp-plain">{plain}<p><i>Trust this notebook, or run the cell again, to see the full view.</i></p></div>'
     '<div style="display: none">{full}</div></div>'
 )
@@ -16,5 +18,5 @@ _OUTPUT = Markup(
 def notebook_output(full: str, plain: str) -> str:
     """`full` is HTML. `plain` is text, or `Markup` that can be read without its styles."""
     if not isinstance(plain, Markup):
-        plain = Markup('<pre style="white-space: pre-wrap">{}</pre>').format(plain)
+        plain = Markup('<div style="white-space: pre-wrap; font-family: monospace">{}</div>').format(plain)
     return str(_OUTPUT.format(full=Markup(full), plain=plain))
