@@ -1,6 +1,7 @@
 """How soon Chromium has painted a start and a click, beside an empty Streamlit app with the same settings."""
 
 import random
+import re
 import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -115,15 +116,23 @@ def _stepped(page: Page) -> float:
 
 
 def _without_server(browser: Browser, address: str) -> Figure:
-    """Go through a whole path while nothing that the page sends reaches the server."""
+    """Go through a whole path while only the report of its first step reaches the server."""
     page = _open(browser, address, _PATH)
-    page.evaluate("() => { WebSocket.prototype.send = () => {} }")
     titles = [page.text_content(_TITLE)]
     waits = 0
     while page.locator(_NEXT).is_enabled():
         page.click(_NEXT)
         titles.append(page.text_content(_TITLE))
         waits += titles[-1] == titles[-2] or bool(page.locator(".lp-player [aria-busy=true]:visible").count())
+        if len(titles) == 2:
+            page.wait_for_url(re.compile("step=2"))
+            page.wait_for_selector("[data-test-script-state=notRunning]")
+            page.evaluate("() => { WebSocket.prototype.send = () => {} }")
     return Figure(
-        f"Of {len(titles) - 1} steps, those that wait for the server", str(waits), "", "", "none", not waits
+        f"Of {len(titles) - 1} steps, those that wait for the server, which hears only of the first",
+        str(waits),
+        "",
+        "",
+        "none",
+        not waits,
     )

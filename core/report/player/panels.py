@@ -5,11 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.report.common.colours import AMOUNT
-from lazypath.core.report.common.frames import written
 from lazypath.core.report.common.numbers import amount, count, largest, score
 from lazypath.core.report.costs.prices import node_cost_sentence
 from lazypath.core.report.path import amount_wording, step_wording
@@ -25,8 +22,8 @@ PAGE = 30  # attributes or rows
 _MOST_CLASSES = 8
 _MOST_GUESSES = 12
 
-# The positions of some training rows, and the attributes to put first -> those rows, for people to read.
-Listing = Callable[[tuple[int, ...], list[str]], pd.DataFrame]
+# The positions of some training rows, and the attributes to put first -> those rows' columns, as text.
+Listing = Callable[[tuple[int, ...], list[str]], dict[str, list[str]]]
 
 
 class ScoreLine(NamedTuple):
@@ -212,10 +209,10 @@ class Panels:
         assert self.listing is not None
         step = self.step
         tested = [each.chosen.attribute for each in self.trace.steps[: self.i + 1] if each.chosen]
-        frame = self.listing(step.rows[page * PAGE : (page + 1) * PAGE], tested)
+        columns = self.listing(step.rows[page * PAGE : (page + 1) * PAGE], tested)
         return {
-            "headings": list(frame.columns),
-            "lines": list(zip(*(written(column) for _, column in frame.items()), strict=True)),
+            "headings": list(columns),
+            "lines": list(zip(*columns.values(), strict=True)),
             "size": step.size,
             **self._pages("rows", page, len(step.rows)),
         }

@@ -34,7 +34,8 @@ _SCORED = ("scores", "working")
 # What a saved page holds. The trace's JSON has the rest.
 _SAVED_WORKINGS, _SAVED_PATHS = 240, 10
 _MOST_SHARED = 6
-_NEAR = 15  # steps
+# How many steps on either side get their panel. Most rows are left before their later steps are opened.
+_NEAR, _NEAR_AT_FIRST = 15, 2
 
 
 @cache
@@ -134,11 +135,13 @@ class Player:
         values = getattr(panels, place.tab)(place.item)
         return getattr(macros("panels"), place.tab)(in_app=self.in_app, **values)
 
-    def in_view(self, place: Place, *, guessing: bool = False) -> Iterator[Place]:
-        """The panel at `place`, and the one that each step near it opens on, so that stepping need not wait."""
-        for i in range(len(self.paths[place.path].steps))[
-            max(place.step - _NEAR, 0) : place.step + _NEAR + 1
-        ]:
+    def in_view(self, place: Place, *, guessing: bool = False, at_first: bool = False) -> Iterator[Place]:
+        """The panel at `place`, and the one that each step near it opens on, so that stepping need not wait.
+
+        `at_first`, before the visitor has done anything with this trace, fewer steps count as near.
+        """
+        near = _NEAR_AT_FIRST if at_first else _NEAR
+        for i in range(len(self.paths[place.path].steps))[max(place.step - near, 0) : place.step + near + 1]:
             panels = self._panels(first := replace(place, step=i, item=0))
             if guessing and panels.items("guess"):
                 yield replace(first, tab="guess")

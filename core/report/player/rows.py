@@ -1,7 +1,6 @@
 """Training rows as the player lists them."""
 
 import numpy as np
-import pandas as pd
 
 from lazypath.core.data.reading import Table
 from lazypath.core.report.common.frames import unused
@@ -12,7 +11,7 @@ MOST_COLUMNS = 40
 
 def readable_rows(
     table: Table, positions: tuple[int, ...], first: list[str], labels: np.ndarray | None = None
-) -> pd.DataFrame:
+) -> dict[str, list[str]]:
     """Each row's number, ID and class, and then its attributes with `first` in front, all as text.
 
     `labels` are those of a user's model for the whole table.
@@ -24,4 +23,4 @@ def readable_rows(
         columns[name] = [value_text(cell) for cell in source.array.take(at)]
     if labels is not None and table.recorded is not None:
         columns = {unused("Your model", columns): [value_text(each) for each in labels[at]], **columns}
-    return pd.DataFrame({unused("Row", columns): [str(each + 1) for each in at], **columns})
+    return {unused("Row", columns): [str(each + 1) for each in at], **columns}

@@ -52,7 +52,8 @@ def _steps() -> None:
     place = report.place if report.trace == made.name else replace(report.place, path=0, item=0)
     path = place.path or int(view.guessing and bool(view.trace.members))
     place = replace(place, path=path, step=min(view.case.step, len(shown.paths[path].steps) - 1))
-    wanted = {each.name: partial(shown.panel, each) for each in shown.in_view(place, guessing=view.guessing)}
+    near = shown.in_view(place, guessing=view.guessing, at_first=report.trace != made.name)
+    wanted = {each.name: partial(shown.panel, each) for each in near}
     # The answer to a report leaves out what the browser has said that it holds.
     held, pieces = st.session_state.pop(_HELD, ()) if report.trace == made.name else (), {}
     for name, make in {str(path): partial(shown.stage, path), **wanted}.items():

@@ -162,4 +162,5 @@ def test_a_long_path_sends_only_the_panels_near_its_step():
     )
     shown = Player(model.explain({"x": 100}), in_app=True)
     assert [each.step for each in shown.in_view(Place(step=50))] == list(range(35, 66))
+    assert [each.step for each in shown.in_view(Place(step=50), at_first=True)] == list(range(48, 53))
     assert len(shown.stage(0)) < 5_000 * len(shown.trace.steps)
