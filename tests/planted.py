@@ -1,70 +1,38 @@
-"""A table of people with values that only a few of them have, and a search for those in a file."""
-
-import base64
-import gzip
-import html
-import json
-import re
+"""Seeded tables with a known segment, and with none."""
 
 import numpy as np
 import pandas as pd
 
-ROWS = 240
-# Each is in one to four rows, and none in the first, which is the one that the tests explain.
-SECRETS = (
-    "astronaut",
-    "falconer",
-    "Atlantis",
-    "repossessed",
-    "7654321",
-    "1234.56",
-    "1931-07-19",
-    "9876543",
-    "P-0107",
-)
+from lazypath.core import read_table
 
 
-def people() -> pd.DataFrame:
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame(
+def customers(random, rows):
+    return pd.DataFrame(
         {
-            "id": [f"P-{row:04}" for row in range(ROWS)],
-            "job": random.choice(["nurse", "clerk", "driver"], ROWS).astype(object),
-            "region": random.choice(["north", "south"], ROWS).astype(object),
-            "income": random.uniform(20_000, 90_000, ROWS).round(2),
-            "opened": (np.datetime64("2020-01-01") + random.integers(0, 900, ROWS)).astype(str),
+            "age": random.integers(18, 80, rows),
+            "income": random.lognormal(10, 0.5, rows).round(),
+            "usage": random.random(rows).round(3),
+            "score": random.normal(size=rows).round(2),
+            "region": random.choice(["north", "south", "east", "west"], rows),
+            "plan": random.choice(["basic", "plus", "pro"], rows),
         }
     )
-    frame.loc[0, ["job", "region", "income"]] = "nurse", "north", 31_000.0
-    frame.loc[[11, 12], "job"] = "astronaut"
-    frame.loc[[13, 14, 15, 16], "job"] = "falconer"
-    frame.loc[17, "region"] = "Atlantis"
-    frame.loc[[18, 19], "income"] = 7_654_321, 1_234.56
-    frame.loc[20, "opened"] = "1931-07-19"
-    late = (frame["income"] < 45_000) & (frame["job"] != "astronaut") ^ (random.random(ROWS) < 0.05)
-    frame["outcome"] = np.where(late, "late", "repaid").astype(object)
-    frame.loc[[0, 21], "outcome"] = "late", "repossessed"
-    return frame
 
 
-def spending() -> pd.DataFrame:
-    """The same people with an amount to predict. One of those who are like the first has an extreme one."""
-    frame = people().drop(columns="outcome")
-    frame["spent"] = (frame["income"].clip(upper=90_000) / 7).round(2)
-    frame.loc[frame.index[frame["income"].between(30_000, 32_000)][1], "spent"] = 9_876_543
-    return frame
+def region(X):
+    return ((X["age"] > 52) & (X["plan"] == "basic")).to_numpy()
 
 
-def unpacked(text: str) -> str:
-    """With the player's compressed pieces written out, and without the commas in numbers."""
-    pieces = [
-        json.loads(gzip.decompress(base64.b64decode(each))).values()
-        for each in re.findall(r'data-pieces="([^"]+)"', text)
-    ]
-    whole = " ".join([re.sub(r'data-pieces="[^"]+"', "", text), *(part for each in pieces for part in each)])
-    return re.sub(r"(?<=\d),(?=\d{3})", "", html.unescape(whole))
+def churn(seed=0, rows=1_500, inside=0.8, outside=0.1):
+    """A frame whose last column, "left", is "yes" more often in `region`."""
+    random = np.random.default_rng(seed)
+    X = customers(random, rows)
+    return X.assign(left=np.where(random.random(rows) < np.where(region(X), inside, outside), "yes", "no"))
 
 
-def found_in(text: str, secrets=SECRETS) -> set[str]:
-    whole = unpacked(text)
-    return {each for each in secrets if re.search(rf"(?<![\d.]){re.escape(each)}", whole)}
+def as_table(frame, **options):
+    return read_table(frame.to_csv(index=False), name="customers.csv", **options)
+
+
+def jaccard(first, second):
+    return (first & second).sum() / (first | second).sum()

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from lazypath import Analysis
-from tests.planted import people
+from tests.private_people import people
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 RESULTS = {

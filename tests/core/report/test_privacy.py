@@ -12,7 +12,7 @@ from lazypath.core.report.common.privacy import common_in
 from lazypath.core.report.path.public import public_trace
 from lazypath.core.report.path.rounding import pooled_histogram
 from lazypath.core.trace import Frozen, Histogram
-from tests.planted import found_in, people, spending, unpacked
+from tests.private_people import found_in, people, spending, unpacked
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 QUICK = ("guided", "hellinger", "lazydt", "c45")
