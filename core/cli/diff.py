@@ -7,12 +7,14 @@ import click
 
 from lazypath.core.analysis import Analysis
 from lazypath.core.data.reading import ReadOptions, Table, column_names
+from lazypath.core.database import is_database
 from lazypath.core.errors import InputError
 from lazypath.core.explainer import NamedModel
 from lazypath.core.inspection.diff import Diff, read_as
 from lazypath.core.report.diff.files import diff_to_dict, diff_workbook
 from lazypath.core.report.diff.pages import diff_html, diff_text
 
+from .databases import database_flags, keep_flags
 from .method import MethodFlags, method_options
 from .model import model_option, new_model_option
 from .output import as_json, dialect_option, output_options, progress, write
@@ -33,6 +35,7 @@ _FORMATS: dict[str, Callable[[Diff], str | bytes]] = {
 @click.option("--new-predictions", metavar="COLUMN", help="The new model's labels or scores.")
 @new_model_option
 @click.option("--new-sheet", metavar="NAME", help="The sheet of NEW, if it is a workbook.")
+@click.option("--new-table", metavar="NAME", help="The new table, in the database NEW or else DATA.")
 @click.option("--label", metavar="CLASS", help="The class whose rate or score is compared.")
 @click.option(
     "--row", type=int, metavar="N", help="Also give both answers for row N (from 1) of the new table."
@@ -51,6 +54,7 @@ def diff(
     new_predictions: str | None,
     new_model: NamedModel | None,
     new_sheet: str | None,
+    new_table: str | None,
     label: str | None,
     row: int | None,
     key: str | None,
@@ -74,6 +78,7 @@ def diff(
         raise InputError("The new side is either --new-model or --new-predictions, and not both.")
     if new_sheet and not new:
         raise InputError("--new-sheet is for a second file. Name the file again, even if it is the same.")
+    new = new or (data if new_table else None)
     # The new model's predictions must be neither an attribute nor the guessed outcome.
     beside = (
         [new_predictions] if new_predictions and not new and new_predictions != reading.predictions else []
@@ -84,6 +89,8 @@ def diff(
         options = read_as(table, reading.replace(sheet=new_sheet or reading.sheet), new_predictions)
         if new_model:
             options = options.replace(predictions=None)
+        if new_table:
+            keep_flags({**database_flags(), "table": new_table})
         other = _new_table(new or data, options, new_model or (None if new_predictions else model))
         newer = Analysis(other, method=None if other.explains_model else method.setup(data, other))
     position = _position(row, key, (newer or old).table)
@@ -96,7 +103,7 @@ def diff(
 
 def _new_table(data: str, options: ReadOptions, model: NamedModel | None) -> Table:
     try:
-        if options.ignore and not is_sample(data):
+        if options.ignore and not (is_sample(data) or is_database(data) or database_flags()):
             # A column may be ignored because the new file no longer has it.
             columns = {name.casefold() for name in column_names(data, **options.for_columns(()).given())}
             options = options.replace(ignore=[name for name in options.ignore if name.casefold() in columns])
@@ -108,6 +115,10 @@ def _new_table(data: str, options: ReadOptions, model: NamedModel | None) -> Tab
 def _position(row: int | None, key: str | None, table: Table) -> int | None:
     if row is not None and key is not None:
         raise InputError("Choose the row with either --row or --id.")
+    if table.population and (row is not None or key is not None):
+        raise InputError(
+            "Only a sample of this table is compared, so one row cannot be chosen. Use `lazypath explain`."
+        )
     if key is not None:
         rows = table.rows_with_id(key)
         if len(rows) > 1:

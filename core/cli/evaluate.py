@@ -108,7 +108,8 @@ def _tables(name: str, reading: ReadOptions) -> Iterator[tuple[str, Any]]:
             except InputError as error:
                 raise InputError(f"{path.name}: ", error) from None
     else:
-        yield Path(name).name, open_table(name, reading)
+        table = open_table(name, reading)
+        yield table.name if table.database else Path(name).name, table
 
 
 def _files(folder: Path) -> list[Path]:

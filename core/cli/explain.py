@@ -84,7 +84,8 @@ def explain(
     else:
         table = open_table(data, reading, model)
         # An export needs the file's name only, so its bytes are not read again.
-        source = Source(data, None if is_sample(data) else b"", options=reading, model=model)
+        name = table.name if table.database else data  # a URL may hold a password
+        source = Source(name, None if is_sample(data) else b"", options=reading, model=model)
         case = Case(source, method.setup(data, table))
     if new:
         case = replace(case, second=Source(new, b""))

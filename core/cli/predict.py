@@ -127,7 +127,8 @@ def predict(
         stream = open_stream(train, {}, reading, None if own_rows else table)
     if not (new or own_rows or (stream.size if stream else table.y.isna().any())):
         raise InputError(
-            f"Every row of '{train}' has {predictor.target.noun} already. Name a file of new rows, or add --held-out."
+            f"Every row of '{table.name if table.database else train}' has {predictor.target.noun} already. "
+            "Name a file of new rows, or add --held-out."
         )
     source: Any = _path(new) if new else None
     if stream:

@@ -120,6 +120,13 @@ def test_predict_labels_the_rows_of_a_database_that_have_no_class(folder, sqlite
     assert len(pd.read_csv(io.StringIO(run(*words, "--new-table", "new").stdout))) == 3
 
 
+@pytest.mark.slow
+def test_diff_compares_two_tables_of_a_database_and_says_that_it_has_samples(folder, sqlite_file):
+    sqlite_file(later=loans(3_000, seed=1).drop(columns="loss"))
+    result = run("diff", "bank.sqlite", "--table", "loans", "--new-table", "later", *SMALL)
+    assert result.exit_code == 0 and "This rests on a sample of" in result.stderr
+
+
 def test_each_fault_gets_a_message_of_its_own(folder, monkeypatch):
     def error(*words):
         result = run("explain", *words, "--row", "1")
@@ -180,6 +187,7 @@ def test_postgres_is_only_read_and_its_password_goes_nowhere(postgres_url):
         words = ("explain", postgres_url, *SMALL, "--id", KEY, "--table")
         said += [run(*words, name, "--format", form).output for form in ("html", "py", "json")]
         said += [run(*words, "absent").output, run("evaluate", postgres_url, "--table", "absent").output]
+        said.append(run("predict", postgres_url, "--table", name, *SMALL).output)
         assert "postgres://" in said[1] and not any(password in text for text in said)
         wrong = run("explain", postgres_url.replace(password, "se/cr@t?"), "--row", "1").output
         assert "password authentication failed" in wrong and "se/cr" not in wrong and "t?" not in wrong
