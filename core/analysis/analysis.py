@@ -258,6 +258,7 @@ class Analysis:
         label: Any = None,
         group: str | None = None,
         dialect: str | None = None,
+        list_rows: bool = False,
         progress: Progress = unwatched,
     ) -> OverviewResult:
         """Find the segments in which a class is common, where the predictions are wrong, and how groups differ.
@@ -270,6 +271,8 @@ class Analysis:
             A column whose groups are compared. It need not be an attribute.
         dialect : str, optional
             The database that the segments' SQL is written for, as for `Trace.to_sql`.
+        list_rows : bool, default=False
+            Whether to name each segment's typical row, and the categories and groups of fewer than five rows.
         progress : callable, optional
             It is called with the work done, and its total.
 
@@ -281,7 +284,8 @@ class Analysis:
         name = None if label is None else str(label)
         written_for = dialect_for(self.table, dialect)
         found = make_overview(self.predictor, label=name, group=group, progress=progress)
-        return OverviewResult(**vars(replace(found, dialect=written_for)))
+        named = list_rows or bool(self._source.sample)
+        return OverviewResult(**vars(replace(found, dialect=written_for, list_rows=named)))
 
     def diff(
         self,

@@ -19,7 +19,8 @@ from lazypath.core.errors import InputError, unknown
 from lazypath.core.inspection.what_if import label_changes
 from lazypath.core.predictors import Predictor
 from lazypath.core.progress import Progress, unwatched
-from lazypath.core.report.letter.draft import LEAST_ROWS, Draft, NoLetter, Recipient
+from lazypath.core.report.common.privacy import LEAST_NAMED
+from lazypath.core.report.letter.draft import Draft, NoLetter, Recipient
 from lazypath.core.report.letter.letter import Letter, write_letter
 from lazypath.core.trace import Trace
 from lazypath.core.workspace import Instance, LetterWording, load_wording
@@ -129,7 +130,7 @@ def letter_changes(
 ) -> Counterfactuals | None:
     if draft.limits is None:
         return None
-    return label_changes(predictor.model, draft.trace, draft.limits, progress, min_rows=LEAST_ROWS)
+    return label_changes(predictor.model, draft.trace, draft.limits, progress, min_rows=LEAST_NAMED)
 
 
 def finished_letter(predictor: Predictor, draft: Draft, progress: Progress = unwatched) -> Letter:

@@ -16,7 +16,7 @@ from lazypath.core.report.overview.text import overview_text
 from .method import MethodFlags, method_options
 from .model import model_option
 from .output import as_json, dialect_option, output_options, progress, write
-from .reading import open_table, reading_options
+from .reading import is_sample, open_table, reading_options
 
 _FORMATS: dict[str, Callable[[Overview], str | bytes]] = {
     "text": overview_text,
@@ -36,6 +36,9 @@ _FORMATS: dict[str, Callable[[Overview], str | bytes]] = {
 @click.option(
     "--group", metavar="COLUMN", help="Compare the groups of this column. It need not be an attribute."
 )
+@click.option(
+    "--list-rows", is_flag=True, help="Also name typical rows, and the groups that have fewer than five rows."
+)
 @dialect_option
 @method_options
 @model_option
@@ -45,6 +48,7 @@ def overview(
     data: str,
     label: str | None,
     group: str | None,
+    list_rows: bool,
     dialect: str | None,
     method: MethodFlags,
     model: NamedModel | None,
@@ -60,5 +64,7 @@ def overview(
     table = open_table(data, reading, model)
     analysis = Analysis(table, method=method.setup(data, table))
     with progress("Making the overview") as report:
-        found = analysis.overview(label=label, group=group, dialect=dialect, progress=report)
+        found = analysis.overview(
+            label=label, group=group, dialect=dialect, list_rows=list_rows or is_sample(data), progress=report
+        )
     write(_FORMATS[form](found), output)

@@ -30,6 +30,7 @@ class Overview:
     errors: Segmentation | None = None
     groups: GroupComparison | None = None
     dialect: str = ""  # in which the segments' SQL is written
+    list_rows: bool = False  # whether its files may name a typical row, and groups of very few rows
 
 
 def make_overview(

@@ -24,16 +24,18 @@ class Export:
 
 
 def _json(found: Findings) -> str:
-    return json.dumps(found.to_dict(), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    return json.dumps(found.public().to_dict(), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
 
 
 # By file ending.
 EXPORTS = {
     "json": Export("Trace (JSON)", "application/json", _json),
     "html": Export("Report (HTML)", "text/html", report_html),
-    "dot": Export("Path (DOT)", "text/vnd.graphviz", lambda found: path_dot(found.trace)),
-    "svg": Export("Path (SVG)", "image/svg+xml", lambda found: path_svg(found.trace)),
-    "csv": Export("Scores (CSV)", "text/csv", lambda found: to_csv_bytes(all_scores_table(found.trace))),
+    "dot": Export("Path (DOT)", "text/vnd.graphviz", lambda found: path_dot(found.public().trace)),
+    "svg": Export("Path (SVG)", "image/svg+xml", lambda found: path_svg(found.public().trace)),
+    "csv": Export(
+        "Scores (CSV)", "text/csv", lambda found: to_csv_bytes(all_scores_table(found.public().trace))
+    ),
     "py": Export("Python script", "text/x-python", lambda found: python_lines(found.case, found.table)),
 }
 

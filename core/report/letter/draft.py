@@ -9,7 +9,6 @@ from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError, Option, unknown
 from lazypath.core.report.common.numbers import listed
-from lazypath.core.report.common.privacy import LEAST_NAMED
 from lazypath.core.trace import Trace
 from lazypath.core.workspace import LetterWording
 
@@ -17,7 +16,6 @@ from .personal import personal_attributes, words
 from .reasons import MainReason, main_reasons
 from .terms import Terms
 
-LEAST_ROWS = LEAST_NAMED
 _WELCOME = re.compile(
     r"(loan )?(approv\w*|accept(ed)?|grant(ed)?|admit(ted)?|hired?|eligible|pass(ed)?|good|repaid|(fully )?paid"
     r"|creditworthy|healthy|low risk)"

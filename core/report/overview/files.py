@@ -9,13 +9,13 @@ import pandas as pd
 from lazypath.core.data.editing import with_classes
 from lazypath.core.data.export import SHEET_ROWS, to_workbook_bytes
 from lazypath.core.data.names import with_columns
-from lazypath.core.data.reading import Table
 from lazypath.core.inspection.overview import Estimate, Overview, Segment, Segmentation, Subgroup
 from lazypath.core.report.common.sql import WrittenSql
 from lazypath.core.trace import rule_text
 
 from .groups import groups_section
 from .parts import provenance, segment_parts
+from .public import public_overview
 from .segments import Section, rule_words
 from .terms import terms_of
 
@@ -24,6 +24,7 @@ FORMAT_VERSION = 1
 
 def overview_to_dict(overview: Overview) -> dict[str, Any]:
     """docs/overview.md describes the keys."""
+    overview = public_overview(overview)
     target, predictions, errors = overview.target, overview.predictions, overview.errors
     assert predictions is not None and errors is not None
     measure = target.measure
@@ -67,15 +68,18 @@ def _segment(segment: Segment, overview: Overview) -> dict[str, Any]:
         "interval": [estimate.low, estimate.high],
         "confirming_rows": estimate.rows,
         "p_value": segment.p_value,
-        **_typical(segment, overview.table),
+        **_typical(segment, overview),
         "same_rows_as": rule_text(segment.same_rows_as) or None,
         **({"mistakes": list(map(asdict, segment.mistakes))} if segment.mistakes else {}),
         **({} if segment.bias is None else {"mean_error": segment.bias}),
     }
 
 
-def _typical(segment: Segment, table: Table) -> dict[str, Any]:
+def _typical(segment: Segment, overview: Overview) -> dict[str, Any]:
     """A sample's row is named by its ID if its place in the table is not known."""
+    table = overview.table
+    if not overview.list_rows:
+        return {"typical_row": None}
     if (position := table.position_of(segment.typical_row)) is not None:
         return {"typical_row": position + 1}
     return {
@@ -109,9 +113,9 @@ def _group(group: Subgroup) -> dict[str, Any]:
     return plain
 
 
-def overview_workbook(overview: Overview) -> bytes:
+def overview_workbook(whole: Overview) -> bytes:
     """A summary, a sheet for each part, and the table's own rows with their segments."""
-    summary, sheets = [], {}
+    overview, summary, sheets = public_overview(whole), [], {}
     for title, section, found in segment_parts(overview):
         summary += [(title, each) for each in (section.headline, *section.sentences, *section.method)]
         if found.segments:
@@ -122,7 +126,7 @@ def overview_workbook(overview: Overview) -> bytes:
         sheets["Groups"] = _groups_sheet(overview)
     summary += [("Caution", each) for each in overview.table.leaks.values()]
     if len(overview.table.frame) <= SHEET_ROWS:
-        sheets["Rows of the sample" if overview.table.population else "Rows"] = _rows_sheet(overview)
+        sheets["Rows of the sample" if overview.table.population else "Rows"] = _rows_sheet(whole)
     else:
         summary.append(
             ("Rows", "The table has more rows than a sheet can hold. Select them with each segment's SQL.")
@@ -138,6 +142,11 @@ def _interval(heading: str, estimate: Estimate | None) -> dict[str, float | None
     return dict(zip(names, values, strict=True))
 
 
+def _typical_cell(segment: Segment, overview: Overview) -> dict[str, Any]:
+    named = next(filter(None, _typical(segment, overview).values()), None)
+    return {"Typical row": named} if overview.list_rows else {}
+
+
 def _segments_sheet(section: Section, found: Segmentation, overview: Overview) -> pd.DataFrame:
     return pd.DataFrame(
         {
@@ -150,7 +159,7 @@ def _segments_sheet(section: Section, found: Segmentation, overview: Overview) -
             "Whole table": found.base,
             section.share: each.new_cases / found.cases,
             **({"Direction": line.note} if line.note else {}),
-            "Typical row": next(filter(None, _typical(each, overview.table).values()), None),
+            **_typical_cell(each, overview),
             "SQL": WrittenSql.by(each.to_sql, overview.dialect).text,
             "Nearly the same rows": rule_words(each.same_rows_as) or None,
         }

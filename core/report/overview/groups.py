@@ -23,7 +23,7 @@ class FigureColumn:
 
 @dataclass(frozen=True)
 class GroupLine:
-    """Each cell is a mark, or None without rows; whether it can be judged; and the rows that it rests on."""
+    """Each cell is a mark, or None without rows; whether it can be judged; and its rows, or why there is no mark."""
 
     name: str
     rows: int
@@ -68,7 +68,7 @@ def groups_section(overview: Overview) -> GroupSection:
         cells = [
             (scales[name].mark(each), bool(group.judged(name)), counted(each.rows))
             if (each := group.figures[name])
-            else (None, False, counted(0))
+            else (None, False, "no such rows" if any(group.figures.values()) else "not shown")
             for name in titles
         ]
         return GroupLine(group.name, group.rows, group.too_small, cells)

@@ -8,6 +8,7 @@ from lazypath.core.report.common.templates import ASSETS, environment
 
 from .groups import groups_section
 from .parts import provenance, segment_parts
+from .public import public_overview
 from .segments import counts_sentences
 
 STYLE = ASSETS / "overview" / "overview.css"
@@ -20,6 +21,7 @@ def piece(macro: str, *arguments: Any) -> str:
 
 def overview_fragment(overview: Overview) -> str:
     """The answers and their tables, with their own styles, for a notebook."""
+    overview = public_overview(overview)
     pieces = [f"<style>{STYLE.read_text(encoding='utf-8')}</style>"]
     for _, section, found in segment_parts(overview):
         pieces.append(piece("answer", section))
@@ -31,6 +33,7 @@ def overview_fragment(overview: Overview) -> str:
 
 
 def overview_html(overview: Overview) -> str:
+    overview = public_overview(overview)
     parts = [
         (
             title,
@@ -54,7 +57,7 @@ def overview_html(overview: Overview) -> str:
             subject="overview",
             cautions=overview.table.leaks.values(),
             parts=parts,
-            row_name=overview.table.row_name,
+            row_name=overview.table.row_name if overview.list_rows else None,
             groups=overview.groups and groups_section(overview),
             settings=list(provenance(overview)),
         )

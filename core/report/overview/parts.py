@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lazypath.core.inspection.overview import Overview, Segmentation
+from lazypath.core.report.common.privacy import PRIVACY_NOTE
 from lazypath.core.report.data.provenance import closing_lines, table_line
 from lazypath.core.trace.sql import DIALECTS
 
@@ -22,4 +23,6 @@ def provenance(overview: Overview) -> Iterator[tuple[str, str]]:
         "SQL",
         f"The conditions are written {'for' if overview.dialect else 'in'} {DIALECTS[overview.dialect]}.",
     )
+    if not overview.list_rows:
+        yield "Small groups", PRIVACY_NOTE
     yield from closing_lines(overview.table)

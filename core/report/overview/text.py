@@ -9,10 +9,11 @@ from lazypath.core.report.common.sql import WrittenSql
 
 from .groups import GroupSection, groups_section
 from .parts import segment_parts
+from .public import public_overview
 
 
 def overview_text(overview: Overview) -> str:
-    return "".join(terminal(line) + "\n" for line in _lines(overview)).rstrip() + "\n"
+    return "".join(terminal(line) + "\n" for line in _lines(public_overview(overview))).rstrip() + "\n"
 
 
 def _lines(overview: Overview) -> Iterator[str]:
@@ -21,9 +22,10 @@ def _lines(overview: Overview) -> Iterator[str]:
         for line, segment in zip(section.lines, found.segments, strict=False):
             assert line.mark is not None
             yield f"{line.number:>2}. {line.rule}"
+            typical = f" Typical row: {overview.table.row_name(segment.typical_row)}."
             yield (
                 f"    {counted(line.rows)}. {section.measure}: {line.mark.text} ({line.mark.interval}). "
-                f"{section.share}: {line.share}. Typical row: {overview.table.row_name(segment.typical_row)}."
+                f"{section.share}: {line.share}.{typical if overview.list_rows else ''}"
             )
             if line.note:
                 yield f"    {line.note}"
@@ -38,9 +40,7 @@ def _groups(section: GroupSection) -> Iterator[str]:
     rows = [[terminal(section.column), "Rows", *(terminal(each.heading) for each in section.columns), ""]]
     for line in section.lines:
         cells = [
-            f"{mark.text} ({mark.interval}){'' if judged else f', only {rows_text}'}"
-            if mark
-            else "no such rows"
+            f"{mark.text} ({mark.interval}){'' if judged else f', only {rows_text}'}" if mark else rows_text
             for mark, judged, rows_text in line.cells
         ]
         rows.append(
