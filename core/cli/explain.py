@@ -39,7 +39,10 @@ _WITH_ROOM = ("text", "json", "html")
 @click.option(
     "--evidence", is_flag=True, help="Add the held-out record, resampling and every criterion's vote."
 )
-@click.option("--hide-rows", is_flag=True, help="List no other rows of the table, nor their IDs.")
+@click.option(
+    "--list-rows/--hide-rows",
+    help="Also give other rows: their IDs, and categories of fewer than five rows. They are hidden by default.",
+)
 @wording_option
 @allow_option
 @dialect_option
@@ -54,7 +57,7 @@ def explain(
     what_if: bool,
     limit_flags: LimitFlags,
     evidence: bool,
-    hide_rows: bool,
+    list_rows: bool,
     wording: Path | None,
     allow: tuple[str, ...],
     dialect: str | None,
@@ -64,7 +67,7 @@ def explain(
 ) -> None:
     """Explain one row's label, step by step. DATA is a file, a sample's name or a workspace.
 
-    The formats: text; json, the whole trace; html, a report that opens offline; dot and svg, the path;
+    The formats: text; json, the trace; html, a report that opens offline; dot and svg, the path;
     csv, the scores; sql, the rule as a condition;
     py, a script that makes the same trace; letter, one HTML page for the person concerned.
     """
@@ -104,8 +107,10 @@ def explain(
         return
     with progress("Explaining the row") as report:
         changes = limits if what_if else None
-        found = analysis.findings(case, second, changes=changes, evidence=evidence, progress=report)
-    found = replace(found, list_rows=not hide_rows, dialect=dialect)
+        found = analysis.findings(
+            case, second, changes=changes, evidence=evidence, list_rows=list_rows, progress=report
+        )
+    found = replace(found, dialect=dialect)
     if form == "sql":
         write(found.trace.to_sql(dialect_for(table, dialect)) + "\n", output)
     else:

@@ -36,7 +36,7 @@ def test_rows_count_from_one_and_are_left_out(lazypath):
 
 def test_every_row_with_the_id_is_left_out(lazypath):
     Path("twice.csv").write_bytes(LOANS.data.replace(b"L-1007", b"L-1002"))
-    trace = traced(lazypath("explain twice.csv --id L-1002 --id-column 'Loan ID' --format json"))
+    trace = traced(lazypath("explain twice.csv --id L-1002 --id-column 'Loan ID' --list-rows --format json"))
     assert trace.left_out == (2, 7) and not {2, 7} & set(trace.steps[0].rows)
 
 
@@ -44,7 +44,7 @@ def test_a_name_and_a_value_may_hold_an_equals_sign(lazypath):
     Path("signs.csv").write_text("a=b,kind\n<=5,low\n<=5,low\n>5,high\n>5,high\n")
     table = read_table("signs.csv")
     expected = LazyTreeClassifier().fit(table.X, table.y).explain({"a=b": "<=5"})
-    assert traced(lazypath("explain signs.csv --set a=b=<=5 --format json")) == expected
+    assert traced(lazypath("explain signs.csv --set a=b=<=5 --list-rows --format json")) == expected
 
 
 def test_a_cost_file_changes_the_label(lazypath):
@@ -69,15 +69,15 @@ def test_the_files_are_those_of_the_app(lazypath, ending):
 @pytest.mark.parametrize("case", [*ON_FILES, Case.suggested("parcels")])
 def test_a_workspace_is_explained_as_it_was_saved(lazypath, case):
     Path("saved.lazypath").write_bytes(save_workspace(case))
-    assert traced(lazypath("explain saved.lazypath --format json")) == opened(case)[2]
+    assert traced(lazypath("explain saved.lazypath --list-rows --format json")) == opened(case)[2]
 
 
 def test_a_workspace_takes_another_row_and_no_other_choice(lazypath):
     Path("saved.lazypath").write_bytes(save_workspace(ON_FILES[0]))
     table, model, _ = opened(ON_FILES[0])
-    assert traced(lazypath("explain saved.lazypath --row 2 --format json")) == Instance(1).explain(
-        model, table
-    )
+    assert traced(lazypath("explain saved.lazypath --row 2 --list-rows --format json")) == Instance(
+        1
+    ).explain(model, table)
     for flag in ("--criterion gini", "--target Term"):
         assert "holds its own method" in lazypath(f"explain saved.lazypath {flag}", status=2).stderr
 
@@ -106,9 +106,9 @@ def test_what_if_says_what_it_left_out(lazypath, form):
     assert "Of the 299 other values of shop, only the 200 most common were tried." in " ".join(said.split())
 
 
-def test_the_evidence_names_rows_unless_they_are_hidden(lazypath):
+def test_the_evidence_names_rows_only_if_they_are_listed(lazypath):
     shown, hidden = (
-        lazypath(f"explain parcels --row 8 --evidence {flag}").stdout for flag in ("", "--hide-rows")
+        lazypath(f"explain parcels --row 8 --evidence {flag}").stdout for flag in ("--list-rows", "")
     )
     ids = SAMPLES["parcels"].read().ids.drop(index=7)
     assert any(each in shown for each in ids) and not any(each in hidden for each in ids)

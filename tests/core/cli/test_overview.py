@@ -13,7 +13,7 @@ from tests.planted import churn, region
 from tests.scored import FEATURES, SCORED, loan_model, save_files
 
 STORED = Path(__file__).parent / "stored" / "overview-version-1.json"
-LINE = "overview churn.csv --group region"
+LINE = "overview churn.csv --group region --list-rows"
 
 
 @pytest.fixture(autouse=True)
