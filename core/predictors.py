@@ -354,9 +354,12 @@ class ModelPredictor(Predictor):
         return Predictions(self.described, self.title)
 
     def scores(self, label: str) -> Floats | None:
-        names = [*map(str, self._as_recorded(np.array(self.model.classes_, dtype=object)))]
-        given = self.model._model.source.of_rows(np.arange(len(self.table.frame))).probabilities
-        return given[:, names.index(label)] if label in names and given is not None else None
+        found = self.table_scores()
+        if found is None or label not in (names := [*map(self.as_recorded, found.names)]):
+            return None
+        scores = np.full(len(self.table.frame), np.nan)
+        scores[found.positions] = found.of(found.names[names.index(label)])
+        return scores
 
     def own_rows(self) -> tuple[Iterator[tuple[Answerer, Ints]], int]:
         places = np.flatnonzero(self.described.notna())

@@ -51,6 +51,11 @@ class Diff:
         return self.new.table
 
     @property
+    def sampled(self) -> bool:
+        """Whether only a sample of a database's table was read."""
+        return bool(self.old.table.population or self.new.table.population)
+
+    @property
     def changed(self) -> bool:
         return bool(self.change.is_real or self.search.segments or self.shifts)
 
@@ -157,20 +162,22 @@ def _between_models(old: Side, new: Side, label: str | None, progress: Progress)
     ]
     target = _target(old, answers, label)
     values, scored = _values(sides, answers, target)
-    known = ~np.isnan(values).any(axis=0)
+    positions = np.arange(len(table.frame))
+    known = ~np.isnan(values).any(axis=0) & np.isin(positions, new.rows)
     first, second = (Measure(np.where(known, each, np.nan), table.groups) for each in values)
     before, after = _estimate(first, old, target), _estimate(second, new, target)
     effects = Effects.paired(first.values, second.values, table.groups)
     tests = table_tests(table.all_columns[attributes(old.table, table)])
-    search = find_changes(tests, effects, first, second, new.rows, portion(progress, 2, 3, 3))
+    search = find_changes(tests, effects, first, second, positions, portion(progress, 2, 3, 3))
 
     old_errors, new_errors = (
         target.errors(each, side.predictor.recorded) for each, side in zip(answers, sides, strict=True)
     )
     errors = Effects.paired(old_errors, new_errors, table.groups)
+    judged = np.intersect1d(errors.known, new.rows)
 
     def contest(rows: Ints) -> Contest | None:
-        if not len(rows := np.intersect1d(rows, errors.known)):
+        if not len(rows := np.intersect1d(rows, judged)):
             return None
         return Contest(float(old_errors[rows].mean()), float(new_errors[rows].mean()), errors.change(rows))
 
@@ -188,7 +195,7 @@ def _between_models(old: Side, new: Side, label: str | None, progress: Progress)
         after=after,
         change=effects.change(effects.known),
         search=replace(search, segments=tuple(segments)),
-        labels=_label_pairs(answers) if isinstance(target, Classes) else {},
+        labels=_label_pairs([each.iloc[new.rows] for each in answers]) if isinstance(target, Classes) else {},
         rose=int((effects.products > 0).sum()),
         fell=int((effects.products < 0).sum()),
         errors=contest(new.rows),

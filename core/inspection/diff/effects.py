@@ -18,7 +18,7 @@ from lazypath.core.data.binned import BinnedData
 from lazypath.core.data.groups import assign_groups
 from lazypath.core.inspection.overview.statistics import Estimate, Measure
 
-# Each kind of finding has this chance of being false: the overall change, the segments, and the shifts.
+# Each kind of finding has this chance of being false: the overall change, the change of rates, and the segments.
 LEVEL = 0.005
 # Once something has passed that test, something has changed, and what follows from it needs only this.
 LATER_LEVEL = 0.05

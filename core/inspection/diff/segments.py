@@ -26,6 +26,8 @@ _LEAST_CONFIRMING = 10  # in each period
 _LEAST_CHANGE = 0.05
 # In units of χ²: what a test must add to a rule, and the fraction of that which a rounder cut may lose.
 _TEST_PRICE, _NEARLY = 16, 0.03
+# Rows join a segment if they have this part of its change, and chance is this unlikely to give them that.
+_LEAST_PART, _WIDENING_LEVEL = 0.25, 0.001
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,9 +105,11 @@ def find_changes(
         if p_value <= LATER_LEVEL:
             covered |= met
     p_values = holm_adjusted(np.array([each[0] for each in tested]))
+    # The search has said which rule is likeliest to hold, so that one gets most of the allowed chance of error.
+    holds = bool(tested) and (tested[0][0] <= 0.8 * LEVEL or p_values.min() <= 0.2 * LEVEL)
     segments, members = [], []
     for p_value, (_, rule, met, before, after, change) in zip(p_values, tested, strict=True):
-        if p_value > LATER_LEVEL or p_values.min() > LEVEL:
+        if not holds or p_value > LATER_LEVEL:
             continue
         assert before is not None and after is not None
         conditions, stored_columns = conditions_of(tests, rule)
@@ -143,7 +147,8 @@ def _candidates(
         progress(done, 2)
         covered = np.zeros(len(rows), dtype=bool)
         for rule, *_ in islice(cover(tests, directed, rows), _MOST_RULES):
-            rule = _sharpened(tests, directed, rows[~covered], rule)
+            left = rows[~covered]
+            rule = _widened(tests, directed, left, _sharpened(tests, directed, left, rule))
             covered |= meets(tests, rule, tests.binned.codes)[rows]
             change = directed.change(rows[meets(tests, rule, tests.binned.codes)[rows]])
             # Beside a rise, the rows that stayed as they were stand out too.
@@ -183,10 +188,27 @@ def _sharpened(tests: BinarySplits, effects: Effects, rows: Ints, rule: Rule) ->
         near = same & (gains >= gains.max() - _NEARLY * price)
         return (*each, int(np.lexsort((gains, tests.plainness.T.ravel(), near))[-1]))
 
-    while True:
-        shorter = [rule[:place] + rule[place + 1 :] for place in range(len(rule))]
-        grown = [*shorter, rule] if len(rule) < MOST_TESTS else shorter
-        best = max([rule, *filter(None, shorter), *map(extended, grown)], key=merit)
-        if best is rule:
-            return rule
-        rule = best
+    def climbed(each: Rule) -> Rule:
+        grown = [*_shorter(each), each] if len(each) < MOST_TESTS else _shorter(each)
+        best = max([each, *filter(None, _shorter(each)), *map(extended, grown)], key=merit)
+        return each if best is each else climbed(best)
+
+    return max(map(climbed, [rule, *((branch,) for branch in rule)]), key=merit)
+
+
+def _widened(tests: BinarySplits, effects: Effects, rows: Ints, rule: Rule) -> Rule:
+    """Drop a test if the rows that it keeps out have clearly changed too, even if by less."""
+    codes = tests.binned.codes.take(rows, axis=1)
+    met = meets(tests, rule, codes)
+    for wider in filter(None, _shorter(rule)):
+        added = meets(tests, wider, codes) & ~met
+        own, rest = (effects.change(rows[each]).value for each in (met, ~met & ~added))
+        if effects.change(rows[added]).value - rest < _LEAST_PART * (own - rest):
+            continue
+        if effects.p_value(rows[~met], added[~met]) <= _WIDENING_LEVEL:
+            return _widened(tests, effects, rows, wider)
+    return rule
+
+
+def _shorter(rule: Rule) -> list[Rule]:
+    return [rule[:place] + rule[place + 1 :] for place in range(len(rule))]

@@ -10,8 +10,8 @@ from lazypath.core.algorithms.guided.binary_splits import BinarySplits
 from lazypath.core.data.arrays import Flags, Floats, Ints
 from lazypath.core.trace import Condition
 
-from .effects import LEVEL
-
+# A table's attributes are usually known far better than its rates, so their test can be stricter.
+_LEVEL = 0.001
 # A smaller shift is of no interest even where many rows make it certain, unless a value came or went.
 _LEAST_SHIFT = 0.02
 _LEAST_ROWS = 5
@@ -45,7 +45,7 @@ def find_shifts(tests: BinarySplits, is_new: Flags, groups: Ints | None) -> list
     usable &= totals.sum() - counts.sum(axis=1) >= _LEAST_ROWS
     tried = np.bincount(tests.attribute, usable)[tests.attribute] * len(encoders)
     usable &= (gaps >= _LEAST_SHIFT) | one_sided
-    usable[usable] = _p_values(shares[usable], _independent_rows(is_new, groups)) * tried[usable] <= LEVEL
+    usable[usable] = _p_values(shares[usable], _independent_rows(is_new, groups)) * tried[usable] <= _LEVEL
 
     shifts = []
     for place in np.unique(tests.attribute[usable]).tolist():

@@ -54,10 +54,10 @@ def two_periods(predictor: Predictor, at: Any = None) -> tuple[Side, Side]:
             Option("at"),
             " to a time between them.",
         )
-    moment = attribute.value(cut)
+    moment, drawn = attribute.value(cut), _drawn_at_random(predictor.table)
     return (
-        Side(predictor, np.flatnonzero(cells < cut), f"before {moment}"),
-        Side(predictor, np.flatnonzero(cells >= cut), f"from {moment} on"),
+        Side(predictor, drawn[cells[drawn] < cut], f"before {moment}"),
+        Side(predictor, drawn[cells[drawn] >= cut], f"from {moment} on"),
     )
 
 
@@ -82,7 +82,14 @@ def paired(old: Predictor, new: Predictor) -> tuple[Side, Side]:
             if len({*names}) > 1
             else ("in the old table", "in the new table")
         )
-    return Side(old, np.arange(len(first.frame)), names[0]), Side(new, np.arange(len(second.frame)), names[1])
+    return Side(old, _drawn_at_random(first), names[0]), Side(new, _drawn_at_random(second), names[1])
+
+
+def _drawn_at_random(table: Table) -> Ints:
+    """A database's sample may have extra rows of a rare class, which would bias every rate."""
+    return (
+        np.arange(len(table.frame)) if table.population is None else np.flatnonzero(~table.population.added)
+    )
 
 
 def read_as(old: Table, given: ReadOptions, predictions: str | None = None) -> ReadOptions:

@@ -30,6 +30,7 @@ def diff_to_dict(diff: Diff) -> dict[str, Any]:
         "old": {"name": diff.old.name, "table": diff.old.table.name, "rows": diff.before.rows},
         "new": {"name": diff.new.name, "table": diff.new.table.name, "rows": diff.after.rows},
         "dialect": diff.dialect or None,
+        "sampled": diff.sampled,
         "changed": diff.changed,
         **_figures(diff.before, diff.after, diff.change),
         "segments": [_segment(diff, each) for each in diff.search.segments],
@@ -52,8 +53,14 @@ def diff_to_dict(diff: Diff) -> dict[str, Any]:
             **_errors(diff.errors),
         }
     if diff.row:
-        plain["row"] = _row(diff.row)
+        plain["row"] = _row(diff, diff.row)
     return plain
+
+
+def _number(diff: Diff, row: int) -> int | None:
+    """In the whole table, of which this may be a sample."""
+    position = diff.table.position_of(row)
+    return None if position is None else position + 1
 
 
 def _estimate(name: str, estimate: Estimate) -> dict[str, Any]:
@@ -80,7 +87,7 @@ def _segment(diff: Diff, segment: ChangedSegment) -> dict[str, Any]:
         **(periods if isinstance(diff, PeriodDiff) else {}),
         **_figures(segment.before, segment.after, segment.change),
         "confirming_rows": segment.change.rows,
-        "typical_row": segment.typical_row + 1,
+        "typical_row": _number(diff, segment.typical_row),
         **_errors(segment.errors),
     }
 
@@ -97,7 +104,7 @@ def _shift(diff: Diff, shift: Shift) -> dict[str, Any]:
     }
 
 
-def _row(row: RowDiff) -> dict[str, Any]:
+def _row(diff: Diff, row: RowDiff) -> dict[str, Any]:
     answers = {
         name: {
             "predicted": trace.label_name if trace.amount is None else trace.amount,
@@ -107,7 +114,7 @@ def _row(row: RowDiff) -> dict[str, Any]:
         for name, trace in (("before", row.old), ("after", row.new))
     }
     reasons = None if row.reasons is None else [vars(each) | {"change": each.change} for each in row.reasons]
-    return {"row": row.position + 1, **answers, "reasons": reasons}
+    return {"row": _number(diff, row.position), **answers, "reasons": reasons}
 
 
 def diff_workbook(diff: Diff) -> bytes:

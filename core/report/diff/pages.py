@@ -40,7 +40,8 @@ def provenance(diff: Diff) -> Iterator[tuple[str, str]]:
         yield "Old table", table_line(diff.old.table)[1]
     yield table_line(diff.table)
     yield "Compared", f"{diff.old.name}, and {diff.new.name}"
-    yield from closing_lines(diff.table)
+    # The line on a sample is about rules that a database counts.
+    yield from (line for line in closing_lines(diff.table) if line[0] != "Sample")
 
 
 def diff_text(diff: Diff) -> str:
@@ -76,7 +77,7 @@ def _segment_lines(diff: Diff, section: ChangesSection) -> Iterator[str]:
         yield f"{line.number:>2}. {line.rule}"
         yield (
             f"    {counted(line.rows)}. {figures} Change: {line.change} ({line.interval}). "
-            f"Typical row: {segment.typical_row + 1}."
+            f"Typical row: {diff.table.row_name(segment.typical_row)}."
         )
         if line.note:
             yield f"    {line.note}"
@@ -116,6 +117,7 @@ def diff_html(diff: Diff) -> str:
             name=diff.table.name,
             subject="what changed",
             cautions=(),
+            row_name=diff.table.row_name,
             parts=parts,
             groups=None,
             settings=list(provenance(diff)),

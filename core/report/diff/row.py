@@ -17,7 +17,7 @@ def row_section(diff: Diff) -> TableSection:
     assert row is not None
     traces = (row.old, row.new)
     before, after = map(_answer, traces)
-    headline = f"The answer for row {row.position + 1:,} " + (
+    headline = f"The answer for row {diff.table.row_name(row.position)} " + (
         f"stays {after}." if before == after else f"goes from {before} to {after}."
     )
     cells = [["Predicted", before, after, ""]]

@@ -89,12 +89,13 @@ def overall_section(diff: Diff) -> Section:
         moved = "rose" if diff.change.value > 0 else "fell"
         span = f"from {before} to {after}" if before != after else f"a little, and is about {after}"
         headline = f"The {terms.measure} {moved} {span}."
+    sampled = ["All figures and counts come from a random sample of the rows."] if diff.sampled else []
     if isinstance(diff, ModelDiff):
         if not (diff.rose or diff.fell or label_changes(diff)):
             headline = "The two models give the same answers."
-        return Section(headline, list(_models_sentences(diff, terms)), method=_models_method(diff))
+        return Section(headline, [*_models_sentences(diff, terms), *sampled], method=_models_method(diff))
     assert isinstance(diff, PeriodDiff)
-    return Section(headline, list(_periods_sentences(diff, terms)), method=list(_periods_method(diff)))
+    return Section(headline, [*_periods_sentences(diff, terms), *sampled], method=list(_periods_method(diff)))
 
 
 def _periods_sentences(diff: PeriodDiff, terms: Terms) -> Iterator[str]:
@@ -202,7 +203,7 @@ def segments_section(diff: Diff) -> ChangesSection:
     ]
     method = [
         f"The rules were found on {counted(search.searched)}. The figures and their 95% intervals were measured on "
-        f"the other {search.confirming:,}, which the search never saw. The rows are counted in all the data."
+        f"the other {search.confirming:,}, which the search never saw. The rows are counted in both parts."
     ]
     if isinstance(diff, PeriodDiff):
         method.append("The change compares rows that are alike, so it may differ from After minus Before.")
