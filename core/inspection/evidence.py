@@ -32,9 +32,9 @@ def is_exact(trace: Trace) -> bool:
 
 def matching_rows(conditions: Sequence[Condition], table: Table) -> pd.DataFrame:
     """The rows of the table that meet a rule, with their numbers and all their columns, indexed by position."""
-    positions = np.flatnonzero(matches(conditions, table.frame))
-    columns = {**table.all_columns.iloc[positions], **table.frame.iloc[positions]}
-    rows = pd.DataFrame(columns).set_axis(positions)
+    every = pd.DataFrame({**table.all_columns, **table.frame}, copy=False)
+    positions = np.flatnonzero(matches(conditions, every))
+    rows = every.iloc[positions].set_axis(positions)
     rows.insert(0, distinct_names([*rows.columns, "Row"])[-1], positions + 1)
     return rows
 

@@ -109,10 +109,12 @@ class Source:
     @staticmethod
     def edited_options(table: Table) -> ReadOptions:
         """The options under which a copy of the table's cells is read as the table was."""
-        unused = (name for name in table.all_columns if name not in table.frame and name != table.id_column)
+        used = {*table.frame, table.id_column, table.time}
+        unused = (name for name in table.all_columns if name not in used)
         return ReadOptions(
             target=table.target,
             id_column=table.id_column or "",
+            time=table.time,
             predictions=table.options.predictions,
             threshold=table.raw.given.threshold,
             top=table.options.top,
@@ -215,6 +217,10 @@ class Case:
     # The class that the Overview looks for, and the column whose groups it compares.
     focus: str | None = None
     group: str | None = None
+    # What its Changes tab compares, as `newer.py` describes: where the new period begins, or another model's column.
+    against: str | None = None
+    at: str | None = None
+    new_predictions: str | None = None
     # What a search for changes may not do, and the words for a letter. Both may name columns that are not in use.
     limits: ChangeLimits = field(default_factory=ChangeLimits)
     wording: LetterWording = field(default_factory=LetterWording)

@@ -25,7 +25,7 @@ from .values import MISSHAPEN, json_value
 FORMAT_VERSION = 2
 SUFFIX = ".lazypath"
 _INDEX = "workspace.json"
-_OVERVIEW = ("focus", "group")  # stored only if they were chosen
+_OVERVIEW = ("focus", "group", "against", "at", "new_predictions")  # stored only if they were chosen
 # A larger member is stored unpacked, so that no small workspace can unpack past the reader's limit.
 _MOST_PACKED = ReadOptions.max_megabytes * 2**20
 _INDEX_LIMIT = ReadOptions(max_megabytes=100)

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -13,6 +13,7 @@ from lazypath.core.estimators import Setup
 from lazypath.core.predictors import MethodPredictor, predictor_of
 
 from .case import Case, Source
+from .newer import newer_source
 from .rows import in_whole_table
 from .values import json_value
 
@@ -24,13 +25,38 @@ _ACTIVE = re.compile(r"""["“”„$`%!\x00-\x1f]|\\(\\|$)""")
 
 def python_lines(case: Case, table: Table) -> str:
     """A script that ends with `trace`. It looks for the user's files by name, where it is run."""
-    source, setup = case.source, _setup_in_use(case, table)
+    lines = _imports(case, table)
+    if case.instance.second:
+        lines.insert(1, "from lazypath.core.data.reading import read_instances")
+    return "\n".join(
+        [*lines, *_opening("analysis", case, table), *_explaining(case, table), "print(trace)", ""]
+    )
+
+
+def diff_lines(case: Case, table: Table) -> str:
+    """A script that ends with the `diff` that the Changes tab shows."""
+    lines, others = [*_imports(case, table), *_opening("analysis", case, table)], []
+    options = {"label": None if table.amount else case.focus}
+    if source := newer_source(case, table):
+        lines += _opening("newer", replace(case, source=source), source.read())
+        others.append(_Name("newer"))
+    else:
+        options["at"] = case.at
+    given = {name: each for name, each in options.items() if each}
+    return "\n".join([*lines, _call("diff = analysis.diff", *others, **given), "print(diff)", ""])
+
+
+def _imports(case: Case, table: Table) -> list[str]:
+    setup = _setup_in_use(case, table)
+    return [f"from lazypath import Analysis{', Costs' if setup and setup.costs else ''}", ""]
+
+
+def _opening(name: str, case: Case, table: Table) -> list[str]:
+    """The lines that make an `Analysis` with this name."""
+    source, setup, lines = case.source, _setup_in_use(case, table), []
     given = source.options.to_dict()
     del given["format_version"]
     given.pop("target", None)
-    lines = [f"from lazypath import Analysis{', Costs' if setup and setup.costs else ''}", ""]
-    if case.instance.second:
-        lines.insert(1, "from lazypath.core.data.reading import read_instances")
     if source.model:
         given["model"] = source.model.name
     if setup:
@@ -44,8 +70,7 @@ def python_lines(case: Case, table: Table) -> str:
     data, where = _location(source, table)
     if table.database and table.database.secrets:
         lines.append("# The password is left out. Give it to the driver, as with PGPASSWORD for PostgreSQL.")
-    lines.append(_call("analysis = Analysis", data, target, **where, **given))
-    return "\n".join([*lines, *_explaining(case, table), "print(trace)", ""])
+    return [*lines, _call(f"{name} = Analysis", data, target, **where, **given)]
 
 
 def _location(source: Source, table: Table) -> tuple[str, dict[str, Any]]:

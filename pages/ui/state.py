@@ -145,6 +145,7 @@ def suggested(sample: str, suggestion: Suggestion) -> Case:
         source = replace(source, options=history.predicting(now.table, usual.target))
     new = replace(new, source=source, second=old.second, rivals=old.rivals, focus=old.focus, group=old.group)
     new = replace(new, limits=old.limits, wording=old.wording)
+    new = replace(new, against=old.against, at=old.at, new_predictions=old.new_predictions)
     own = history.costs not in (None, SAMPLES[sample].costs())
     if own and (history.costs_on or new.setup.costs):
         new = replace(new, setup=replace(new.setup, costs=history.costs))
@@ -308,6 +309,11 @@ def set_focus(label: str) -> None:
 
 def set_group(column: str | None) -> None:
     _visit().case = replace(case(), group=column)
+
+
+def set_comparison(**choices: str | None) -> None:
+    """What the Changes tab compares: the case's `against`, `at` or `new_predictions`."""
+    _visit().case = replace(case(), **choices)  # type: ignore[arg-type]
 
 
 def set_limits(limits: ChangeLimits) -> None:

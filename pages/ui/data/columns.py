@@ -68,7 +68,7 @@ def _row(view: View, column: ColumnProfile, colours: Mapping[str, str]) -> None:
         on_change=partial(choices.set_type, name),
         label_visibility="collapsed",
     )
-    if column.role != "class":
+    if column.role != "class" and name != view.table.time:
         mirror(
             use.toggle,
             f"Use {markdown(name)}",

@@ -1,6 +1,7 @@
 """The three questions about a table, each with its guess filled in."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from lazypath.core.explainer.table_model import PREDICTION
 from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.data.profile import size_sentence
 from lazypath.core.workspace import Source
+from lazypath.core.workspace.newer import time_columns
 from lazypath.pages.ui import state
 from lazypath.pages.ui.amounts import amount_picker
 from lazypath.pages.ui.navigation import script
@@ -68,6 +70,22 @@ def target_title(table: Table, name: str) -> str:
     return "(none)" if name in (table.predictions, PREDICTION) else terminal(name)
 
 
+def time_picker(view: View, place: Any, key: str, **look: Any) -> None:
+    """For a table that has `time_columns`."""
+    mirror(
+        place.selectbox,
+        LABELS["time"],
+        ["", *time_columns(view.table)],
+        format_func=lambda name: terminal(name) or "(none)",
+        key=key,
+        value=view.table.time or "",
+        on_change=lambda name: choices.change(time=name),
+        about=view.source.fingerprint,
+        help="It is then no attribute, and a method is tested on rows that are later than those it learned from.",
+        **look,
+    )
+
+
 def _controls(view: View) -> None:
     table = view.table
     others = [name for name in table.all_columns if name != table.target]
@@ -102,7 +120,7 @@ def _controls(view: View) -> None:
         on_change=choices.set_id,
         help="You can then find a row by its ID. Rows that share an ID are left out of training together.",
     )
-    with_role = [name for name in table.set_aside if name in (table.id_column, table.predictions)]
+    with_role = [name for name in table.set_aside if name in (table.id_column, table.predictions, table.time)]
     mirror(
         ignored.multiselect,
         LABELS["ignore"],
@@ -114,4 +132,6 @@ def _controls(view: View) -> None:
         placeholder="(none)",
         disabled=table.model is not None,
     )
+    if time_columns(table):
+        time_picker(view, st, "data-time", width=280)
     amount_picker(view, "data-amount")

@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from lazypath.core.data.target import Target
+from lazypath.core.inspection.diff.segments import Search
 from lazypath.core.inspection.overview import (
     Overview,
     Segmentation,
@@ -84,14 +85,14 @@ def with_groups(view: View, found: Overview) -> Overview:
     )
 
 
-def opened_segment(view: View, found: Segmentation) -> int:
+def opened_segment(view: View, found: Segmentation | Search) -> int:
     """The place of the segment whose rows are shown."""
     return st.session_state.get("opened-segments", {}).get(identity(view, found), 0)
 
 
-def open_segment(view: View, found: Segmentation, place: int) -> None:
+def open_segment(view: View, found: Segmentation | Search, place: int) -> None:
     st.session_state.setdefault("opened-segments", {})[identity(view, found)] = place
 
 
-def identity(view: View, found: Segmentation) -> Hashable:
+def identity(view: View, found: Segmentation | Search) -> Hashable:
     return view.source.fingerprint, *(each.conditions for each in found.segments)

@@ -1,14 +1,12 @@
-"""Segments, errors, groups, and the files that hold them all."""
+"""Segments, errors, groups, changes, and the overview's files."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from lazypath.core.data.export import EXCEL_MIME
-from lazypath.core.inspection.evidence import matching_rows
-from lazypath.core.inspection.overview import Overview, Segmentation
+from lazypath.core.inspection.overview import Overview, Segment, Segmentation
 from lazypath.core.report.common.escape import html, markdown
 from lazypath.core.report.export.formats import file_stem
 from lazypath.core.report.overview.files import overview_workbook
@@ -21,7 +19,8 @@ from lazypath.pages.ui import rule_panel, state
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import action, download, leak_warnings, mirror
 
-from . import results
+from . import changes, results
+from .detail import look_into, note
 
 _LARGER = "scored-loans"
 
@@ -68,43 +67,25 @@ def _list(view: View, overview: Overview, found: Segmentation, section: Section)
     st.html(piece("answer", section))
     if found.segments:
         st.html(piece("segments", section, results.opened_segment(view, found) + 1))
-    _note(section.method)
+    note(section.method)
     if found.segments:
         _detail(view, overview, found)
 
 
 def _detail(view: View, overview: Overview, found: Segmentation) -> None:
-    """Where one segment leads: to a typical row, to its SQL and to its rows."""
     errors = found is overview.errors
-    place = results.opened_segment(view, found)
-    segment = found.segments[place]
-    with st.container(border=True):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown("**Look into segment**", width="content")
-            mirror(
-                st.segmented_control,
-                "Look into segment",
-                range(1, len(found.segments) + 1),
-                key="segment",
-                value=place + 1,
-                on_change=lambda number: results.open_segment(view, found, number - 1),
-                about=results.identity(view, found),
-                required=True,
-                label_visibility="collapsed",
-            )
-            row = segment.typical_row
-            if st.button(
-                f"Explain a typical {'mistake' if errors else 'row'}: row {row + 1:,}", type="primary"
-            ):
-                # Without its fold, the row might get another label than the one that was counted as wrong.
-                left_out = overview.predictions.left_out(row) if errors and overview.predictions else ()
-                state.open_in("explain", instance=Instance(row, left_out))
-        st.markdown(markdown(" ".join(counts_sentences(segment, overview, errors=errors))))
-        rows = view.cached(
-            ("matching-rows", segment.conditions), partial(matching_rows, segment.conditions, view.table)
-        )
-        name = f"{file_stem(view.source.name)}-{'errors' if errors else 'segment'}-{place + 1}.csv"
-        rule_panel.draw(view, segment.conditions, segment.stored_columns, rows, name)
+
+    def describe(segment: Segment) -> str:
+        return " ".join(counts_sentences(segment, overview, errors=errors))
+
+    def explain(row: int) -> None:
+        # Without its fold, the row might get another label than the one that was counted as wrong.
+        left_out = overview.predictions.left_out(row) if errors and overview.predictions else ()
+        state.open_in("explain", instance=Instance(row, left_out))
+
+    look_into(
+        view, found, view.table, kind="errors" if errors else "segment", describe=describe, explain=explain
+    )
 
 
 def _groups(view: View) -> None:
@@ -129,7 +110,7 @@ def _groups(view: View) -> None:
         section = groups_section(results.with_groups(view, found))
         st.html(piece("answer", section))
         st.html(piece("groups", section))
-        _note(section.method)
+        note(section.method)
 
 
 def _export(view: View) -> None:
@@ -152,9 +133,10 @@ def _export(view: View) -> None:
         st.caption("A sheet for each part, and every row of your table with its prediction and its segment.")
 
 
-def _note(sentences: Sequence[str]) -> None:
-    if sentences:
-        st.html(f'<p class="lp-small">{html(" ".join(sentences))}</p>')
-
-
-TABS = {"segments": _segments, "errors": _errors, "groups": _groups, "export": _export}
+TABS = {
+    "segments": _segments,
+    "errors": _errors,
+    "groups": _groups,
+    "changes": changes.draw,
+    "export": _export,
+}
