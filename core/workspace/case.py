@@ -274,6 +274,9 @@ class Case:
             instance = Instance(min(instance.row or 0, rows - 1))
         if table.model is None and table.predictions and not (instance.in_table or instance.lookup):
             instance = Instance(0)  # Only a row of the table has a prediction.
+        if table.model is None and table.predictions and instance.in_table:
+            predicted = table.all_columns[table.predictions].notna().to_numpy()
+            instance = instance if predicted[instance.row] else Instance(int(predicted.argmax()))
         if not table.explains_model and instance.in_table and _holds_a_last_class(table, instance.row or 0):
             instance = Instance(
                 values={name: json_value(table.frame[name].iloc[instance.row]) for name in table.X}
