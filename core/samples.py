@@ -88,6 +88,8 @@ class Sample:
         if self.amount and target == self.target and not options.get("cut_target"):
             options = {"amount": True, **options}
         roles = {"id_column": self.id_column, "predictions": self.predictions, "time": self.time}
+        if target == self.time:
+            del roles["time"]
         return read_table(self.path, **{**roles, **options, "target": target})
 
     def costs(self) -> Costs | None:

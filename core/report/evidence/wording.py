@@ -9,6 +9,7 @@ import pandas as pd
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactual, Counterfactuals, Sweep
 from lazypath.core.data.profile import cell_text
 from lazypath.core.data.target import Amount
+from lazypath.core.evaluation.folds import EARLIEST
 from lazypath.core.evaluation.held_out import HeldOutAmounts, HeldOutLabels
 from lazypath.core.inspection.evidence import is_exact, paths_of, tested
 from lazypath.core.inspection.many_rows import Labelled
@@ -275,6 +276,10 @@ def labelled_sentences(labelled: Labelled) -> list[str]:
         sentences = list(_label_sentences(labelled))
     if empty := len(labelled.frame) - rows:
         sentences.append(f"The model has no prediction for {counted(empty)}, where the answer is left empty.")
+    if labelled.held and (earliest := int((labelled.held.folds == EARLIEST).sum())):
+        sentences.append(
+            f"Each row was answered from earlier rows only, so the earliest {counted(earliest)} have no answer."
+        )
     if faithful := labelled.faithful:
         sentences.append(_faithful_sentence(faithful))
     if labelled.among_neighbors:

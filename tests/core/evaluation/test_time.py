@@ -6,7 +6,9 @@ import pytest
 
 from lazypath import Analysis, InputError, evaluate, read_table
 from lazypath.core.evaluation.run import plan
+from lazypath.core.inspection.many_rows import label_own_rows
 from lazypath.core.report.evaluation.wording import protocol
+from lazypath.core.report.evidence.wording import labelled_sentences
 
 
 def reversing(rows=400):
@@ -33,6 +35,9 @@ def test_held_out_rows_are_answered_from_earlier_rows_only():
     assert right[~later].all()
     assert right[later].mean() < 0.1
     assert "forward in time by 'day'" in held.description
+    assert "the earliest 120 rows have no answer" in " ".join(
+        labelled_sentences(label_own_rows(analysis.predictor))
+    )
     for row in found.index[:5]:
         trace = analysis.explain_row(row, leave_out=held.left_out(row))
         assert frame["day"].drop(list(trace.left_out)).max() < frame["day"][row]
