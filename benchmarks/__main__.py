@@ -18,6 +18,7 @@ RUNS = (
     "classroom",
     "rules",
     "overview",
+    "diff",
     "accuracy",
     "keel",
     "amounts",
