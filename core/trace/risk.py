@@ -156,12 +156,14 @@ def log_odds(score: Any) -> Floats:
 def rate_effects(before: Floats, after: Floats) -> Floats:
     """How far a test moved the log-odds of each class, from the `[class, ...]` counts before and after it.
 
-    One more row at the earlier rate keeps the effect finite where the rows agree, and never turns its sign.
+    Rows at the earlier rate are added, as many as hold one row of the side that shrank. That keeps the effect
+    moderate where a few rows all agree, and never turns its sign.
     """
-    old = ratio(before, before.sum(axis=0))
-    new = (after + old) / (after.sum(axis=0) + 1)
+    old, size = ratio(before, before.sum(axis=0)), after.sum(axis=0)
     certain = (old <= 0) | (old >= 1)
-    return logit(np.where(certain, 0.5, new)) - logit(np.where(certain, 0.5, old))
+    old = np.where(certain, 0.5, old)
+    added = 1 / np.where(after < old * size, old, 1 - old)
+    return np.where(certain, 0, logit((after + added * old) / (size + added)) - logit(old))
 
 
 def step_effects(steps: Sequence[Step], effect: Callable[[Step, Step], float]) -> Counter[str]:

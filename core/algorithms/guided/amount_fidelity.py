@@ -25,6 +25,13 @@ from .synthetic import SyntheticRows
 _FAITHFUL = 0.5
 # A model is its own exact guide. But a rule needs rows to be checked on, so it is smoothed as for a noisy one.
 _NOISE = 0.5
+_SCORE_LEGEND = replace(
+    AmountWalk.legend,
+    about="Rewards a test that keeps the rows which the model rates as it rates this row, and that keeps many of them.",
+    glossary="A row's distance h says how differently the model rates it and this row. Before and After: the mean "
+    "distance at the node and on this row's branch, pulled towards the mean of the whole table, h₀, as if there "
+    "were m more rows. Score: the fall from Before to After, as a fraction of h₀.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +73,9 @@ class NumberRuleFinder(RuleFinder):
         trace, rows = walk.explain(instance, weights, force, lambda counts, _: rates(counts))
         fidelity = replace(self.fidelity(self.rule(trace.path), rows, score), of_score=True)
         agreed = int((self.root.binned.data.y[rows[~self._chose[rows]]] == label).sum())
-        return self._labelled(trace, rows, label, replace(fidelity, agreed=agreed))
+        return self._labelled(
+            replace(trace, legend=_SCORE_LEGEND), rows, label, replace(fidelity, agreed=agreed)
+        )
 
     def fidelity(self, rule: Rule, rows: Ints, label: Any) -> Fidelity:
         """The `label` is the instance's number."""
