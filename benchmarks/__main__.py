@@ -43,7 +43,7 @@ def main() -> None:
         figures = []
         try:
             for figure in import_module(f".{run}", __package__).measure():
-                print(table.line(figure), flush=True)
+                print(figure, flush=True)
                 figures.append(figure)
         except NoData as reason:
             print(f"{run} was skipped: {reason}")

@@ -16,8 +16,24 @@ class Figure:
     met: bool | None = None
     in_docs: bool = False
 
+    @property
+    def cells(self) -> tuple[str, ...]:
+        return self.work, self.ours, self.peer, self.result
+
+    @property
+    def missed(self) -> bool:
+        # A comparison of NumPy's numbers gives NumPy's own False.
+        return self.met is not None and not self.met
+
+    def __str__(self) -> str:
+        """The line for the terminal. Targets are for developers, so the docs leave them out."""
+        line = " | ".join(cell for cell in self.cells if cell)
+        if self.met is None:
+            return line
+        return f"{line} | target {self.target}: {'MISSED' if self.missed else 'met'}"
+
     def listed(self, wanted: bool = True) -> "Figure":
-        """Mark a figure that a user would choose by. The docs list only those, and any missed target."""
+        """Mark a figure that a user would choose by. The docs list only those, and any weak figure."""
         return replace(self, in_docs=wanted)
 
 
