@@ -313,7 +313,7 @@ class Analysis:
         dialect : str, optional
             The database that the segments' SQL is written for, as for `Trace.to_sql`.
         list_rows : bool, default=False
-            Whether to name the categories that have fewer than five rows.
+            As for `overview`.
         progress : callable, optional
             It is called with the work done, and its total.
 
@@ -330,7 +330,8 @@ class Analysis:
             )
         own = drawn_at_random(self.predictor)
         old, new = paired(own, drawn_at_random(newer.predictor)) if newer else two_periods(own, at)
-        shown: dict[str, Any] = {"dialect": dialect_for(self.table, dialect), "list_rows": list_rows}
+        named = list_rows or bool(self._source.sample and (newer or self)._source.sample)
+        shown: dict[str, Any] = {"dialect": dialect_for(self.table, dialect), "list_rows": named}
         if row is not None:
             shown["row"] = diff_row(old, new, position_in(new.table, row))
         found = make_diff(old, new, label=None if label is None else str(label), progress=progress)

@@ -41,7 +41,9 @@ _FORMATS: dict[str, Callable[[Diff], str | bytes]] = {
     "--row", type=int, metavar="N", help="Also give both answers for row N (from 1) of the new table."
 )
 @click.option("--id", "key", metavar="ID", help="The same, for the row with this ID.")
-@click.option("--list-rows", is_flag=True, help="Also name the categories that have fewer than five rows.")
+@click.option(
+    "--list-rows", is_flag=True, help="Also name typical rows, and categories of fewer than five rows."
+)
 @dialect_option
 @method_options
 @model_option
@@ -94,9 +96,10 @@ def diff(
         other = _new_table(new or data, options, new_model or (None if new_predictions else model))
         newer = Analysis(other, method=None if other.explains_model else method.setup(data, other))
     position = _position(row, key, (newer or old).table)
+    named = list_rows or (is_sample(data) and is_sample(new or data))
     with progress("Looking for changes") as report:
         found = old.diff(
-            newer, at=at, label=label, row=position, dialect=dialect, list_rows=list_rows, progress=report
+            newer, at=at, label=label, row=position, dialect=dialect, list_rows=named, progress=report
         )
     write(_FORMATS[form](found), output)
 

@@ -27,6 +27,9 @@ def test_an_answer_is_questioned_handed_on_and_reopened(visitor, new_visitor, tm
     evidence = pd.read_csv(io.BytesIO(visitor.download("Download the matching rows (CSV)")))
 
     visitor.press("Export", role="tab").idle(jobs=True)
+    assert not any(step["rows"] for step in json.loads(visitor.download("Trace (JSON)"))["steps"])
+    page.get_by_text("List other rows").click()
+    visitor.idle(jobs=True)
     trace = Trace.from_dict(json.loads(visitor.download("Trace (JSON)")))
     # The explained row and the rows without a class meet the rule too, but are not counted.
     labelled_ids = sorted(f"L-{1000 + row}" for row in (*trace.steps[-1].rows, *trace.left_out))

@@ -38,7 +38,7 @@ def told(page):
 
 
 def trace_of(sample):
-    return opened(Case.suggested(sample))[2]
+    return replace(opened(Case.suggested(sample))[2], of_sample=True)
 
 
 @pytest.fixture
@@ -159,7 +159,12 @@ def test_a_lesson_hides_each_answer_until_it_is_revealed(saved):
 
 def test_hostile_names_stay_text(saved):
     frame = hostile_table().drop(columns=ID)
-    page = saved(LazyTreeClassifier().fit(frame.drop(columns=TARGET), frame[TARGET]).explain_row(0).to_html())
+    page = saved(
+        LazyTreeClassifier()
+        .fit(frame.drop(columns=TARGET), frame[TARGET])
+        .explain_row(0)
+        .to_html(list_rows=True)
+    )
     for tab in ("Scores", "Cost table", "Working"):
         press(page, tab)
         assert_verbatim(page.locator(".lp-live .lp-detail").inner_text())

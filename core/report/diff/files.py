@@ -13,6 +13,7 @@ from lazypath.core.report.common.sql import WrittenSql
 from lazypath.core.trace import rule_text
 
 from .pages import diff_parts, provenance
+from .public import public_diff
 from .sections import TableSection, label_changes
 
 FORMAT_VERSION = 1
@@ -20,6 +21,7 @@ FORMAT_VERSION = 1
 
 def diff_to_dict(diff: Diff) -> dict[str, Any]:
     """docs/diff.md describes the keys."""
+    diff = public_diff(diff)
     plain: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
         "kind": "models" if isinstance(diff, ModelDiff) else "periods",
@@ -87,7 +89,7 @@ def _segment(diff: Diff, segment: ChangedSegment) -> dict[str, Any]:
         **(periods if isinstance(diff, PeriodDiff) else {}),
         **_figures(segment.before, segment.after, segment.change),
         "confirming_rows": segment.change.rows,
-        "typical_row": _number(diff, segment.typical_row),
+        "typical_row": _number(diff, segment.typical_row) if diff.list_rows else None,
         **_errors(segment.errors),
     }
 
@@ -120,7 +122,7 @@ def _row(diff: Diff, row: RowDiff) -> dict[str, Any]:
 def diff_workbook(diff: Diff) -> bytes:
     """A summary, and a sheet for each table. It lists no rows."""
     summary, sheets = [], {}
-    for title, section in diff_parts(diff).items():
+    for title, section in diff_parts(public_diff(diff)).items():
         summary += [(title, each) for each in (section.headline, *section.sentences, *section.method)]
         if isinstance(section, TableSection) and section.cells:
             sheets[title] = pd.DataFrame(section.cells, columns=section.headings)

@@ -11,6 +11,7 @@ from lazypath.core.report.data.provenance import closing_lines, table_line
 from lazypath.core.report.overview.html import STYLE, piece
 from lazypath.core.report.overview.segments import Section
 
+from .public import public_diff
 from .row import row_section
 from .sections import (
     ChangesSection,
@@ -46,6 +47,7 @@ def provenance(diff: Diff) -> Iterator[tuple[str, str]]:
 
 def diff_text(diff: Diff) -> str:
     """A rule has a line of its own, so that no width cuts it."""
+    diff = public_diff(diff)
     lines: list[str] = []
     for title, section in diff_parts(diff).items():
         lines += [f"{title}: {section.headline}", *filter(None, [" ".join(section.sentences)]), ""]
@@ -75,10 +77,8 @@ def _segment_lines(diff: Diff, section: ChangesSection) -> Iterator[str]:
         marks = zip(section.sides, (line.before, line.after), strict=True)
         figures = " ".join(f"{side}: {mark.text} ({mark.interval})." for side, mark in marks)
         yield f"{line.number:>2}. {line.rule}"
-        yield (
-            f"    {counted(line.rows)}. {figures} Change: {line.change} ({line.interval}). "
-            f"Typical row: {diff.table.row_name(segment.typical_row)}."
-        )
+        typical = f" Typical row: {diff.table.row_name(segment.typical_row)}." if diff.list_rows else ""
+        yield f"    {counted(line.rows)}. {figures} Change: {line.change} ({line.interval}).{typical}"
         if line.note:
             yield f"    {line.note}"
         yield from (f"    {WrittenSql.by(segment.to_sql, diff.dialect).line}", "")
@@ -97,11 +97,12 @@ def section_html(section: Section, chosen: int | None = None) -> str:
 def diff_fragment(diff: Diff) -> str:
     """With its own styles, for a notebook."""
     return f"<style>{STYLE.read_text(encoding='utf-8')}</style>" + "".join(
-        map(section_html, diff_parts(diff).values())
+        map(section_html, diff_parts(public_diff(diff)).values())
     )
 
 
 def diff_html(diff: Diff) -> str:
+    diff = public_diff(diff)
     details = [
         (each, [counts_sentence(diff, each)], WrittenSql.by(each.to_sql, diff.dialect))
         for each in diff.search.segments
@@ -117,7 +118,7 @@ def diff_html(diff: Diff) -> str:
             name=diff.table.name,
             subject="what changed",
             cautions=(),
-            row_name=diff.table.row_name,
+            row_name=diff.table.row_name if diff.list_rows else None,
             parts=parts,
             groups=None,
             settings=list(provenance(diff)),

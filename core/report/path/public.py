@@ -16,7 +16,18 @@ from lazypath.core.report.common.privacy import (
     public_condition,
     rare_classes,
 )
-from lazypath.core.trace import Branch, Candidate, Condition, Curve, Event, Frozen, Histogram, Step, Trace
+from lazypath.core.trace import (
+    Branch,
+    Candidate,
+    Condition,
+    Curve,
+    Event,
+    Frozen,
+    Histogram,
+    Reason,
+    Step,
+    Trace,
+)
 
 from . import rounding
 
@@ -54,7 +65,8 @@ class Redaction:
         own = (trace.label_name, trace.recorded, trace.risk.label if trace.risk else None)
         # The labels of a model that can be called are its own words, and nobody's record.
         rare = [] if trace.fidelity and trace.fidelity.called else rare_classes(counts, own)
-        names = (name for n in range(1, 2 * len(counts)) if (name := f"{OTHER} {n}") not in counts)
+        numbered = (f"{OTHER} ({number})" for number in range(1, 2 * len(counts)))
+        names = (name for name in ([OTHER, *numbered] if len(rare) == 1 else numbered) if name not in counts)
         return cls(is_common or _common_in_trace(trace), dict(zip(rare, names, strict=False)))
 
     def trace(self, trace: Trace) -> Trace:
@@ -75,6 +87,7 @@ class Redaction:
             neighbors=tuple(replace(each, row=-1, label=self.name(each.label)) for each in trace.neighbors),
             neighborhood=near,
             receipt=receipt,
+            reasons=tuple(_reason(each, trace.steps[0]) for each in trace.reasons),
             notes=tuple(map(self._text, trace.notes)),
             cautions=tuple(map(self._text, trace.cautions)),
             stored_columns=Frozen(public_columns(trace.conditions, trace.stored_columns, self.is_common)),
@@ -197,6 +210,15 @@ class _Test:
     def curve(self) -> Curve | None:
         curve, histogram, step = self.candidate.curve, self.histogram(), self.step
         return rounding.pooled_curve(curve, histogram, step) if curve and histogram and step else None
+
+
+def _reason(reason: Reason, root: Step) -> Reason:
+    """The usual value is a median, and so some row's own."""
+    if not isinstance(reason.usual, int | float) or reason.usual == reason.value:
+        return reason
+    test = root.candidate(reason.attribute)
+    step = rounding.grid_step(test.histogram) if test and test.histogram else 1
+    return replace(reason, usual=rounding.rounded_cut(reason.usual, step, timed=False))
 
 
 def _together(branches: list[Branch]) -> Branch:

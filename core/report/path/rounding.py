@@ -9,7 +9,7 @@ from lazypath.core.data.times import CLOCK_UNITS, DAY, time_text
 from lazypath.core.report.common.privacy import LEAST_NAMED, is_small
 from lazypath.core.trace import Condition, Curve, Distribution, Frozen, Histogram
 
-_CUT_DIGITS = 3
+_CUT_DIGITS, _CUT_DAYS = 3, 10
 
 
 def grid_step(histogram: Histogram) -> float:
@@ -73,8 +73,10 @@ def pooled_curve(curve: Curve, histogram: Histogram, step: float) -> Curve:
 
 
 def rounded_cut(cut: float, step: float, *, timed: bool) -> float:
-    """A number keeps three digits, or as many more as the `step` needs."""
-    if cut and not timed:
+    """A number keeps three digits, or as many more as the `step` needs. A time moves by a few days at most."""
+    if timed:
+        step = min(step, _CUT_DAYS * DAY)
+    elif cut:
         step = 10.0 ** min(math.floor(math.log10(abs(cut))) + 1 - _CUT_DIGITS, math.floor(math.log10(step)))
     return _on_grid(cut, step)
 

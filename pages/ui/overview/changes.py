@@ -32,7 +32,7 @@ from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import action, download, mirror
 
 from . import results
-from .detail import look_into, note
+from .detail import lists_rows, look_into, note
 
 _SAMPLE = "dated-loans"
 _WAYS = {PERIODS: "Two periods of this table", FILE: "A newer file", MODELS: "Another model's predictions"}
@@ -178,6 +178,7 @@ def _with_row(view: View, found: Diff, key: object) -> Diff:
 
 def _export(view: View, found: Diff) -> None:
     stem = f"{file_stem(view.source.name)}-changes"
+    found = replace(found, list_rows=lists_rows(view))
     with st.container(horizontal=True):
         download("Report (HTML)", partial(diff_html, found), f"{stem}.html", "text/html")
         download("Workbook (Excel)", partial(diff_workbook, found), f"{stem}.xlsx", EXCEL_MIME)

@@ -12,7 +12,7 @@ from lazypath.core.inspection.evidence import matching_rows
 from lazypath.core.inspection.overview import Segmentation
 from lazypath.core.report.common.escape import html, markdown
 from lazypath.core.report.export.formats import file_stem
-from lazypath.pages.ui import rule_panel
+from lazypath.pages.ui import rule_panel, state
 from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import mirror
 
@@ -55,6 +55,18 @@ def look_into(
         )
         name = f"{file_stem(view.source.name)}-{kind}-{place + 1}.csv"
         rule_panel.draw(view, segment.conditions, segment.stored_columns, rows, name)
+
+
+def lists_rows(view: View) -> bool:
+    """Whether the files may name typical rows and small groups. Our samples are public."""
+    if view.sample and view.case.second is None:
+        return True
+    return st.checkbox(
+        "Name typical rows, and groups of fewer than five rows",
+        key=state.key_for_table("overview-rows"),
+        help="Leave this off if the reader may not see single rows of your table.",
+        persist_state="session",
+    )
 
 
 def note(sentences: Sequence[str]) -> None:

@@ -20,7 +20,7 @@ from lazypath.pages.ui.view import View
 from lazypath.pages.ui.widgets import action, download, leak_warnings, mirror
 
 from . import changes, results
-from .detail import look_into, note
+from .detail import lists_rows, look_into, note
 
 _LARGER = "scored-loans"
 
@@ -117,7 +117,7 @@ def _export(view: View) -> None:
     if not (found := results.with_errors(view)):
         return
     found, stem = results.with_groups(view, found), f"{file_stem(view.source.name)}-overview"
-    found = replace(found, dialect=rule_panel.dialect(view))
+    found = replace(found, dialect=rule_panel.dialect(view), list_rows=lists_rows(view))
     groups = (
         f"They also compare the groups of '{found.groups.column}'."
         if found.groups

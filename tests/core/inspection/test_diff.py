@@ -10,6 +10,7 @@ import pytest
 from lazypath import Analysis, InputError
 from lazypath.core.trace.selection import matches
 from tests.planted import churn, customers, jaccard, region
+from tests.private_people import found_in, people
 
 
 def periods(old, new, target="left", **options):
@@ -117,6 +118,21 @@ def test_new_and_vanished_categories_are_named_unless_they_are_tiny():
     assert "Only the new table has 'extra'." in repr(found)
     assert "Zed" not in repr(found) + found.to_html() + json.dumps(found.to_dict())
     assert "Zed" in repr(first.diff(second, list_rows=True))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_segment_gives_neither_its_typical_row_nor_a_rare_cell():
+    old = people().replace("repossessed", "late").astype({"income": object})
+    new = old.assign(outcome=old["outcome"].mask(old["income"] > 70_000, "late"))
+    new.loc[30, "income"] = "ask astronaut"
+    first, second = (
+        Analysis(each.to_csv(index=False), "outcome", types={"income": "numeric"}) for each in (old, new)
+    )
+    private, listed = first.diff(second), first.diff(second, list_rows=True)
+    assert "ask astronaut" in listed.to_dict()["segments"][0]["sql"] and "is typical" in listed.to_html()
+    for text in (repr(private), private.to_html(), json.dumps(private.to_dict())):
+        assert not found_in(text) and "--list-rows" in text and "typical row" not in text.lower()
+    assert private.to_dict()["segments"][0]["typical_row"] is None
 
 
 def test_two_columns_of_scores():

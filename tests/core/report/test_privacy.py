@@ -27,9 +27,7 @@ def as_json(trace):
 
 
 def assert_no_other_income(trace, frame):
-    """Only the median, which is shown as the usual value, may be a row's income."""
-    allowed = {each.usual for each in trace.reasons}
-    others = [str(each) for each in frame["income"][1:] if each not in allowed and each % 1]
+    others = [str(each) for each in frame["income"][1:] if each % 1]
     assert not found_in(as_json(public_trace(trace)), others)
 
 
