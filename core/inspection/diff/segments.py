@@ -20,14 +20,14 @@ from lazypath.core.trace.sql import to_sql
 
 from .effects import LATER_LEVEL, LEVEL, Change, Effects
 
-_MOST_RULES = 4  # in each direction
+_MOST_RULES = 6
 _LEAST_CONFIRMING = 10  # in each period
 # A smaller change, in standard deviations, is of no interest even where many rows make it certain.
 _LEAST_CHANGE = 0.05
 # In units of χ²: what a test must add to a rule, and the fraction of that which a rounder cut may lose.
 _TEST_PRICE, _NEARLY = 16, 0.03
-# Rows join a segment if they have this part of its change, and chance is this unlikely to give them that.
-_LEAST_PART, _WIDENING_LEVEL = 0.25, 0.001
+# Rows join a rule if they have this part of its change. The level only steers the search, and proves nothing.
+_LEAST_PART, _SEARCH_LEVEL = 0.25, 0.001
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,21 +141,27 @@ def _parts(effects: Effects, is_new: Flags, attributes: int) -> tuple[Ints, Ints
 def _candidates(
     tests: BinarySplits, effects: Effects, rows: Ints, progress: Progress
 ) -> list[tuple[Rule, Effects]]:
-    """Rules of a rise and of a fall, the strongest first, each with the effects that are high in it."""
-    found = []
-    for done, directed in enumerate((effects, effects.reversed())):
-        progress(done, 2)
-        covered = np.zeros(len(rows), dtype=bool)
-        for rule, *_ in islice(cover(tests, directed, rows), _MOST_RULES):
-            left = rows[~covered]
-            rule = _widened(tests, directed, left, _sharpened(tests, directed, left, rule))
-            covered |= meets(tests, rule, tests.binned.codes)[rows]
-            change = directed.change(rows[meets(tests, rule, tests.binned.codes)[rows]])
-            # Beside a rise, the rows that stayed as they were stand out too.
-            if change.low <= 0:
-                break
-            found.append((change.value * np.sqrt(change.rows), rule, directed))
-    return [(rule, directed) for _, rule, directed in sorted(found, key=lambda each: -each[0])]
+    """Each rule comes with the effects that are high in it: those of a rise, or of a fall.
+
+    The stronger of the two is taken, and its rows are set aside, so that it cannot hide a change in the others.
+    """
+    found: list[tuple[Rule, Effects]] = []
+    while len(found) < _MOST_RULES and len(rows) >= LEAST_ROWS:
+        progress(len(found), _MOST_RULES)
+        tried = []
+        for directed in (effects, effects.reversed()):
+            for rule, *_ in islice(cover(tests, directed, rows), 1):
+                rule = _widened(tests, directed, rows, _sharpened(tests, directed, rows, rule))
+                met = meets(tests, rule, tests.binned.codes)[rows]
+                change = directed.change(rows[met])
+                if change.value > 0 and change.p_value <= _SEARCH_LEVEL:
+                    tried.append((change.value * np.sqrt(change.rows), rule, directed, met))
+        if not tried:
+            break
+        _, rule, directed, met = max(tried, key=lambda each: each[0])
+        found.append((rule, directed))
+        rows = rows[~met]
+    return found
 
 
 def _sharpened(tests: BinarySplits, effects: Effects, rows: Ints, rule: Rule) -> Rule:
@@ -173,6 +179,8 @@ def _sharpened(tests: BinarySplits, effects: Effects, rows: Ints, rule: Rule) ->
         product, weight, size = np.moveaxis(sums, -1, 0)
         excess = np.maximum(product - total[0] * ratio(weight, total[1]), 0)
         gain = ratio(excess**2 * total[1], weight * (total[1] - weight))
+        # Rows that stayed as they were differ from a segment that fell, but they did not rise.
+        gain = np.minimum(gain, ratio(np.maximum(product, 0) ** 2, weight))
         return np.where(np.minimum(size, len(rows) - size) >= _LEAST_CONFIRMING, gain, 0)
 
     def merit(each: Rule) -> float:
@@ -202,10 +210,10 @@ def _widened(tests: BinarySplits, effects: Effects, rows: Ints, rule: Rule) -> R
     met = meets(tests, rule, codes)
     for wider in filter(None, _shorter(rule)):
         added = meets(tests, wider, codes) & ~met
-        own, rest = (effects.change(rows[each]).value for each in (met, ~met & ~added))
+        own, rest = effects.change(rows[met]).value, max(effects.change(rows[~met & ~added]).value, 0)
         if effects.change(rows[added]).value - rest < _LEAST_PART * (own - rest):
             continue
-        if effects.p_value(rows[~met], added[~met]) <= _WIDENING_LEVEL:
+        if effects.p_value(rows[~met], added[~met]) <= _SEARCH_LEVEL:
             return _widened(tests, effects, rows, wider)
     return rule
 

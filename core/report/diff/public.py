@@ -12,7 +12,7 @@ def public_diff(diff: Diff) -> Diff:
     if diff.list_rows:
         return diff
     sides = [diff.new] if isinstance(diff, ModelDiff) else [diff.old, diff.new]
-    is_common, row = common_in(*(each.table.X for each in sides)), diff.row
+    is_common, row = common_in(*(each.table.all_columns for each in sides)), diff.row
     segments = tuple(
         replace(
             each,

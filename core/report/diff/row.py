@@ -6,6 +6,7 @@ from lazypath.core.report.evidence.wording import value_text
 from lazypath.core.report.path.risk_wording import score_text
 from lazypath.core.trace import Trace
 from lazypath.core.trace.conditions import WORDS, rule_text
+from lazypath.core.trace.selection import matches
 
 from .sections import TableSection, side_headings
 
@@ -38,7 +39,7 @@ def row_section(diff: Diff) -> TableSection:
         method.append("Each answer is learned from the rows of its own period.")
     return TableSection(
         headline,
-        [_account(row.reasons)],
+        [_account(row.reasons), *_segments(diff, row.position)],
         headings=["", *side_headings(diff), "Change"],
         cells=cells,
         method=method,
@@ -51,6 +52,16 @@ def _account(reasons: tuple[ReasonChange, ...] | None) -> str:
     if not reasons:
         return "Both answers have the same reasons."
     return f"The reasons differ most in {listed([each.attribute for each in reasons[:_MOST_NAMED]])}."
+
+
+def _segments(diff: Diff, position: int) -> list[str]:
+    """Two short rules may both miss the change that the row's segment shows."""
+    values = diff.table.all_columns.iloc[[position]]
+    return [
+        f"The row is in segment {number}, where {rule_text(each.conditions, WORDS)}."
+        for number, each in enumerate(diff.search.segments, 1)
+        if matches(each.conditions, values)[0]
+    ]
 
 
 def _answer(trace: Trace) -> str:

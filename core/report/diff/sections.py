@@ -113,6 +113,8 @@ def _periods_sentences(diff: PeriodDiff, terms: Terms) -> Iterator[str]:
         )
         if not diff.rates_changed:
             yield f"The overall change of {measures} could be chance."
+    elif not diff.search.searched:
+        yield "With so few rows, even a large change could be missed."
     for columns, which in ((diff.added, "new"), (diff.removed, "old")):
         if columns:
             yield f"Only the {which} table has {_quoted(columns)}."

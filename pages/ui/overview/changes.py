@@ -11,7 +11,7 @@ from lazypath.core.report.common.escape import terminal
 from lazypath.core.report.diff.files import diff_workbook
 from lazypath.core.report.diff.pages import diff_html, diff_parts, section_html
 from lazypath.core.report.diff.row import row_section
-from lazypath.core.report.diff.sections import ChangesSection, counts_sentence
+from lazypath.core.report.diff.sections import counts_sentence
 from lazypath.core.report.export.formats import file_stem
 from lazypath.core.samples import SAMPLES
 from lazypath.core.workspace import Case, Instance, Source
@@ -62,10 +62,10 @@ def draw(view: View) -> None:
     for section in diff_parts(replace(found, list_rows=True)).values():
         st.html(section_html(section, results.opened_segment(view, found.search) + 1))
         note(section.method)
-        if isinstance(section, ChangesSection) and section.changes:
-            explain = partial(_explain, view, source if way == FILE else None)
-            describe = partial(counts_sentence, found)
-            look_into(view, found.search, found.table, kind="change", describe=describe, explain=explain)
+    if found.search.segments:
+        explain = partial(_explain, view, source if way == FILE else None)
+        describe = partial(counts_sentence, found)
+        look_into(view, found.search, found.table, kind="change", describe=describe, explain=explain)
     _export(view, replace(_with_row(view, found, key), dialect=rule_panel.dialect(view)))
 
 

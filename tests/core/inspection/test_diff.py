@@ -148,6 +148,7 @@ def test_two_columns_of_scores():
     assert segment["error_after"] == pytest.approx(frame["left"][region(frame)].eq("no").mean())
     assert (plain["row"]["before"]["predicted"], plain["row"]["after"]["predicted"]) == ("no", "yes")
     assert {each["attribute"] for each in plain["row"]["reasons"][:2]} == {"age", "plan"}
+    assert "The row is in segment 1, where" in repr(found)
     same = Analysis(frame, "left", predictions="first", pos_label="yes")
     assert repr(old.diff(same)).startswith("Overall: The two models give the same answers.")
 
@@ -199,3 +200,27 @@ def test_what_cannot_be_compared_is_refused(work, said):
 def test_tiny_tables_are_compared_without_segments():
     found = periods(churn(0, 12, 0.5, 0.5), churn(1, 9, 0.5, 0.5))
     assert (found.changed, found.search.searched) == (False, 0)
+    assert "With so few rows" in repr(found)
+
+
+def test_a_segment_may_name_a_column_that_only_the_old_model_takes():
+    frame = churn(rows=400)
+    old = Analysis(frame, "left", model=lambda rows: np.where(rows["plan"] == "basic", "yes", "no"))
+    new = Analysis(frame, "left", model=lambda rows: np.where(rows["age"] > 75, "yes", "no"), ignore="plan")
+    assert "plan = basic" in old.diff(new).to_dict()["segments"][0]["rule"]
+
+
+def test_a_large_rise_does_not_hide_a_smaller_fall():
+    old, new, random = churn(0, 4_000), churn(1, 4_000), np.random.default_rng(2)
+    for frame, rise, fall in ((old, 0, 0), (new, 0.55, 0.25)):
+        rate = (
+            0.35
+            + rise * (frame["plan"] == "pro")
+            - fall * ((frame["region"] == "east") & (frame["plan"] == "basic"))
+        )
+        frame["left"] = np.where(random.random(len(frame)) < rate, "yes", "no")
+    found = periods(old, new, pos_label="yes").search.segments
+    assert [{*map(str, each.conditions)} for each in found] == [
+        {"plan = pro"},
+        {"region = east", "plan = basic"},
+    ]
