@@ -1,6 +1,7 @@
 """`lazypath explain` and `lazypath worksheet`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,12 @@ def traced(result):
     return Trace.from_dict(json.loads(result.stdout))
 
 
+def unranked(result):
+    """An estimator's own trace has no percentile."""
+    trace = traced(result)
+    return replace(trace, risk=replace(trace.risk, percentile=None))
+
+
 def test_the_text_leads_with_the_label_and_has_the_textbooks_scores(lazypath):
     text = lazypath(f"explain {NEW_DAY}").stdout
     assert "play is 'no'" in text.splitlines()[0] and "\x1b" not in text
@@ -31,7 +38,7 @@ def test_rows_count_from_one_and_are_left_out(lazypath):
     table = SAMPLES["iris"].read()
     model = make_method("hlazydt", bins=3, max_depth=1).fit(table.X, table.y)
     line = "explain iris --row 71 --method hlazydt --bins 3 --option max_depth=1 --format json"
-    assert traced(lazypath(line)) == model.explain_row(70)
+    assert unranked(lazypath(line)) == model.explain_row(70)
 
 
 def test_every_row_with_the_id_is_left_out(lazypath):
@@ -44,7 +51,7 @@ def test_a_name_and_a_value_may_hold_an_equals_sign(lazypath):
     Path("signs.csv").write_text("a=b,kind\n<=5,low\n<=5,low\n>5,high\n>5,high\n")
     table = read_table("signs.csv")
     expected = LazyTreeClassifier().fit(table.X, table.y).explain({"a=b": "<=5"})
-    assert traced(lazypath("explain signs.csv --set a=b=<=5 --list-rows --format json")) == expected
+    assert unranked(lazypath("explain signs.csv --set a=b=<=5 --list-rows --format json")) == expected
 
 
 def test_a_cost_file_changes_the_label(lazypath):
@@ -75,9 +82,8 @@ def test_a_workspace_is_explained_as_it_was_saved(lazypath, case):
 def test_a_workspace_takes_another_row_and_no_other_choice(lazypath):
     Path("saved.lazypath").write_bytes(save_workspace(ON_FILES[0]))
     table, model, _ = opened(ON_FILES[0])
-    assert traced(lazypath("explain saved.lazypath --row 2 --list-rows --format json")) == Instance(
-        1
-    ).explain(model, table)
+    line = "explain saved.lazypath --row 2 --list-rows --format json"
+    assert unranked(lazypath(line)) == Instance(1).explain(model, table)
     for flag in ("--criterion gini", "--target Term"):
         assert "holds its own method" in lazypath(f"explain saved.lazypath {flag}", status=2).stderr
 

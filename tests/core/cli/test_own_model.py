@@ -19,7 +19,7 @@ def files(lazypath, tmp_path, monkeypatch):
 
 
 def explained(lazypath, line):
-    return json.loads(lazypath(f"explain {line} --format json").stdout)
+    return json.loads(lazypath(f"explain {line} --list-rows --format json").stdout)
 
 
 @pytest.mark.parametrize(("file", "recorded"), [("known.csv", "default"), ("open.csv", None)])
