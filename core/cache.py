@@ -26,6 +26,12 @@ class Cache:
         with self._guard:
             return self._values.get(key)
 
+    def discard(self, is_outdated: Callable[[Any], bool]) -> None:
+        """Drop the values whose keys pass this test."""
+        with self._guard:
+            for key in [each for each in self._values if is_outdated(each)]:
+                del self._values[key]
+
     def __reduce__(self) -> tuple[type, tuple[int]]:
         """A copy starts empty, since a lock cannot be pickled."""
         return Cache, (int(self._values.maxsize),)

@@ -26,7 +26,7 @@ from lazypath.core.workspace import Case, Instance, LetterWording, Source
 from lazypath.core.workspace.case import costs_for
 from lazypath.core.workspace.history import TableHistory, unedited, without_absent_classes
 
-from .cache import HANDOUT, Store, private_store
+from .cache import HANDOUT, PrivateStore
 from .navigation import script
 from .open_tables import FILE, LESSON, WORKSPACE, OpenTables, from_lesson, table_key
 from .view import View
@@ -44,7 +44,7 @@ class Report(NamedTuple):
 @dataclass
 class _Visit:
     case: Case = field(default_factory=lambda: Case.suggested(OPENING))
-    store: Store = field(default_factory=private_store)
+    store: PrivateStore = field(default_factory=PrivateStore)
     tables: OpenTables = field(default_factory=OpenTables)
     attachments: dict[str, dict[str, Source]] = field(default_factory=dict)
     refused: Source | None = None
@@ -105,6 +105,8 @@ def open_case(new: Case, history: TableHistory | None = None) -> None:
     history = history or histories.get(table_key(new.source)) or TableHistory(new)
     visit.case, visit.refused = new, None
     tables().keep(history.after(new, trial.table))
+    if trial.store is visit.store:
+        visit.store.note_opened(new.source.fingerprint)
     if len(own := tables().own()) > _MOST_OWN:
         oldest = histories.pop(next(iter(own))).case.source.title
         notify(f"{oldest} was closed, because only {_MOST_OWN} of your own tables can be open at once.")
