@@ -1,7 +1,7 @@
 """The class of interest, the threshold that flags a row, and the risk and reasons that a path gives."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -11,6 +11,8 @@ import numpy as np
 from lazypath.core.algorithms.lazy import Outcomes
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Dataset, Rows
+from lazypath.core.data.labels import evident_class
+from lazypath.core.data.reading.cells import quoted_list
 from lazypath.core.errors import InputError, Option
 from lazypath.core.trace import Reason, Risk, Step, Trace
 from lazypath.core.trace.risk import ranked, rate_effects, step_effects
@@ -45,18 +47,30 @@ class Interest:
         return np.where(probabilities[:, wanted] >= self.threshold - _TIED, wanted, others)
 
 
-def usual_interest(names: tuple[str, ...], counts: Any) -> Interest:
+def usual_interest(names: tuple[str, ...], counts: np.ndarray) -> Interest:
     """Of two classes, it is 1 or True, or else the rarer. Of more, it is each row's own label."""
     if len(names) != 2:
         return Interest()
-    return Interest(evident_class(names) or (names[0] if counts[0] < counts[1] else names[1]))
+    place = evident_class(names)
+    if place is None:
+        place = 0 if counts[0] < counts[1] else 1
+    return Interest(names[place])
 
 
-def evident_class(names: tuple[str, ...]) -> str | None:
-    """1 beside 0, or True beside False."""
-    return (
-        names[1] if tuple(map(str.lower, names)) in (("0", "1"), ("0.0", "1.0"), ("false", "true")) else None
+def which_class(names: Sequence[Any]) -> InputError:
+    return InputError(
+        f"A threshold belongs to one class, and it is not clear to which of {quoted_list(names)}. Name it with ",
+        Option("pos_label"),
+        ".",
     )
+
+
+def check_probability(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        hint = f" For {threshold:g}%, give {threshold / 100:g}." if 1 < threshold <= 100 else ""
+        raise InputError(
+            "The scores are probabilities, so ", Option("threshold"), f" must be between 0 and 1.{hint}"
+        )
 
 
 def cut_option(threshold: float | None, top: float | None) -> str | None:

@@ -13,6 +13,7 @@ from lazypath.core.base.risk import assess_trace, scores_of, with_path_reasons
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Floats
 from lazypath.core.data.reading.cells import quoted_list
+from lazypath.core.estimators.base import scoring_of
 from lazypath.core.trace import Candidate, Condition, Frozen, Step, Trace, merged
 from lazypath.core.trace.rule_writer import Inexpressible
 
@@ -50,11 +51,10 @@ def counted_outcomes(found: Outcomes, model: Any, population: Population) -> Out
         return replace(
             found, counts=np.array([[each.known] for each in tallies], float), amounts=means, scores=means
         )
-    data = model._data
+    data, interest = scoring_of(model)
     counts = np.array([_counts(each, data.class_names) for each in tallies])
     probabilities = _rates(counts, found.probabilities)
-    given = model._cost_model(data).labels(counts.T, probabilities.T)
-    interest = model._interest_in_use()
+    given = CostModel(model.costs or Costs(), data.class_names, data.names).labels(counts.T, probabilities.T)
     given = interest.labels(data.class_names, probabilities, given)
     scores = scores_of(probabilities, interest.classes(data.class_names, given))
     return replace(found, counts=counts, probabilities=probabilities, given=given, scores=scores)
@@ -165,7 +165,8 @@ def _with_label(trace: Trace, model: Any, costs: CostModel) -> Trace:
         steps=(*trace.steps[:-1], replace(last, events=events)),
         receipt=trace.receipt and replace(trace.receipt, expected_costs=last.expected_costs),
     )
-    trace = assess_trace(trace, model._table, classes, model._interest_in_use())
+    data, interest = scoring_of(model)
+    trace = assess_trace(trace, data, classes, interest)
     assert trace.risk is not None
     root = trace.steps[0]
     return replace(
@@ -177,7 +178,8 @@ def _with_amount(trace: Trace, model: Any) -> Trace:
     first, last = (each.amounts for each in (trace.steps[0], trace.steps[-1]))
     assert trace.risk and first and last
     risk = replace(trace.risk, score=last.mean, usual=first.mean)
-    return with_path_reasons(replace(trace, label=last.mean, risk=risk), model._table.medians)
+    data, _ = scoring_of(model)
+    return with_path_reasons(replace(trace, label=last.mean, risk=risk), data.medians)
 
 
 def _counts(tally: Tally, classes: Sequence[str]) -> Floats:

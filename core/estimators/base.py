@@ -30,7 +30,7 @@ _MOST_REFITS = 16
 class PathEstimator(BaseEstimator, PathModel):
     """A `PathModel` that follows scikit-learn's conventions."""
 
-    # It is not a parameter, since it changes nothing that is learned. A `MethodPredictor` sets it.
+    # It is not a parameter, since it changes nothing that is learned. `with_interest` sets it.
     _interest: Interest | None = None
     # How many rows of a database's table a training row of each class stands for. It sets these too.
     _class_weights: Mapping[str, float] | None = None
@@ -216,3 +216,16 @@ class PathClassifier(ClassifierMixin, PathEstimator):
 
     def _cost_model(self, data: Dataset) -> CostModel:
         return CostModel(self.costs or Costs(), data.class_names, data.names)
+
+
+def with_interest(
+    estimator: PathEstimator, interest: Interest, class_weights: Mapping[str, float] | None = None
+) -> Any:
+    """The same estimator, whose scores, reasons and labels now follow this class of interest. Its clones keep that."""
+    estimator._interest, estimator._class_weights = interest, class_weights
+    return estimator
+
+
+def scoring_of(estimator: PathEstimator) -> tuple[Dataset, Interest]:
+    """The table and the class of interest by which a fitted estimator scores its answers."""
+    return estimator._table, estimator._interest_in_use()

@@ -22,6 +22,7 @@ from lazypath.core.data.amounts import as_amounts
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Dataset, Rows, amount_dataset, labelled_dataset
 from lazypath.core.data.decoding import FrameDecoder, RealRows
+from lazypath.core.data.labels import class_codes, is_missing
 from lazypath.core.errors import InputError, Message, Option, TableWarning
 from lazypath.core.progress import Progress, unwatched
 from lazypath.core.trace import Trace
@@ -30,7 +31,6 @@ from .boosters import user_model
 from .calling import ModelCaller, ModelFailed, first_call
 from .checks import check_pairing, other_scale, unsteadiness
 from .explained_model import ExplainedModel, RealValues, UnknownLabel, real_support
-from .labels import class_codes, is_missing
 from .meaning import Meaning
 from .model_output import AMOUNTS, OutputFormat, as_output
 from .scores import ModelScores

@@ -10,17 +10,28 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 
+from lazypath.core.base.risk import check_probability, which_class
 from lazypath.core.data.arrays import Floats, top_threshold
-from lazypath.core.data.reading.cells import quoted_list
+from lazypath.core.data.labels import (
+    are_among,
+    as_array,
+    class_codes,
+    distinct,
+    evident_class,
+    place_of,
+    plain,
+)
 from lazypath.core.data.reading.roles.predictions import USUAL_THRESHOLD
 from lazypath.core.errors import InputError, Message, Option, unknown
 
-from .labels import agreeing_classes, are_among, as_array, class_codes, distinct, place_of, plain
 from .model_output import AMOUNTS, Output, OutputFormat, as_floats, as_probabilities
 
 # Whole numbers with more different values than this are amounts, and so are fewer if nearly each row has its own.
 _MOST_CLASSES, _MOST_NUMBERED_CLASSES = 200, 20
+# Agreement is clear if chance gives it about once in a thousand tables, and if it is not slight.
+_LEAST_Z, _LEAST_AUC, _LEAST_CORRELATION = 3.0, 0.6, 0.2
 # As `pos_label`, this stands for the model's second class. Stored options from before release 3 mean that.
 SECOND_CLASS = ""
 
@@ -120,7 +131,7 @@ class Meaning:
         probabilities, width = as_probabilities(output.values), output.values.shape[1]
         if self.threshold is not None and width != 2:
             raise InputError(f"The model has {width} classes, but ", Option("threshold"), " is for two.")
-        self._check_probability()
+        check_probability(self.threshold)
         found = OutputFormat("probabilities", tuple(output.classes or range(width)), threshold=self.threshold)
         found = self._named(found, lambda: probabilities, is_declared=bool(output.classes))
         if self.threshold is not None and found.positive is None:
@@ -129,7 +140,7 @@ class Meaning:
 
     def _of_scores(self, scores: Floats, bounded: bool) -> OutputFormat:
         if bounded:
-            self._check_probability()
+            check_probability(self.threshold)
         threshold = USUAL_THRESHOLD if self.threshold is None else self.threshold
         names = self.classes or self._agreeing(np.column_stack([-scores, scores])) or self._sides(threshold)
         found = OutputFormat("scores", (0, 1), _counted(names, 2), threshold=threshold, bounded=bounded)
@@ -152,7 +163,7 @@ class Meaning:
             if len(recorded) > 1 and place_of(label, recorded) is None:
                 raise unknown("class", label, recorded)
             return f"not {label}", label
-        if (evident := _evident(recorded)) is not None:
+        if (evident := evident_class(recorded)) is not None:
             return recorded[1 - evident], recorded[evident]
         if len(recorded) == 2 and self.threshold is not None and label is None:
             raise which_class(recorded)
@@ -160,7 +171,7 @@ class Meaning:
 
     def _named(self, found: OutputFormat, scores: Callable[[], Floats], is_declared: bool) -> OutputFormat:
         """With names for the model's classes. They are not `is_declared` if they only number some columns."""
-        own, evident = found.own, _evident(found.own)
+        own, evident = found.own, evident_class(found.own)
         if self.classes and is_declared and are_among(own, self.classes):
             names = own
             evident = place_of(self.classes[1], own) if len(self.classes) == 2 else None
@@ -183,7 +194,7 @@ class Meaning:
     def _agreeing(self, scores: Floats) -> list[Any] | None:
         if self.y is None:
             return None
-        return agreeing_classes(scores, self.y.to_numpy(), clearly=self.pos_label != SECOND_CLASS)
+        return _agreeing_classes(scores, self.y.to_numpy(), clearly=self.pos_label != SECOND_CLASS)
 
     def _are_recorded(self, names: Sequence[Any]) -> bool:
         recorded = self._recorded
@@ -199,32 +210,34 @@ class Meaning:
             raise InputError(unknown("class", self.pos_label, names), hint if _are_numbered(names) else "")
         return place
 
-    def _check_probability(self) -> None:
-        if self.threshold is not None and not 0 <= self.threshold <= 1:
-            hint = (
-                f" For {self.threshold:g}%, give {self.threshold / 100:g}."
-                if 1 < self.threshold <= 100
-                else ""
-            )
-            raise InputError(
-                "The scores are probabilities, so ", Option("threshold"), f" must be between 0 and 1.{hint}"
-            )
 
+def _agreeing_classes(scores: Floats, y: np.ndarray, clearly: bool = True) -> list[Any] | None:
+    """The recorded class that each column of `scores[row, column]` stands for, or None if that is not clear.
 
-def which_class(names: Sequence[Any]) -> InputError:
-    return InputError(
-        f"A threshold belongs to one class, and it is not clear to which of {quoted_list(names)}. Name it with ",
-        Option("pos_label"),
-        ".",
-    )
-
-
-def _evident(names: Sequence[Any]) -> int | None:
-    """The place of 1 beside 0, or of True beside False."""
-    for no, yes in ((0, 1), (False, True)):
-        if len(names) == 2 and are_among([no, yes], names):
-            return place_of(yes, names)
-    return None
+    A column stands for the class whose rows it ranks highest. One may be left over for the last class.
+    """
+    recorded = distinct(y)
+    actual = class_codes(y, as_array(recorded))
+    known = (actual >= 0) & ~np.isnan(scores).any(axis=1)
+    actual, count = actual[known], scores.shape[1]
+    sizes = np.bincount(actual, minlength=len(recorded))
+    if len(recorded) != count or count < 2 or not sizes.all():
+        return None
+    ranks, rows = rankdata(scores[known], axis=0) - (len(actual) + 1) / 2, len(actual)
+    # The statistic of Mann and Whitney, less its mean, as `excess[column, class]`.
+    excess = np.stack([ranks[actual == code].sum(axis=0) for code in range(count)], axis=1)
+    pairs = sizes * (rows - sizes)
+    correlation = excess / np.sqrt(pairs) / np.maximum(ranks.std(axis=0), 1e-12)[:, None]
+    is_large = (0.5 + excess / pairs >= _LEAST_AUC) | (correlation >= _LEAST_CORRELATION)
+    is_clear = is_large & (correlation * np.sqrt(rows - 1) >= _LEAST_Z) if clearly else correlation > 0
+    best = correlation.argmax(axis=1)
+    found = {
+        column: int(code)
+        for column, code in enumerate(best)
+        if is_clear[column, code] and correlation[:, code].argmax() == column
+    }
+    left = [code for code in range(count) if code not in found.values()]
+    return None if len(left) > 1 else [recorded[found.get(column, *left)] for column in range(count)]
 
 
 def _are_numbered(names: Sequence[Any]) -> bool:

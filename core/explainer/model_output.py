@@ -8,9 +8,8 @@ import pandas as pd
 
 from lazypath.core.data.amounts import as_amounts
 from lazypath.core.data.arrays import Floats, Ints
+from lazypath.core.data.labels import as_array, class_codes, in_order, is_missing
 from lazypath.core.errors import InputError
-
-from .labels import as_array, class_codes, in_order, is_missing
 
 
 @dataclass(frozen=True, eq=False)

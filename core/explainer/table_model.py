@@ -14,6 +14,7 @@ import pandas as pd
 
 from lazypath.core.base.risk import cut_option
 from lazypath.core.data.dataset import Rows
+from lazypath.core.data.labels import are_among, distinct
 from lazypath.core.data.matching import spelling
 from lazypath.core.data.reading import ReadOptions, Table, kind_of
 from lazypath.core.data.reading.cells import quoted_list
@@ -31,8 +32,8 @@ from .calling import ModelFailed, first_call
 from .checks import known_fraction
 from .explained_model import RealValues
 from .explainer import Explainer, Stored
-from .labels import are_among, distinct
 from .meaning import Meaning
+from .scores import ModelScores
 from .user_model import UserModel
 
 # The column that stands in for the outcome, where a file that is read for a model has none.
@@ -41,7 +42,7 @@ PREDICTION = "model's prediction"
 _LEAST_CHECKED, _MOST_CHECKED = 30, 2_000
 
 
-def table_explainer(table: Table) -> Explainer:
+def table_explainer(table: Table) -> "TableExplainer":
     """For a table that has a column of predictions, or that `read_for_model` read."""
     with _with_likely_cause(table):
         return TableExplainer(table)
@@ -69,6 +70,10 @@ class TableExplainer(Explainer):
             unit=table.unit if table.amount else "",
             groups=table.groups,
         )
+
+    @property
+    def scores(self) -> ModelScores:
+        return self._model.scores
 
     def _model_input(self, X: Any) -> tuple[pd.DataFrame, Any]:
         return (

@@ -144,10 +144,7 @@ def _by_whole_model(
     if not predictor.has_table_scores:
         held = min(len(predictor.table.frame), MOST_ROWS)
         start = total * held / (held + total)
-    try:
-        scores = predictor.table_scores(portion(progress, 0, start, total))
-    except InputError:
-        scores = None  # too few rows to hold any out
+    scores = predictor.scores_to_rank_by(portion(progress, 0, start, total))
     answerers = iter([(predictor.outcomes, places)])
     labelled, _ = _labelled(
         predictor, answerers, total, rows, portion(progress, start, total, total), every_row

@@ -12,6 +12,7 @@ from lazypath.core.criteria import CRITERIA
 from lazypath.core.data.arrays import Ints
 from lazypath.core.data.target import Amount
 from lazypath.core.estimators import LazyTreeClassifier, Setup
+from lazypath.core.estimators.base import with_interest
 from lazypath.core.evaluation.cross_validation import fit_fold
 from lazypath.core.evaluation.held_out import HeldOutAmounts, HeldOutLabels
 from lazypath.core.predictors import MethodPredictor
@@ -110,7 +111,6 @@ def criteria_votes(
         progress(done, len(CRITERIA))
         swapped = {**setup.options, "criterion": name}
         other = Setup(setup.method, swapped, setup.costs) if walks else Setup.named(name, setup.costs)
-        model = other.fit(predictor.table).without(trace.left_out)
-        model._interest = predictor.interest
+        model = with_interest(other.fit(predictor.table), predictor.interest).without(trace.left_out)
         votes[criterion.title] = model.explain(dict(trace.instance))
     return votes

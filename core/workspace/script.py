@@ -10,7 +10,7 @@ from lazypath.core.costs import Costs
 from lazypath.core.data.reading import Table
 from lazypath.core.database.connection import SAMPLE_ROWS
 from lazypath.core.estimators import Setup
-from lazypath.core.predictors import MethodPredictor, predictor_of
+from lazypath.core.predictors import predictor_of
 
 from .case import Case, Source
 from .newer import newer_source
@@ -125,8 +125,7 @@ def _quoted(word: str) -> str:
 
 def _setup_in_use(case: Case, table: Table) -> Setup | None:
     """The case keeps its method while a user's model is explained, or an amount."""
-    predictor = predictor_of(table, case.setup)
-    return predictor.setup if isinstance(predictor, MethodPredictor) else None
+    return predictor_of(table, case.setup).setup
 
 
 def _named(setup: Setup) -> dict[str, Any]:

@@ -22,7 +22,7 @@ def test_in_a_link_which_leaves_the_sidebar(open_app, monkeypatch, no_held_out_r
 
 
 def test_in_a_long_job(open_app, monkeypatch):
-    monkeypatch.setattr("lazypath.core.predictors.held_out", too_much)
+    monkeypatch.setattr("lazypath.core.predictors.methods.held_out", too_much)
     assert OUT_OF_MEMORY in open_app(sample="weather", row=1, max_depth=7).settle().words
 
 

@@ -10,6 +10,7 @@ from scipy.special import expit
 
 from lazypath import Analysis, Costs, InputError
 from lazypath.core.cli import main
+from lazypath.core.evaluation import cross_validation
 from lazypath.core.inspection.many_rows import REASONS
 from lazypath.core.inspection.thresholds import thresholds
 from lazypath.core.report.path.verdict_wording import verdict
@@ -155,3 +156,16 @@ def test_the_users_own_columns_come_back_as_they_were(tmp_path, own_rows):
         "02/02/2024",
         1.1,
     ]
+
+
+@pytest.mark.parametrize(("rows", "fits", "answered"), [(600, 10, 600), (30_000, 1, 5_000)])
+def test_a_percentile_takes_one_bounded_cross_validation(table, monkeypatch, rows, fits, answered):
+    calls, fit_fold = [], cross_validation.fit_fold
+    monkeypatch.setattr(cross_validation, "fit_fold", lambda *given: calls.append(1) or fit_fold(*given))
+    many = table.sample(rows, replace=True, random_state=0).assign(fee=np.linspace(10, 60, rows) ** 2)
+    analysis = Analysis(many, "outcome", **TREE)
+    first, second = analysis.explain_row(0), analysis.explain_row(1)
+    assert not calls
+    for trace in (first, second, first):
+        assert str(trace) and trace.to_dict()["percentile"] is not None
+    assert len(calls) == fits and len(analysis.predictor.table_scores().positions) == answered
