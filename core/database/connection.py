@@ -5,8 +5,9 @@ import re
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from datetime import UTC
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -80,8 +81,8 @@ class Database:
     def batches(self, query: Any, size: int) -> Iterator[pa.Table]:
         """The rows, a few at a time. Ask nothing else of this connection meanwhile."""
         with self._asking():
-            if self.engine == "sqlite":
-                yield from _sqlite_batches(query, size)
+            if self.engine in ("sqlite", "pyspark"):
+                yield from _row_by_row(query, size)
                 return
             if self.relation is None:
                 reader = query.to_pyarrow_batches(chunk_size=size, limit=None)
@@ -265,15 +266,24 @@ def _file_rows(path: Path, reading: ReadOptions) -> Any:
     )
 
 
-def _sqlite_batches(query: Any, size: int) -> Iterator[pa.Table]:
-    """Ibis would fetch all of SQLite's rows before it gave the first batch."""
-    from ibis.backends.sqlite.converter import SQLitePandasData
+def _row_by_row(query: Any, size: int) -> Iterator[pa.Table]:
+    """From SQLite and Spark, Ibis would fetch all the rows before it gave the first batch."""
+    from ibis.backends.sqlite.converter import SQLitePandasData  # it parses times that are held as text
 
     backend, schema = query.get_backend(), query.schema()
-    with closing(backend.raw_sql(backend.compile(query))) as cursor:
-        while rows := list(islice(cursor, size)):
-            frame = pd.DataFrame.from_records(rows, columns=schema.names, coerce_float=True)
-            yield pa.Table.from_pandas(SQLitePandasData.convert_table(frame, schema), schema.to_pyarrow())
+    result = backend.raw_sql(backend.compile(query))
+    cursor = result
+    # Spark hands its times over on the clocks of this machine, and its session is in UTC.
+    if backend.name == "pyspark":
+        local = [each.dataType.typeName() == "timestamp" for each in result.schema]
+        cursor = (tuple(map(_in_utc, row, local)) for row in result.toLocalIterator())
+    while rows := list(islice(cursor, size)):
+        frame = pd.DataFrame.from_records(rows, columns=schema.names, coerce_float=True)
+        yield pa.Table.from_pandas(SQLitePandasData.convert_table(frame, schema), schema.to_pyarrow())
+
+
+def _in_utc(cell: Any, is_local: bool) -> Any:
+    return cell.astimezone(UTC).replace(tzinfo=None) if is_local and cell is not None else cell
 
 
 def _without_password(address: str) -> tuple[str, str, tuple[str, ...]]:

@@ -14,6 +14,7 @@ from cachetools import LRUCache
 
 from lazypath.core.cache import Cache
 from lazypath.core.data.arrays import Flags, Ints
+from lazypath.core.data.names import distinct_names
 from lazypath.core.data.reading import Table, kind_of, read_table
 from lazypath.core.data.reading.cells import quoted, quoted_list
 from lazypath.core.data.reading.formats.frames import read_frame
@@ -128,9 +129,13 @@ class Population:
         if not 0 <= position < self.size:
             raise InputError(f"There is no row {position + 1:,}: the rows run from 1 to {self.size:,}.")
         rows, name = self.rows, self.sample.id_column
-        if name and self.database.engine not in ("duckdb", "sqlite"):
-            rows = rows.order_by(self.header(name))
-        return self._kept.get(("at", position), lambda: self.database.fetch(rows.limit(1, offset=position)))
+        if self.database.engine in ("duckdb", "sqlite"):
+            query = rows.limit(1, offset=position)
+        else:  # not every engine has OFFSET
+            number = ibis.row_number().over(order_by=rows[self.header(name)]) if name else ibis.row_number()
+            place = distinct_names([*rows.columns, "place"])[-1]
+            query = rows.mutate(**{place: number}).filter(ibis._[place] == position).select(*rows.columns)
+        return self._kept.get(("at", position), lambda: self.database.fetch(query))
 
     def sample_with(self, rows: pa.Table, **changes: Any) -> Table:
         """The sample with more rows at its end, read as it was but for the `changes`."""

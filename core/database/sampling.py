@@ -119,7 +119,8 @@ def _tickets(key: Any, engine: str) -> tuple[Any, int]:
         # It is several times quicker than division. Twice, since a table may have been drawn by the first hash.
         return _duckdb_hash(_duckdb_hash(key)), 2**64
     number = key.hash() if key.type().is_string() else key
-    mixed = ((number % _PRIME).abs().cast("int64") * _FACTOR + _SEED) % _PRIME
+    # The constant needs 64 bits, which widens a hash that Ibis takes for wide already, as Spark's.
+    mixed = ((number % 2**31).abs().cast("int64") * _FACTOR + _SEED) % _PRIME
     return mixed * mixed % _PRIME, _PRIME
 
 

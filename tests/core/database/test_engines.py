@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 from lazypath import Analysis, InputError, Trace
+from lazypath.core.database import open_database
+from lazypath.core.database.streams import Stream
 from lazypath.core.trace import Condition
 from lazypath.core.trace.selection import matches
 from lazypath.core.trace.sql import to_sql
@@ -139,6 +141,21 @@ def test_every_kind_of_column_is_counted_as_its_sql_selects(engine):
     for (test, met), tally in zip(tests.items(), population.count([(each,) for each in tests]), strict=True):
         sql = to_sql([test], population.stored([test.attribute]), engine.name)
         assert tally.rows == engine.count(table, sql) == met.sum(), sql
+
+
+def test_rows_are_found_by_their_place_with_and_without_ids(engine, table, analysis):
+    assert analysis.explain_row(ROW).steps == analysis.explain_id(FRAME["loan id"][ROW]).steps
+    trace = Analysis(table.drop("loan id"), "outcome", **SMALL).explain_row(ROW)
+    assert trace.instance["income"] == FRAME["income"][ROW]
+    assert trace.steps[-1].size == engine.count(table, trace.to_sql(engine.name)) - 1
+
+
+def test_a_table_streams_in_batches(table):
+    batches = [(cells.frame, positions) for cells, positions in Stream(open_database(table)).batches(2_500)]
+    assert [len(cells) for cells, _ in batches] == [2_500, 2_500, 1_000] and batches[-1][1][-1] == 5_999
+    assert sorted(key for cells, _ in batches for key in cells["loan id"].to_pylist()) == list(
+        FRAME["loan id"]
+    )
 
 
 def test_a_small_table_is_read_whole_and_answers_as_its_frame_does(engine):
