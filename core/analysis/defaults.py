@@ -7,6 +7,7 @@ from lazypath.core.costs import Costs
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError, Message, Option
 from lazypath.core.estimators import Setup
+from lazypath.core.inspection.prices.early_stop import suited_to_costs
 from lazypath.core.samples import Sample
 from lazypath.core.trace import Frozen
 
@@ -44,6 +45,9 @@ def choose_setup(
         table.require_classes("A cost file")
     if setup.method != "guided":
         table.require_classes(setup.short_title)
+    if costs and not method and "criterion" not in options:
+        # A walk that the user named runs as published.
+        return suited_to_costs(setup, [str(label) for label in table.y.dropna().unique()])
     return setup
 
 

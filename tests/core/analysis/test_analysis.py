@@ -49,6 +49,16 @@ def test_the_default_follows_the_size_and_the_options(rows, options, title):
     assert Analysis(customers(rows), "left", **options).predictor.title.startswith(title)
 
 
+def test_the_default_walk_stops_early_enough_for_a_cost_matrix_to_count():
+    costs = SAMPLES["parcels"].costs()
+    default, stopped, named, switched_off = (
+        Analysis("parcels", costs=costs, **options).explain_row(7)
+        for options in ({}, {"min_node": "sqrt"}, {"criterion": "hellinger"}, {"min_node": None})
+    )
+    assert default == stopped
+    assert named.label == switched_off.label != default.label
+
+
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_sample_gets_the_method_that_the_app_gives_it(name):
     in_app = Analysis(SAMPLES[name].read(), method=Setup(from_query({"sample": name}).setup.method))
