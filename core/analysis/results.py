@@ -36,7 +36,7 @@ class Page(str):
 
 class OverviewResult(Overview):
     def to_dict(self) -> dict[str, Any]:
-        """docs/overview.md describes the keys."""
+        """docs/formats.md describes the keys."""
         return overview_to_dict(self)
 
     def to_html(self) -> str:
@@ -56,7 +56,7 @@ class DiffResult(Diff):
         return (_ModelDiffResult if isinstance(diff, ModelDiff) else _PeriodDiffResult)(**vars(diff))
 
     def to_dict(self) -> dict[str, Any]:
-        """docs/diff.md describes the keys."""
+        """docs/formats.md describes the keys."""
         return diff_to_dict(self)
 
     def to_html(self) -> str:

@@ -51,7 +51,7 @@ class LazyTreeRegressor(RegressorMixin, PathEstimator):
 
     References
     ----------
-    The method is our own, and docs/amounts.md describes it. The guide is from Geurts, Ernst and Wehenkel,
+    The method is our own, and docs/methods.md describes it. The guide is from Geurts, Ernst and Wehenkel,
     "Extremely Randomized Trees" (2006).
 
     Examples

@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 
 
 def diff_to_dict(diff: Diff) -> dict[str, Any]:
-    """docs/diff.md describes the keys."""
+    """docs/formats.md describes the keys."""
     diff = public_diff(diff)
     plain: dict[str, Any] = {
         "format_version": FORMAT_VERSION,

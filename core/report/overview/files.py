@@ -23,7 +23,7 @@ FORMAT_VERSION = 1
 
 
 def overview_to_dict(overview: Overview) -> dict[str, Any]:
-    """docs/overview.md describes the keys."""
+    """docs/formats.md describes the keys."""
     overview = public_overview(overview)
     target, predictions, errors = overview.target, overview.predictions, overview.errors
     assert predictions is not None and errors is not None

@@ -130,7 +130,7 @@ def test_a_test_is_paid_once_and_a_group_gives_its_discount_after_the_first():
 
 
 def test_the_manuals_files_are_read_as_it_says():
-    manual = (ROOT / "docs" / "costs.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "formats.md").read_text(encoding="utf-8")
     blocks = re.findall(r"^```(?:toml|csv)\n(.*?)^```", manual, re.S | re.M)
     whole, prices, matrix, listed = (read_costs(block.encode()) for block in blocks)
     assert (whole.tests["age"], whole.blocking, whole.groups["chol"]) == (1, ("ca",), ("A", 5.17))
