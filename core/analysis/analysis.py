@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals
+from lazypath.core.base.inputs import checked_position
 from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions
 from lazypath.core.data.reading.raw import ORIGIN
@@ -16,7 +17,7 @@ from lazypath.core.estimators import Setup
 from lazypath.core.inspection.comparison import compare_traces
 from lazypath.core.inspection.comparison_setups import setup_names, setups_named
 from lazypath.core.inspection.diff import diff_row, make_diff, paired, two_periods
-from lazypath.core.inspection.many_rows import label_own_rows, label_rows
+from lazypath.core.inspection.many_rows import Labelled, label_own_rows, label_rows, label_unlabelled
 from lazypath.core.inspection.overview import make_overview
 from lazypath.core.inspection.stability import check
 from lazypath.core.inspection.what_if import NO_LIMITS, label_changes
@@ -30,18 +31,17 @@ from lazypath.core.workspace import Case, Instance
 from lazypath.core.workspace.rows import row_with_id
 
 from .defaults import choose_setup
-from .inputs import drawn_at_random, instance_of, new_rows, open_table, own_row, position_in
 from .letters import (
     Letters,
     draft_letter,
     finished_letter,
     flagged_letters,
-    given_cells,
     own_cells,
-    with_addressees,
     wording_of,
 )
 from .results import ComparisonResult, DiffResult, OverviewResult, Page
+from .rows import NewRows, given_cells, instance_of, new_rows, own_row
+from .tables import drawn_at_random, open_table
 
 _READING = {field.name for field in fields(ReadOptions)}
 
@@ -81,8 +81,7 @@ class Analysis:
         The size of the sample that is read from a database. By default it is about 50,000 rows.
     **options
         The options of `read_table`, such as ``ignore``, ``amount``, ``pos_label``, ``threshold`` and ``top``,
-        and those of the method,
-        such as ``max_depth``.
+        and those of the method, such as ``max_depth``.
 
     Attributes
     ----------
@@ -232,7 +231,7 @@ class Analysis:
         DataFrame
             It has the columns of ``lazypath predict``, and the rows' positions as its index.
         """
-        return label_rows(self.predictor, new_rows(rows, self.table, ignore), progress).frame
+        return self.labelled(new_rows(rows, self.table, ignore), progress=progress).frame
 
     def held_out(self, *, progress: Progress = unwatched) -> pd.DataFrame:
         """Give each row of the table its answer and its rule, from a method that has not seen the row.
@@ -333,7 +332,7 @@ class Analysis:
         named = list_rows or bool(self._source.sample and (newer or self)._source.sample)
         shown: dict[str, Any] = {"dialect": dialect_for(self.table, dialect), "list_rows": named}
         if row is not None:
-            shown["row"] = diff_row(old, new, position_in(new.table, row))
+            shown["row"] = diff_row(old, new, checked_position(row, len(new.table.frame)))
         found = make_diff(old, new, label=None if label is None else str(label), progress=progress)
         return DiffResult.of(replace(found, **shown))
 
@@ -401,7 +400,7 @@ class Analysis:
         draft = draft_letter(
             self.table, wording_of(wording), trace, cells, ChangeLimits(**limits), allow, addressee
         )
-        return Page(finished_letter(self.predictor, draft).to_html())
+        return self.finish(draft)
 
     def letters(
         self,
@@ -432,7 +431,7 @@ class Analysis:
         """
         words = wording_of(wording)
         if rows is not None:
-            rows = with_addressees(new_rows(rows, self.table), rows, self.table, words)
+            rows = new_rows(rows, self.table).with_addressees(words)
         return flagged_letters(self.predictor, words, rows, ChangeLimits(**limits), allow, progress)
 
     def report(
@@ -481,6 +480,30 @@ class Analysis:
         """
         trace = instance.explain(self.predictor.model, self.table, second, force)
         return self.predictor.with_percentile(replace(trace, of_sample=bool(self._source.sample)))
+
+    def labelled(
+        self, rows: NewRows | None = None, *, held_out: bool = False, progress: Progress = unwatched
+    ) -> Labelled:
+        """Answer many rows, and keep the figures that sum them up. The commands use this.
+
+        Parameters
+        ----------
+        rows : NewRows, optional
+            By default they are the table's own, as for `letters`.
+        held_out : bool, default=False
+            Whether to answer all the table's own rows, as `held_out` does.
+        progress : callable, optional
+            It is called with the number of rows done, and their total.
+
+        Returns
+        -------
+        Labelled
+        """
+        if rows is not None:
+            return label_rows(self.predictor, rows.frame, progress)
+        if held_out or not self.predictor.can_refit:
+            return label_own_rows(drawn_at_random(self.predictor), progress)
+        return label_unlabelled(self.predictor, progress)
 
     def findings(
         self,
@@ -548,6 +571,23 @@ class Analysis:
         return draft_letter(
             self.table, case.wording, trace, cells, case.limits_in(self.table) | limits, allow
         )
+
+    def finish(self, draft: Draft, *, progress: Progress = unwatched) -> Page:
+        """Search for a draft's changes, and write its letter.
+
+        Parameters
+        ----------
+        draft : Draft
+            From `draft`.
+        progress : callable, optional
+            It is called with the number of changes tried, and their total.
+
+        Returns
+        -------
+        str
+            HTML.
+        """
+        return Page(finished_letter(self.predictor, draft, progress).to_html())
 
     def _case(self, row: Any) -> Case:
         return Case(

@@ -10,12 +10,10 @@ import numpy as np
 import pandas as pd
 
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals
-from lazypath.core.base.inputs import as_frame
 from lazypath.core.data.profile import cell_text
 from lazypath.core.data.reading import Table
-from lazypath.core.data.reading.instances import read_raw_columns
 from lazypath.core.data.reading.spellings import find
-from lazypath.core.errors import InputError, unknown
+from lazypath.core.errors import InputError
 from lazypath.core.inspection.what_if import label_changes
 from lazypath.core.predictors import Predictor
 from lazypath.core.progress import Progress, unwatched
@@ -26,6 +24,7 @@ from lazypath.core.trace import Trace
 from lazypath.core.workspace import Instance, LetterWording, load_wording
 
 from .results import Page
+from .rows import addressee_column
 
 
 @dataclass(frozen=True)
@@ -97,32 +96,6 @@ def own_cells(table: Table, instance: Instance, second: pd.DataFrame | None) -> 
     cells = {str(name): column.iloc[instance.row] for name, column in rows.items()}
     # The trace has the recorded class of a row of the table, with any classes merged.
     return cells if instance.second else {name: each for name, each in cells.items() if name != table.target}
-
-
-def given_cells(row: Any) -> dict[str, Any]:
-    """Those of a dict, a Series or a frame of one row."""
-    cells = row if isinstance(row, Mapping | pd.Series) else as_frame(row).astype(object).iloc[0]
-    return {str(name): value for name, value in cells.items()}
-
-
-def with_addressees(
-    rows: pd.DataFrame, data: Any, table: Table, wording: LetterWording, **reading: Any
-) -> pd.DataFrame:
-    """The `rows` that `read_instances` made of `data`, with the column of names that it had no use for."""
-    if not wording.addressee or wording.addressee in rows:
-        return rows
-    own = read_raw_columns(
-        pd.DataFrame(data) if isinstance(data, list) else data, table, **reading
-    ).verbatim.rename(columns=str)
-    return rows.assign(**{wording.addressee: own[addressee_column(wording, list(own))].to_numpy()})
-
-
-def addressee_column(wording: LetterWording, columns: list[str]) -> str:
-    if (name := find(wording.addressee, columns)) is None:
-        raise InputError(
-            "Check the addressee in the wording. ", unknown("column", wording.addressee, columns)
-        )
-    return name
 
 
 def letter_changes(

@@ -1,5 +1,6 @@
 """X and y in any of the shapes that scikit-learn allows, as pandas objects."""
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -55,3 +56,9 @@ def as_labels(y: Any) -> pd.Series:
         return pd.Series(y)
     name = y.columns[0] if isinstance(y, pd.DataFrame) else None
     return pd.Series(column_or_1d(y, warn=True), name=name)
+
+
+def checked_position(position: Any, rows: int) -> int:
+    if not isinstance(position, Integral) or not 0 <= int(position) < rows:
+        raise InputError(f"There is no row at position {position!r}: positions run from 0 to {rows - 1:,}.")
+    return int(position)

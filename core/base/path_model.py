@@ -4,7 +4,6 @@ import copy
 import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -27,7 +26,7 @@ from lazypath.core.errors import InputError, unknown
 from lazypath.core.progress import Progress, unwatched
 from lazypath.core.trace import Frozen, Member, Receipt, Trace
 
-from .inputs import as_frame, as_labels, as_row, has_names, is_numbered
+from .inputs import as_frame, as_labels, as_row, checked_position, has_names, is_numbered
 from .options import SEED, Constraint
 
 # Instances × attributes × classes in one batch, which bounds the memory of predicting.
@@ -383,12 +382,7 @@ class PathModel:
         return [position, *table.positions[together].tolist()]
 
     def _checked(self, position: Any) -> int:
-        rows = len(self._table) + len(self._unlabelled)
-        if not isinstance(position, Integral) or not 0 <= int(position) < rows:
-            raise InputError(
-                f"There is no row at position {position!r}: positions run from 0 to {rows - 1:,}."
-            )
-        return int(position)
+        return checked_position(position, len(self._table) + len(self._unlabelled))
 
     def _row(self, position: int) -> tuple[Rows, str | None]:
         """A row of the table, and its recorded class or amount as text."""

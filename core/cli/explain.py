@@ -8,8 +8,8 @@ import click
 import pandas as pd
 
 from lazypath.core.analysis import Analysis
-from lazypath.core.analysis.letters import finished_letter, with_addressees
-from lazypath.core.data.reading import ReadOptions, Table, read_instances
+from lazypath.core.analysis.rows import NewRows
+from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.database import dialect_for
 from lazypath.core.errors import InputError
 from lazypath.core.explainer import NamedModel
@@ -22,7 +22,7 @@ from .letters import LimitFlags, allow_option, limit_options, wording_option
 from .method import MethodFlags, method_options
 from .model import model_option
 from .output import dialect_option, output_options, progress, write
-from .reading import is_sample, open_table, print_message, print_notes, reading_options
+from .reading import is_sample, open_table, print_message, print_notes, print_notes_on, reading_options
 from .row import row_options
 
 _WITH_ROOM = ("text", "json", "html")
@@ -74,22 +74,9 @@ def explain(
     what_if = what_if or bool(limit_flags)
     if (wording or allow) and form != "letter":
         raise InputError(f"{'--wording' if wording else '--allow'} is for a letter. Add --format letter.")
-    if dialect is not None and form not in ("text", "json", "sql"):
-        raise InputError(f"{form} holds no SQL, so --dialect does not apply. Use text, json or sql.")
-    if form == "letter":
-        if evidence:
-            raise InputError("A letter has no room for --evidence. Use text, json or html.")
-    elif (what_if or evidence) and form not in _WITH_ROOM:
-        raise InputError(f"{form} has no room for --what-if or --evidence. Use text, json or html.")
+    _check_room(form, what_if, evidence, dialect)
     is_workspace = data.lower().endswith(SUFFIX)
-    if is_workspace:
-        case, table = _workspace(data, method, reading, model)
-    else:
-        table = open_table(data, reading, model)
-        # An export needs the file's name only, so its bytes are not read again.
-        name = table.name if table.database else data  # a URL may hold a password
-        source = Source(name, None if is_sample(data) else b"", options=reading, model=model)
-        case = Case(source, method.setup(data, table))
+    case, table = (_workspace if is_workspace else _file)(data, method, reading, model)
     if new:
         case = replace(case, second=Source(new, b""))
     if wording:
@@ -100,10 +87,10 @@ def explain(
     if form == "letter":
         draft = analysis.draft(case, second, limits=limits, allow=allow)
         with progress("Writing the letter") as report:
-            letter = finished_letter(analysis.predictor, draft, report)
+            letter = analysis.finish(draft, progress=report)
         if unused := unused_wording(draft):
             print_message("Warning", unused)
-        write(letter.to_html(), output)
+        write(letter, output)
         return
     with progress("Explaining the row") as report:
         changes = limits if what_if else None
@@ -117,15 +104,35 @@ def explain(
         write(findings_text(found) if form == "text" else EXPORTS[form].make(found), output)
 
 
+def _check_room(form: str, what_if: bool, evidence: bool, dialect: str | None) -> None:
+    if dialect is not None and form not in ("text", "json", "sql"):
+        raise InputError(f"{form} holds no SQL, so --dialect does not apply. Use text, json or sql.")
+    if form == "letter":
+        if evidence:
+            raise InputError("A letter has no room for --evidence. Use text, json or html.")
+    elif (what_if or evidence) and form not in _WITH_ROOM:
+        raise InputError(f"{form} has no room for --what-if or --evidence. Use text, json or html.")
+
+
 def _second_rows(case: Case, table: Table, new: str | None) -> pd.DataFrame | None:
     """Those of the file `new`, or else of the workspace's second file."""
     if case.second is None:
         return None
-    data, name = new or case.second.data, Path(case.second.name).name
-    rows = read_instances(data, table, name=name)
-    for note in rows.attrs["notes"]:
-        print_message(f"Note on {name}", note)
-    return with_addressees(rows, data, table, case.wording, name=name)
+    name = Path(case.second.name).name
+    rows = NewRows(new or case.second.data, table, name=name)
+    print_notes_on(rows.frame, name)
+    return rows.with_addressees(case.wording)
+
+
+def _file(
+    data: str, method: MethodFlags, reading: ReadOptions, model: NamedModel | None
+) -> tuple[Case, Table]:
+    """The case that the flags describe, and its table."""
+    table = open_table(data, reading, model)
+    # An export needs the file's name only, so its bytes are not read again.
+    name = table.name if table.database else data  # a URL may hold a password
+    source = Source(name, None if is_sample(data) else b"", options=reading, model=model)
+    return Case(source, method.setup(data, table)), table
 
 
 def _workspace(

@@ -7,6 +7,7 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 import click
+import pandas as pd
 
 from lazypath.core.data.reading import ReadOptions, Table
 from lazypath.core.data.reading.options import by_column
@@ -139,10 +140,12 @@ def is_sample(name: str) -> bool:
     return sample_named(name) is not None
 
 
-def open_table(data: str, reading: ReadOptions, model: "NamedModel | None" = None) -> Table:
+def open_table(
+    data: str, reading: ReadOptions, model: "NamedModel | None" = None, *, keep_rare: bool = True
+) -> Table:
     """Read DATA, for a `model` if there is one, and tell on standard error what was guessed."""
     if model is None:
-        table = read_data(data, **reading.given())
+        table = read_data(data, keep_rare=keep_rare, **reading.given())
     else:
         from lazypath.core.explainer import read_for_model
 
@@ -165,6 +168,12 @@ def print_notes(table: Table) -> None:
             print_message("Note", finding.message)
     for warning in (*(finding.message for finding in table.warnings), *table.leaks.values()):
         print_message("Warning", warning)
+
+
+def print_notes_on(rows: pd.DataFrame, name: str) -> None:
+    """Those on a second file, which `read_instances` has read."""
+    for note in rows.attrs["notes"]:
+        print_message(f"Note on {name}", note)
 
 
 def print_message(heading: str, message: str) -> None:

@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from lazypath.core.analysis.rows import NewRows
 from lazypath.core.data.export import SHEET_ROWS, to_csv_bytes
 from lazypath.core.data.reading import ReadOptions, Table
-from lazypath.core.data.reading.instances import raw_instances
+from lazypath.core.data.reading.instances import read_raw_columns
 from lazypath.core.database import is_database
 from lazypath.core.errors import InputError
-from lazypath.core.inspection.streaming import label_batches
+from lazypath.core.inspection.many_rows import Labelled
+from lazypath.core.inspection.streaming import label_batches, label_whole
 from lazypath.core.predictors import Predictor
+from lazypath.core.progress import Progress
 from lazypath.core.report.common.escape import terminal
 from lazypath.core.report.common.numbers import count, counted, listed
 
@@ -54,13 +57,17 @@ def open_stream(
     return Stream(database, unlabelled_of)
 
 
-def check_fits(stream: "Stream") -> None:
-    """Before all the answers are held at once."""
+def label_at_once(
+    predictor: Predictor, stream: "Stream", ignore: Collection[str], report: Progress
+) -> tuple[Labelled, NewRows]:
+    """For a result that holds all the answers. The rows come with them."""
     if stream.size > SHEET_ROWS:
         raise InputError(
             f"There are {stream.size:,} rows to label. So many are written only as CSV, and without letters. "
             "Name a .csv file with --output."
         )
+    labelled, cells = label_whole(predictor, stream, ignore, report)
+    return labelled, NewRows(cells, predictor.table, ignore)
 
 
 def write_stream(
@@ -81,7 +88,7 @@ def write_stream(
                         frame.columns.get_loc("label" if "label" in frame else "amount") + 1, "recorded", None
                     )
                 if with_columns:
-                    frame = labelled.after(raw_instances(cells, table))
+                    frame = labelled.after(read_raw_columns(cells, table))
                 if columns is None:
                     columns = frame.columns
                     yield to_csv_bytes(frame)

@@ -112,11 +112,6 @@ def read_raw_columns(data: Any, table: Table, *, name: str | None = None, **opti
     return _read(data, table, name, None, options)[2]
 
 
-def raw_instances(data: Any, table: Table, *, name: str | None = None, **options: Any) -> RawColumns:
-    """The same rows as `read_instances`, with all of the file's columns as they were written."""
-    return _read(data, table, name, None, options)[2]
-
-
 def _read(
     data: Any, table: Table, name: str | None, names: bytes | None, options: dict[str, Any]
 ) -> tuple[Cells, Style, RawColumns]:

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from lazypath.core.data.export import EXCEL_MIME, SHEET_ROWS, to_csv_bytes, to_excel_bytes
-from lazypath.core.data.reading.instances import raw_instances
+from lazypath.core.data.reading.instances import read_raw_columns
 from lazypath.core.data.reading.raw import RawColumns
 from lazypath.core.data.target import Amount
 from lazypath.core.inspection.many_rows import (
@@ -73,7 +73,7 @@ def draw(view: View) -> None:
             button = button if len(rows) <= _EAGER_ROWS else "Label the rows"
             if labelled := run(partial(label_rows, predictor, rows), button=button):
                 file = view.case.second
-                own = partial(raw_instances, file.data, table, name=file.name)
+                own = partial(read_raw_columns, file.data, table, name=file.name)
                 _show(labelled, file.name, own, lambda row: Instance(row, second=True))
     elif which == "unlabelled":
         if labelled := run(partial(label_unlabelled, predictor), button=button):
