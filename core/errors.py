@@ -89,6 +89,11 @@ def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
     return InputError(f"Unknown {what} '{name}'.{hint} The choices are: {listed}.")
 
 
+def no_such_row(number: int, rows: int) -> InputError:
+    """For a row that the user named by its `number`, from 1."""
+    return InputError(f"There is no row {number:,}: the rows run from 1 to {rows:,}.")
+
+
 def _parts(part: str | Option | InputError) -> tuple[str | Option, ...]:
     part = part.message if isinstance(part, InputError) else part
     return part.parts if isinstance(part, Message) else (part,)

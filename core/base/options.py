@@ -1,7 +1,8 @@
-"""The kinds of constraint that an estimator declares for its options, in `_constraints`."""
+"""An estimator's options: the kinds of constraint that it declares in `_constraints`, and how a trace holds them."""
 
 import math
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, cast
 
@@ -13,6 +14,7 @@ from lazypath.core.criteria import CRITERIA, Criterion
 from lazypath.core.data.binning import NUMERIC
 from lazypath.core.data.reading.limits import ceiling, who_can_raise
 from lazypath.core.errors import InputError, Option, unknown
+from lazypath.core.trace import Member, Receipt, Trace
 
 # The options whose value is one of a few names. The app offers them as lists.
 CHOICES: dict[str, Collection[str]] = {
@@ -97,3 +99,26 @@ BINNING: dict[str, Constraint] = {"numeric": choice, "bins": whole(2), "max_cuts
 def text(name: str, value: Any) -> None:
     if not isinstance(value, str):
         raise InputError("The value of ", Option(name), f" must be text, not {value!r}.")
+
+
+def plain_settings(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options as JSON can hold them. An object, such as a criterion, is written as its repr."""
+    values = {name: each.item() if isinstance(each, np.generic) else each for name, each in options.items()}
+    return {name: each if _is_plain(each) else repr(each) for name, each in values.items()}
+
+
+def _is_plain(value: Any) -> bool:
+    return isinstance(value, str | int | None) or (isinstance(value, float) and math.isfinite(value))
+
+
+def with_legend(trace: Trace, criterion: Criterion) -> Trace:
+    """Views cannot look up a criterion that was given as an object, so the trace carries its words."""
+    receipt, steps = trace.receipt or Receipt(), []
+    for step in trace.steps:
+        candidates = tuple(
+            each if each.score is None else replace(each, working=tuple(criterion.working(each, receipt)))
+            for each in step.candidates
+        )
+        steps.append(replace(step, candidates=candidates))
+    members = tuple(Member(each.weight, with_legend(each.trace, criterion)) for each in trace.members)
+    return replace(trace, steps=tuple(steps), members=members, legend=criterion.legend)

@@ -1,7 +1,6 @@
 """What all that explains a row shares: reading rows, and leaving a row out in order to explain it."""
 
 import copy
-import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Self
@@ -24,10 +23,10 @@ from lazypath.core.data.arrays import Flags, Ints
 from lazypath.core.data.dataset import Dataset, Rows
 from lazypath.core.errors import InputError, unknown
 from lazypath.core.progress import Progress, unwatched
-from lazypath.core.trace import Frozen, Member, Receipt, Trace
+from lazypath.core.trace import Frozen, Trace
 
 from .inputs import as_frame, as_labels, as_row, checked_position, has_names, is_numbered
-from .options import SEED, Constraint
+from .options import SEED, Constraint, plain_settings, with_legend
 
 # Instances × attributes × classes in one batch, which bounds the memory of predicting.
 _BATCH = 1 << 22
@@ -341,7 +340,7 @@ class PathModel:
         if isinstance(self.random_state, np.random.RandomState):
             options["random_state"] = self._seed
         if isinstance(criterion := options.get("criterion"), Criterion):
-            trace = _with_legend(trace, criterion)
+            trace = with_legend(trace, criterion)
         settings = {**plain_settings(options), **trace.settings}
         absent = int(np.isin(self._left_out, self._unlabelled_at, invert=True).sum())
         return replace(
@@ -425,26 +424,3 @@ class PathModel:
     def __getstate__(self) -> dict[str, Any]:
         """Without the last refit, which is as large as the model."""
         return {name: {} if name == "_last" else each for name, each in vars(self).items()}
-
-
-def plain_settings(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The options as JSON can hold them. An object, such as a criterion, is written as its repr."""
-    values = {name: each.item() if isinstance(each, np.generic) else each for name, each in options.items()}
-    return {name: each if _is_plain(each) else repr(each) for name, each in values.items()}
-
-
-def _is_plain(value: Any) -> bool:
-    return isinstance(value, str | int | None) or (isinstance(value, float) and math.isfinite(value))
-
-
-def _with_legend(trace: Trace, criterion: Criterion) -> Trace:
-    """Views cannot look up a criterion that was given as an object, so the trace carries its words."""
-    receipt, steps = trace.receipt or Receipt(), []
-    for step in trace.steps:
-        candidates = tuple(
-            each if each.score is None else replace(each, working=tuple(criterion.working(each, receipt)))
-            for each in step.candidates
-        )
-        steps.append(replace(step, candidates=candidates))
-    members = tuple(Member(each.weight, _with_legend(each.trace, criterion)) for each in trace.members)
-    return replace(trace, steps=tuple(steps), members=members, legend=criterion.legend)

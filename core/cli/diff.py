@@ -8,7 +8,7 @@ import click
 from lazypath.core.analysis import Analysis
 from lazypath.core.data.reading import ReadOptions, Table, column_names
 from lazypath.core.database import is_database
-from lazypath.core.errors import InputError
+from lazypath.core.errors import InputError, no_such_row
 from lazypath.core.explainer import NamedModel
 from lazypath.core.inspection.diff import Diff, read_as
 from lazypath.core.report.diff.files import diff_to_dict, diff_workbook
@@ -130,5 +130,5 @@ def _position(row: int | None, key: str | None, table: Table) -> int | None:
             )
         return rows[0]
     if row is not None and not 1 <= row <= len(table.frame):
-        raise InputError(f"There is no row {row:,}: the rows run from 1 to {len(table.frame):,}.")
+        raise no_such_row(row, len(table.frame))
     return None if row is None else row - 1

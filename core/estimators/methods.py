@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from lazypath.core.base.options import check_ceilings
-from lazypath.core.base.path_model import plain_settings
+from lazypath.core.base.options import check_ceilings, plain_settings
 from lazypath.core.costs import Costs, costs_from_dict, costs_to_dict
 from lazypath.core.criteria import CRITERIA, as_criterion
 from lazypath.core.data.reading import Table

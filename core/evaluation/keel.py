@@ -41,11 +41,6 @@ def _files() -> dict[str, Path]:
     return {name: path for name, path in named.items() if name == path.parent.name.replace("new_", "new-")}
 
 
-def keel_names() -> list[str]:
-    """Every set that `load_keel` reads, those with more than two classes included."""
-    return list(_files())
-
-
 def load_keel(name: str) -> tuple[pd.DataFrame, pd.Series]:
     """X and y, with every column as its file declares it."""
     files = _files()

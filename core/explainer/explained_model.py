@@ -75,6 +75,17 @@ class ExplainedModel:
             trace = self._on_real_rows._explain(instance, given, force)
             return replace(trace, cautions=(*trace.cautions, str(fault)))
 
+    def answers(self, instances: Rows) -> Outcomes:
+        """The model's own answers, with no walk."""
+        given, size = self.predictions(instances), len(instances)
+        certain = np.eye(len(self.scores.data.count_names))[given.codes]
+        probabilities = certain if given.probabilities is None else given.probabilities
+        zeros, tested = np.zeros(size), np.zeros((size, len(instances.attributes)), dtype=bool)
+        found = Outcomes(
+            given.codes, probabilities, 0 * certain, zeros, zeros > 0, tested, zeros, np.ones(size, np.intp)
+        )
+        return found.with_amounts(given.labels) if self.source.format.kind == "amounts" else found
+
     def _outcomes(self, instances: Rows, given: ModelPredictions, with_paths: bool) -> Outcomes:
         by_score = self.scores.described(given)
         kinds = [np.flatnonzero(each) for each in (~by_score, by_score) if each.any()]

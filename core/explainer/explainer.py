@@ -2,8 +2,8 @@
 
 import copy
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -18,23 +18,23 @@ from lazypath.core.base import PathModel
 from lazypath.core.base.inputs import as_frame, as_labels
 from lazypath.core.base.options import Constraint, number, whole
 from lazypath.core.base.risk import cut_option
-from lazypath.core.data.amounts import as_amounts
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Dataset, Rows, amount_dataset, labelled_dataset
 from lazypath.core.data.decoding import FrameDecoder, RealRows
-from lazypath.core.data.labels import class_codes, is_missing
-from lazypath.core.errors import InputError, Message, Option, TableWarning
+from lazypath.core.data.labels import class_codes
+from lazypath.core.errors import InputError, TableWarning
 from lazypath.core.progress import Progress, unwatched
 from lazypath.core.trace import Trace
 
 from .boosters import user_model
 from .calling import ModelCaller, ModelFailed, first_call
-from .checks import check_pairing, other_scale, unsteadiness
+from .checks import check_pairing, unsteadiness
 from .explained_model import ExplainedModel, RealValues, UnknownLabel, real_support
 from .meaning import Meaning
 from .model_output import AMOUNTS, OutputFormat, as_output
+from .recorded import Recorded
 from .scores import ModelScores
-from .sources import NO_MODEL, CalledModel, StoredPredictions
+from .sources import NO_MODEL, CalledModel, Stored, StoredPredictions
 
 _OPTIONS = ("threshold", "max_depth", "min_support", "min_agreement", "random_state")
 
@@ -223,7 +223,7 @@ class Explainer(PathModel):
         )
         self._output, given = output.values, self._format.read(output.values)
         self.labels_, self.pos_label_ = given.labels, self._format.pos_label
-        self._why_not_judged = self._why_not_comparable()
+        self._recorded = Recorded.beside(self._y, self.labels_, self._format)
         return self._fit(X, pd.Series(given.codes), groups, fit_params)
 
     def _model_input(self, X: Any) -> tuple[pd.DataFrame, Any]:
@@ -234,20 +234,6 @@ class Explainer(PathModel):
         is_regressor = bool(self._caller and self._caller.model.amount)
         return Meaning(
             self._y, self.classes, self.pos_label, self.threshold, self.amount, is_regressor, top=self.top
-        )
-
-    def _why_not_comparable(self) -> str:
-        """Why the model's answers cannot be compared with the recorded ones, or "" if they can."""
-        if self._y is None or self._format.comparable or self._y.isna().all():
-            return ""
-        if self.predicts_amounts:
-            return other_scale(self.labels_, as_amounts(self._y, str(self._y.name or "y"), required=False))
-        names = ", ".join(f"'{name}'" for name in self._format.names[:5])
-        return Message(
-            f"It is not clear which recorded classes the model's labels ({names}) stand for, so it is not known "
-            "how often it was right. Name them with ",
-            Option("pos_label" if self._format.kind == "scores" else "classes"),
-            ".",
         )
 
     def _options(self) -> dict[str, Any]:
@@ -261,7 +247,7 @@ class Explainer(PathModel):
     @property
     def can_judge(self) -> bool:
         """Whether the model's answers can be compared with `y`: they have the same classes, or the same scale."""
-        return self._y is not None and not self._why_not_judged
+        return self._recorded.y is not None
 
     @property
     def gives_probabilities(self) -> bool:
@@ -355,7 +341,9 @@ class Explainer(PathModel):
         instance = self._called.decoder.real(at) if self.can_call else self._rows.pick(at)
         other = copy.copy(self.without([*self._group_of(position), *leave_out]))
         other._model = replace(other._model, positions=at)
-        return replace(other._explain(instance, force or {}), recorded=self._recorded_name(position))
+        return replace(
+            other._explain(instance, force or {}), recorded=self._recorded.name(position, self._table)
+        )
 
     def without(self, positions: Iterable[int]) -> Self:
         other, left_out = copy.copy(self), [*map(self._checked, positions)]
@@ -394,18 +382,10 @@ class Explainer(PathModel):
             self.classes_ = data.classes
 
     def _judge(self, instances: Rows) -> Outcomes:
-        """The model's own answers, with no walk."""
-        given, size = self._model.predictions(instances), len(instances)
-        certain = np.eye(len(self._data.count_names))[given.codes]
-        probabilities = certain if given.probabilities is None else given.probabilities
-        zeros, tested = np.zeros(size), np.zeros((size, self.n_features_in_), dtype=bool)
-        found = Outcomes(
-            given.codes, probabilities, 0 * certain, zeros, zeros > 0, tested, zeros, np.ones(size, np.intp)
-        )
-        return found.with_amounts(given.labels) if self.predicts_amounts else found
+        return self._model.answers(instances)
 
     def _search(
-        self, instance: Rows, limits: ChangeLimits, progress: Progress, min_rows: Any
+        self, instance: Rows, limits: ChangeLimits, progress: Progress, min_rows: int
     ) -> Counterfactuals:
         try:
             return super(Explainer, self._around(instance))._search(instance, limits, progress, min_rows)
@@ -423,7 +403,7 @@ class Explainer(PathModel):
         return MOST_TRIED
 
     def _dataset(self, frame: pd.DataFrame, y: pd.Series) -> tuple[Dataset, Rows, Ints]:
-        columns = (self._y if self.can_judge else None, getattr(self.model, "predictions", None))
+        columns = (self._recorded.y, getattr(self.model, "predictions", None))
         names = (getattr(each, "name", None) for each in columns)
         target = next((str(name) for name in names if name is not None), "prediction")
         if self.predicts_amounts:
@@ -434,7 +414,7 @@ class Explainer(PathModel):
             caution := unsteadiness(self._output, lambda rows: caller.output(self._frame.iloc[rows]).values)
         ):
             data = replace(data, cautions=(*data.cautions, caution))
-        for caution in filter(None, (*data.cautions, self._why_not_judged)):
+        for caution in filter(None, (*data.cautions, self._recorded.why_not)):
             warnings.warn(TableWarning(caution), stacklevel=3)
         self._rows = data.instances(frame) if len(rest) else data
         return data, rest, positions
@@ -451,7 +431,7 @@ class Explainer(PathModel):
         finder = rule_finder(
             data,
             synthetic,
-            self._recorded_amounts(data) if self.predicts_amounts else self._recorded_codes(data),
+            self._recorded.of_rows(data),
             min_support=self.min_support or (2 if synthetic else real_support(len(data))),
             min_agreement=self.min_agreement,
             max_depth=self.max_depth,
@@ -467,20 +447,8 @@ class Explainer(PathModel):
         trace = with_unit(trace, self.unit) if self.predicts_amounts else trace
         if isinstance(instance, RealRows):
             trace = replace(trace, instance=RealValues.of(trace.instance, instance))
-        return replace(trace, notes=(*trace.notes, *self._notes()))
-
-    def _notes(self) -> Iterator[str]:
-        format = self._format
-        if format.kind != "scores" and format.names != format.own:
-            pairs = ", ".join(
-                f"{own:d} as '{name}'" if isinstance(own, int) else f"'{own}' as '{name}'"
-                for own, name in zip(format.own, format.names, strict=True)
-            )
-            yield f"The model's labels were read in this way: {pairs}."
-        if format.kind == "scores" and format.positive == 0:
-            yield f"The model gives the probability of '{format.names[1]}'. The score here is 1 minus that."
-        if self._why_not_judged:
-            yield str(self._why_not_judged)
+        notes = (*trace.notes, *self._format.notes(), str(self._recorded.why_not))
+        return replace(trace, notes=tuple(filter(None, notes)))
 
     def _knowing(self, label: Any) -> Self:
         """A copy with one more class."""
@@ -493,35 +461,7 @@ class Explainer(PathModel):
         other._adopt(other._table, other._learn(other._table))
         return other.without(())
 
-    def _recorded_codes(self, data: Dataset) -> Ints | None:
-        """-1 for none, and one past the last class for a class that the model lacks."""
-        if self._y is None or not self.can_judge:
-            return None
-        recorded = self._y.iloc[data.positions].to_numpy()
-        codes = class_codes(recorded, data.classes)
-        return np.where((codes < 0) & ~is_missing(recorded), len(data.classes), codes)
-
-    def _recorded_amounts(self, data: Dataset) -> Floats | None:
-        if self._y is None or not self.can_judge:
-            return None
-        return as_amounts(self._y, data.target, required=False)[data.positions]
-
-    def _recorded_name(self, position: int) -> str | None:
-        if self._y is None or not self.can_judge:
-            return None
-        if is_missing(recorded := self._y.iloc[[position]].to_numpy())[0]:
-            return None
-        (code,) = class_codes(recorded, self._table.classes)
-        return str(recorded[0]) if code < 0 else self._table.class_names[code]
-
-    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+    def __repr__(self) -> str:
         model = getattr(self.model, "__name__", type(self.model).__name__) if self.can_call else "predictions"
         answers = "amounts" if self.predicts_amounts else f"classes {self.classes_.tolist()}"
         return f"<Explainer of {model}: {len(self.labels_):,} rows, {answers}>"
-
-
-@dataclass(frozen=True, eq=False)
-class Stored:
-    """Stands in for the model."""
-
-    predictions: Any

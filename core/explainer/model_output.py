@@ -1,5 +1,6 @@
 """What a user's model returns, as labels and probabilities. It may return labels, scores, probabilities or amounts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -88,6 +89,17 @@ class OutputFormat:
         if probabilities is not None:
             probabilities = probabilities[:, class_codes(self.classes, names)]
         return ModelPredictions(labels, codes, probabilities, scores)
+
+    def notes(self) -> Iterator[str]:
+        """How the answers were read, where that is not plain."""
+        if self.kind != "scores" and self.names != self.own:
+            pairs = ", ".join(
+                f"{own:d} as '{name}'" if isinstance(own, int) else f"'{own}' as '{name}'"
+                for own, name in zip(self.own, self.names, strict=True)
+            )
+            yield f"The model's labels were read in this way: {pairs}."
+        if self.kind == "scores" and self.positive == 0:
+            yield f"The model gives the probability of '{self.names[1]}'. The score here is 1 minus that."
 
     def knowing(self, label: Any) -> "OutputFormat":
         return replace(self, own=(*self.own, label), names=(*self.names, label))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -75,6 +76,13 @@ class CalledModel:
 
     def _of(self, frame: pd.DataFrame) -> ModelPredictions:
         return self.format.read(self.caller.output(frame).values, self.caller.probabilities(frame))
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """Stands in for the model, with its predictions as the user gave them."""
+
+    predictions: Any
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ import pandas as pd
 
 from lazypath.core.base.risk import cut_option
 from lazypath.core.data.dataset import Rows
+from lazypath.core.data.decoding import RealRows
 from lazypath.core.data.labels import are_among, distinct
 from lazypath.core.data.matching import spelling
 from lazypath.core.data.reading import ReadOptions, Table, kind_of
@@ -31,9 +32,10 @@ from .boosters import user_model
 from .calling import ModelFailed, first_call
 from .checks import known_fraction
 from .explained_model import RealValues
-from .explainer import Explainer, Stored
+from .explainer import Explainer
 from .meaning import Meaning
 from .scores import ModelScores
+from .sources import Stored
 from .user_model import UserModel
 
 # The column that stands in for the outcome, where a file that is read for a model has none.
@@ -97,7 +99,7 @@ class TableExplainer(Explainer):
             self._called.caller.check(self._with_raw(self._data.instances(sample), sample, origin).own)
         return self._with_raw(rows, X, origin)
 
-    def _with_raw(self, rows: Rows, X: pd.DataFrame, origin: Origin) -> Any:
+    def _with_raw(self, rows: Rows, X: pd.DataFrame, origin: Origin) -> RealRows:
         own = {
             place: origin.raw.column(origin.names[name]).loc[X.index]
             for place, name in enumerate(rows.names)

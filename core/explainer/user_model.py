@@ -11,6 +11,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 
+from lazypath.core.data.reading.cells import quoted_list
 from lazypath.core.errors import InputError
 
 # For some columns of a frame, by their places, the values that the model knows. None is for any values.
@@ -47,9 +48,8 @@ class UserModel:
             # LightGBM writes _ for a space.
             known |= {str(name).replace(" ", "_"): place for place, name in enumerate(each)}
             known |= {str(name): place for place, name in enumerate(each)}
-        if absent := [f"'{name}'" for name in self.columns if name not in known]:
-            more = f" and {len(absent) - 5:,} more" if len(absent) > 5 else ""
-            raise InputError(f"The model takes {', '.join(absent[:5])}{more}, which the table does not have.")
+        if absent := [name for name in self.columns if name not in known]:
+            raise InputError(f"The model takes {quoted_list(absent)}, which the table does not have.")
         return [known[name] for name in self.columns]
 
 

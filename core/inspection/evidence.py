@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lazypath.core.data.names import distinct_names
+from lazypath.core.data.profile import cell_text
 from lazypath.core.data.reading import Table
 from lazypath.core.trace import Condition, Trace
 from lazypath.core.trace.selection import matches
@@ -60,3 +61,19 @@ def deciding_rows(trace: Trace, table: Table) -> pd.DataFrame:
     columns = [("Row", pd.Series(np.add(rows, 1), rows)), *own, *added]
     names = distinct_names(name for name, _ in columns)
     return pd.DataFrame({name: column for name, (_, column) in zip(names, columns, strict=True)}, index=rows)
+
+
+def twins(trace: Trace, table: Table) -> list[int]:
+    """The positions of the training rows that have exactly the values of the trace's row."""
+    rows = np.setdiff1d(np.flatnonzero(table.y.notna()), trace.left_out, assume_unique=True)
+    for name, value in trace.instance.items():
+        if not len(rows):
+            break
+        codes, values = pd.factorize(table.frame[name].iloc[rows])
+        same = [value is not None and _same(each, value) for each in values]
+        rows = rows[np.array([*same, value is None])[codes]]
+    return rows.tolist()
+
+
+def _same(cell: object, value: object) -> bool:
+    return bool(cell == value) or cell_text(cell) == cell_text(value)

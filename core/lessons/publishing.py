@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from lazypath.core.data.reading import Table
-from lazypath.core.errors import InputError
+from lazypath.core.errors import InputError, no_such_row
 from lazypath.core.estimators import Setup
 from lazypath.core.workspace import Case, Instance, Source
 
@@ -58,7 +58,7 @@ def instances_in(text: str, table: Table) -> tuple[Instance, ...]:
             )
         first, last = sorted([int(span[1]), int(span[2] or span[1])])
         if first < 1 or last > size:
-            raise InputError(f"There is no row {last if first else 0:,}: the rows run from 1 to {size:,}.")
+            raise no_such_row(last if first else 0, size)
         # A short text can name millions of rows, so they are counted before they are listed.
         _check_size(max(last - first + 1, len(rows)), at_least=True)
         rows |= dict.fromkeys(range(first - 1, last))

@@ -16,8 +16,6 @@ from .steps import Step
 
 # Rounding can leave an effect of this size, as a fraction of the largest, where there is none.
 _ROUNDING = 1e-6
-# A mean score of exactly 0 or 1 has no log-odds.
-_LEAST_SCORE = 1e-4
 _STRENGTHS = (
     (np.log(5), "very strong"),
     (np.log(2), "strong"),
@@ -140,17 +138,9 @@ def strength(effect: float) -> str:
 def _value_text(value: Any) -> str:
     if value is None:
         return "missing"
-    return (
-        f"'{value}'"
-        if isinstance(value, str)
-        else f"{value:.12g}"
-        if isinstance(value, float)
-        else str(value)
-    )
-
-
-def log_odds(score: Any) -> Floats:
-    return logit(np.clip(score, _LEAST_SCORE, 1 - _LEAST_SCORE))
+    if isinstance(value, str):
+        return f"'{value}'"
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def rate_effects(before: Floats, after: Floats) -> Floats:

@@ -16,7 +16,7 @@ from lazypath.core.costs import Costs
 from lazypath.core.data.reading import ReadOptions, Table, kind_of, read_table
 from lazypath.core.database import Database
 from lazypath.core.database.rows import Lookup
-from lazypath.core.errors import InputError, unknown
+from lazypath.core.errors import InputError, no_such_row, unknown
 from lazypath.core.estimators import Setup
 from lazypath.core.explainer import NamedModel, read_for_model
 from lazypath.core.explainer.table_model import PREDICTION
@@ -187,7 +187,7 @@ class Instance:
             raise InputError("No second file of rows to explain is open.")
         for row in (self.row, *self.leave_out):
             if row is not None and not 0 <= row < len(rows):
-                raise InputError(f"There is no row {row + 1:,}: the rows run from 1 to {len(rows):,}.")
+                raise no_such_row(row + 1, len(rows))
         if self.row is None:
             trained = model.without(self.leave_out) if self.leave_out else model
             return trained.explain(dict(self.values), force=force)

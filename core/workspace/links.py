@@ -8,7 +8,7 @@ from typing import Any
 from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.costs import Costs, costs_from_dict, costs_to_dict
 from lazypath.core.data.reading import ReadOptions
-from lazypath.core.errors import InputError, unknown
+from lazypath.core.errors import InputError, no_such_row, unknown
 from lazypath.core.estimators import METHODS, Setup
 from lazypath.core.samples import SAMPLES, Sample
 from lazypath.core.trace.serialization import checked
@@ -104,7 +104,7 @@ def _instance(params: Mapping[str, str], values: dict[str, Any], source: Source)
     row = None if typed else _place(params["row"], "row")
     others = [_place(text, "row") for text in params.get("leave_out", "").split("-") if text]
     if (last := max([row or 0, *others])) >= len(table.frame):
-        raise InputError(f"There is no row {last + 1:,}: the rows run from 1 to {len(table.frame):,}.")
+        raise no_such_row(last + 1, len(table.frame))
     for name in values if typed else ():
         if name not in table.X:
             raise unknown("attribute", name, table.X.columns)

@@ -11,7 +11,7 @@ from pyarrow import parquet
 
 from lazypath.core.data.reading import Table, kind_of
 from lazypath.core.database.rows import Lookup
-from lazypath.core.errors import InputError
+from lazypath.core.errors import InputError, no_such_row
 
 from .case import Case, Instance, same_id
 from .values import json_value
@@ -53,7 +53,7 @@ def edited_row(
     if chosen.lookup:
         rows = chosen.lookup.row(table)
     if not 0 <= row < len(rows):
-        raise InputError(f"There is no row {row + 1:,}: the rows run from 1 to {len(rows):,}.")
+        raise no_such_row(row + 1, len(rows))
     own = {name: rows[name].iloc[row] for name in table.X}
     values = {name: json_value(value) for name, value in own.items() if pd.notna(value)}
     if chosen.lookup:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lazypath.core.inspection.twins import twins
+from lazypath.core.inspection.evidence import twins
 from lazypath.core.report.common.escape import html
 from lazypath.core.report.path.training_wording import twins_sentence
 from lazypath.pages.ui import state
