@@ -198,3 +198,16 @@ def test_postgres_is_only_read_and_its_password_goes_nowhere(postgres_url):
     finally:
         owner.drop_table(name)
         owner.disconnect()
+
+
+def test_the_command_holds_out_the_same_rows_as_the_library(folder):
+    rare = FRAME.assign(outcome=["default" if place % 50 == 0 else "repaid" for place in range(len(FRAME))])
+    rare.to_parquet("rare.parquet")
+    options = {"in_place": True, "sample_rows": 600, "method": "hddt", "max_depth": 1}
+    analysis = Analysis("rare.parquet", "outcome", **options)
+    assert analysis.table.population.rare_classes
+    with pytest.warns(UserWarning, match="This rests on"):
+        expected = analysis.held_out()
+    flags = ("--in-place", *SMALL, "--target", "outcome", "--method", "hddt", "--option", "max_depth=1")
+    rows = answer("predict", "rare.parquet", *flags, "--held-out")["rows"]
+    assert [each["loan id"] for each in rows] == expected["loan id"].tolist()
