@@ -109,7 +109,7 @@ def _key(database: Database, rows: Any, given: ReadOptions) -> str | None:
 
 
 @ibis.udf.scalar.builtin(name="hash")
-def _duckdb_hash(value) -> dt.uint64:  # type: ignore[empty-body, no-untyped-def]  # noqa: ANN001
+def _duckdb_hash(value) -> dt.uint64:  # type: ignore[no-untyped-def]  # noqa: ANN001
     """DuckDB's own function, without the cast that Ibis puts around it."""
 
 

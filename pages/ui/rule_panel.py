@@ -69,6 +69,8 @@ def draw(
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Download the matching rows (CSV)", partial(to_csv_bytes, rows), file_name, "text/csv")
         if view.table.population:
-            st.caption(f"These are the sample's {len(rows):,} matching rows. The SQL selects all of them.")
+            st.caption(
+                f"These are the sample's {len(rows):,} matching rows. The SQL selects those of the whole table."
+            )
         elif len(rows) > _MOST_SHOWN:
             st.caption(f"The first {_MOST_SHOWN:,} rows are shown. The download has all {len(rows):,}.")

@@ -23,7 +23,12 @@ def size_sentence(table: Table) -> str:
     rows, columns = table.all_columns.shape
     used = counted(table.frame.shape[1] - 1, "attribute")
     job = "Explaining your model's labels" if table.explains_model else f"Predicting '{table.target}'"
-    return f"{counted(rows)} and {counted(columns, 'column')}. {job} from {used}."
+    size = (
+        counted(rows)
+        if table.population is None
+        else f"{counted(table.size)} (a sample of {rows:,} was read)"
+    )
+    return f"{size} and {counted(columns, 'column')}. {job} from {used}."
 
 
 def amounts_sentence(table: Table) -> str:

@@ -186,10 +186,10 @@ def _titled(frame: pd.DataFrame, title: str, names: Iterable[str]) -> pd.DataFra
     return frame
 
 
-def held_out_sentence(accuracy: float, trivial: TrivialAnswer) -> str:
+def held_out_sentence(accuracy: float, trivial: TrivialAnswer, rows_of: str = "this table") -> str:
     """How a method does on held-out rows, beside the answer that needs no model."""
     return (
-        f"On held-out rows of this table, this method is right {percent(accuracy)} of the time. "
+        f"On held-out rows of {rows_of}, this method is right {percent(accuracy)} of the time. "
         f"Always answering '{trivial.label}' is right {percent(trivial.accuracy)} of the time."
     )
 

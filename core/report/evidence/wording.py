@@ -186,7 +186,7 @@ def record_sentences(trace: Trace, held: HeldOutLabels | HeldOutAmounts) -> tupl
     if isinstance(held, HeldOutAmounts):
         errors = held.errors
         return (
-            amounts.error_sentence(errors, trace.unit),
+            amounts.error_sentence(errors, trace.unit, f"On held-out rows of {_rows_of(trace)}"),
             amounts.coverage_sentence(errors),
             not errors.beats_trivial,
         )
@@ -196,12 +196,17 @@ def record_sentences(trace: Trace, held: HeldOutLabels | HeldOutAmounts) -> tupl
         # A threshold gives up accuracy on purpose.
         caught, flagged = held.record(trace.risk.label)
         cases = round(held.base_rate(trace.risk.label) * len(held))
+        where = " of the sample" if trace.sample_rows else ""
         brief = (
-            f"On held-out rows, this threshold catches {caught:,} of the {cases:,} that were '{trace.risk.label}', "
-            f"and raises {counted(flagged - caught, 'false alarm')}."
+            f"On held-out rows{where}, this threshold catches {caught:,} of the {cases:,} that were "
+            f"'{trace.risk.label}', and raises {counted(flagged - caught, 'false alarm')}."
         )
         return brief, detail, False
-    return caution or held_out_sentence(held.accuracy, held.trivial), detail, bool(caution)
+    return caution or held_out_sentence(held.accuracy, held.trivial, _rows_of(trace)), detail, bool(caution)
+
+
+def _rows_of(trace: Trace) -> str:
+    return "the sample" if trace.sample_rows else "this table"
 
 
 def checks_sentences(trace: Trace, checks: Checks) -> list[str]:

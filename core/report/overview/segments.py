@@ -46,6 +46,7 @@ class Section:
     base: float = 0.0
     colour: str = ACCENT
     method: Sequence[str] = ()
+    measured_on: str = "the confirming rows"
 
 
 def segments_section(overview: Overview) -> Section:
@@ -65,7 +66,12 @@ def segments_section(overview: Overview) -> Section:
     subject = "model" if overview.own else "table"
     method = [*section.method, f"A rule describes this {subject}. It does not name a cause."]
     return replace(
-        section, measure=capitalised(terms.measure), share=terms.share, colour=terms.colour, method=method
+        section,
+        measured_on="all rows" if found.all_rows else section.measured_on,
+        measure=capitalised(terms.measure),
+        share=terms.share,
+        colour=terms.colour,
+        method=method,
     )
 
 
@@ -212,7 +218,7 @@ def _section(overview: Overview, found: Segmentation, cases: str, whole: str, no
         "counted in the whole table."
     ]
     if found.table_rows:
-        counts = "rows, shares and intervals" if found.all_rows else "rows"
+        counts = "rows, figures and shares" if found.all_rows else "rows"
         others = (
             "" if found.all_rows else f" The {overview.target.measure}s and the shares rest on the sample."
         )

@@ -64,13 +64,13 @@ def row_number(view: View) -> None:
     """All of the bar that a presentation has room for."""
     mirror(
         st.number_input,
-        "Row of the sample" if view.table.population and not view.instance.second else "Row",
+        "Sample row" if view.table.population and not view.instance.second else "Row",
         step=1,
         key="row",
         value=None if view.instance.row is None else view.instance.row + 1,
         on_change=_open_number,
         placeholder=f"1 to {_rows(view):,}",
-        width=220,
+        width=270 if view.table.population else 220,
     )
 
 
