@@ -82,6 +82,8 @@ def _heading(trace: Trace, raises: bool) -> str:
 
 def _size(trace: Trace, reason: Reason) -> str:
     assert trace.risk is not None
+    if trace.too_few_cases:
+        return "uncertain"  # its size could be chance
     if trace.risk.is_probability:
         return strength(reason.effect)
     size = abs(reason.effect)

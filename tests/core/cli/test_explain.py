@@ -174,7 +174,7 @@ def test_bad_input_gets_one_message(lazypath, line, cause):
 @pytest.mark.parametrize("day", ["24/03/2024", "24.3.2024", "2024-03-24"])
 @pytest.mark.parametrize("money", ["2713,5", "2.713,50 €", "2713.5"])
 def test_values_may_be_typed_as_the_file_writes_them(lazypath, day, money):
-    line = "explain loans.csv --set Opened={} --set 'Income={}' --format json"
+    line = "explain loans.csv --set Opened={} --set 'Income={}' --method hellinger --format json"
     assert lazypath(line.format(day, money)).stdout == lazypath(line.format("2024-03-24", 2713.5)).stdout
 
 

@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from lazypath import LazyTreeClassifier, make_method, read_table
 from lazypath.core.cli import main
 from lazypath.core.estimators import METHODS
 from lazypath.core.samples import SAMPLES
+from lazypath.core.trace import Frozen
 
 STEPS = np.arange(40) % 4
 Y = np.where(STEPS < 2, "low", "high")
@@ -86,8 +88,13 @@ def test_float32_values_give_the_trace_of_their_decimals(dtype):
     exact = iris.X.assign(number=np.arange(150) % 7)
     narrow = exact.astype(dict.fromkeys(iris.X, dtype))
     wanted, model = (LazyTreeClassifier(numeric="frequency").fit(X, iris.y) for X in (exact, narrow))
+
+    def answer(trace):
+        """A trace also knows that its columns are stored in single precision, for its SQL."""
+        return replace(trace, stored_columns=Frozen())
+
     trace = model.explain_row(70)
-    assert trace == wanted.explain_row(70) and trace.instance[iris.X.columns[0]] == 5.9
+    assert answer(trace) == wanted.explain_row(70) and trace.instance[iris.X.columns[0]] == 5.9
     assert trace.matches(narrow).tolist() == trace.matches(exact).tolist()
     for row in (narrow.iloc[70], narrow.iloc[[70]], narrow.to_numpy()[70], exact.iloc[70]):
-        assert model.explain(row) == wanted.explain(exact.iloc[70])
+        assert answer(model.explain(row)) == wanted.explain(exact.iloc[70])

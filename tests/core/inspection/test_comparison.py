@@ -14,6 +14,7 @@ from lazypath.core.inspection.comparison import Cause, backtracks, compare_trace
 from lazypath.core.inspection.comparison_setups import alike, setup_names
 from lazypath.core.report.comparison import wording as words
 from lazypath.core.report.comparison.picture import comparison_html
+from lazypath.core.report.path.verdict_wording import verdict
 from lazypath.core.samples import SAMPLES
 from tests.core.algorithms.lazy.support import NEW_DAY, sample
 from tests.tables import random_costs, random_table
@@ -126,7 +127,7 @@ def test_a_vote_counts_all_its_paths():
     paths = [each.trace for each in trace.members]
     assert path_length(trace) == pytest.approx(sum(len(each.path) for each in paths) / 5)
     assert backtracks(trace) == sum(each.stop == "empty_subset" for each in paths)
-    assert words.support(trace) == f"{sum(each.label == trace.label for each in paths)} of 5 paths"
+    assert verdict(trace).brief_support == f"{sum(each.label == trace.label for each in paths)} of 5 paths"
 
 
 def test_an_answers_cost_is_its_tests_and_its_expected_mistakes():

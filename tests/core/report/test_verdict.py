@@ -10,6 +10,7 @@ from lazypath.core.data.arrays import wilson_interval
 from lazypath.core.inspection.evidence import matching_rows
 from lazypath.core.report.evidence.wording import matching_sentence
 from lazypath.core.report.path.graph import path_dot
+from lazypath.core.report.path.reasons import sides
 from lazypath.core.report.path.receipt_wording import receipt_sentences
 from lazypath.core.report.path.summary import summary
 from lazypath.core.report.path.verdict_wording import verdict
@@ -119,6 +120,7 @@ def test_too_few_cases_is_neither_a_finding_nor_no_pattern(seed, lead, rule):
     trace = make_method("guided").fit(X, np.arange(200) < 20).explain(X[-1:])
     said = verdict(type(trace).from_dict(trace.to_dict()))
     assert said.lead == f"Too few cases to tell. {lead}" and said.rule.startswith(rule)
+    assert all(bar.size == "uncertain" for side in sides(trace) for bar in side.bars)
 
 
 def test_a_column_of_two_numbers_is_worded_by_its_value():
