@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeRegressor
 from lazypath import Analysis
 from lazypath.core.data.arrays import Flags, Floats
 from lazypath.core.evaluation.keel import load_keel
-from lazypath.core.inspection.diff import Diff, PeriodDiff
+from lazypath.core.inspection.diff import Diff
 from lazypath.core.trace.selection import matches
 
 from .figures import Figure, within
@@ -56,7 +56,8 @@ def false_findings(names: tuple[str, ...], runs: int) -> Iterator[Figure]:
         found = _diff(X, y, random.random(len(X)) < 0.5)
         halves += bool(found.search.segments or found.shifts)
         found = _diff(X, y, random.random(len(X)) < _chance_of_being_new(X, y, random))
-        mixes += bool(found.search.segments or found.rates.is_real)
+        assert found.periods is not None
+        mixes += bool(found.search.segments or found.periods.rates.is_real)
         shifts += bool(found.shifts)
     for work, count, peer in (
         ("Random halves that get a segment or a shifted attribute", halves, "the tree makes no test"),
@@ -133,10 +134,8 @@ def _analysis(X: pd.DataFrame, y: Flags, **options: object) -> Analysis:
     return Analysis(frame, "outcome", pos_label="yes", **options)  # type: ignore[arg-type]
 
 
-def _diff(X: pd.DataFrame, y: Flags, is_new: Flags) -> PeriodDiff:
-    found = _analysis(X[~is_new], y[~is_new]).diff(_analysis(X[is_new], y[is_new]))
-    assert isinstance(found, PeriodDiff)
-    return found
+def _diff(X: pd.DataFrame, y: Flags, is_new: Flags) -> Diff:
+    return _analysis(X[~is_new], y[~is_new]).diff(_analysis(X[is_new], y[is_new]))
 
 
 def _two_periods(name: str, seed: int) -> tuple[float, float]:

@@ -334,7 +334,7 @@ class Analysis:
         if row is not None:
             shown["row"] = diff_row(old, new, checked_position(row, len(new.table.frame)))
         found = make_diff(old, new, label=None if label is None else str(label), progress=progress)
-        return DiffResult.of(replace(found, **shown))
+        return DiffResult(**vars(replace(found, **shown)))
 
     def compare(
         self, row: Any, methods: Sequence[str | Setup] = ("hellinger", "info-gain")

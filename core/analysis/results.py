@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from lazypath.core.inspection.comparison import Comparison
-from lazypath.core.inspection.diff import Diff, ModelDiff, PeriodDiff
+from lazypath.core.inspection.diff import Diff
 from lazypath.core.inspection.overview import Overview
 from lazypath.core.report.common.notebook import notebook_output
 from lazypath.core.report.comparison.picture import comparison_html
@@ -51,10 +51,6 @@ class OverviewResult(Overview):
 
 
 class DiffResult(Diff):
-    @staticmethod
-    def of(diff: Diff) -> "DiffResult":
-        return (_ModelDiffResult if isinstance(diff, ModelDiff) else _PeriodDiffResult)(**vars(diff))
-
     def to_dict(self) -> dict[str, Any]:
         """docs/formats.md describes the keys."""
         return diff_to_dict(self)
@@ -68,14 +64,6 @@ class DiffResult(Diff):
 
     def _repr_html_(self) -> str:
         return notebook_output(diff_fragment(self), repr(self))
-
-
-class _PeriodDiffResult(PeriodDiff, DiffResult):
-    pass
-
-
-class _ModelDiffResult(ModelDiff, DiffResult):
-    pass
 
 
 class ComparisonResult(Comparison):

@@ -1,6 +1,6 @@
 """What changed between two periods or two models: overall, in segments, in the attributes, and for one row."""
 
-from .diff import Diff, ModelDiff, PeriodDiff, make_diff
+from .diff import Diff, Models, Periods, make_diff
 from .effects import Change
 from .row import ReasonChange, RowDiff, diff_row
 from .segments import ChangedSegment
@@ -11,8 +11,8 @@ __all__ = [
     "Change",
     "ChangedSegment",
     "Diff",
-    "ModelDiff",
-    "PeriodDiff",
+    "Models",
+    "Periods",
     "ReasonChange",
     "RowDiff",
     "Shift",

@@ -25,11 +25,37 @@ from .sides import Side, are_two_models, attributes, pooled_attributes, pooled_g
 _APART = 0.9
 
 
+@dataclass(frozen=True, kw_only=True)
+class Periods:
+    """`rates` is the change among rows that are alike. The rest of the change comes from the `mix` of rows.
+
+    Rows are not compared on the attributes that tell the periods `apart`, nor on `added` and `removed` columns.
+    """
+
+    rates: Change
+    rates_changed: bool
+    mix: float
+    apart: tuple[str, ...]
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Models:
+    """`labels` counts the rows of each old and new label. The value `rose` in so many rows, and `fell` in others."""
+
+    labels: dict[tuple[str, str], int]
+    rose: int
+    fell: int
+    errors: Contest | None
+
+
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Diff:
     """What is compared is the recorded outcome or, if the predictors' `own` answers are, their labels or amounts.
 
-    If it is `scored`, their scores for the class of interest stand in for the labels.
+    If it is `scored`, their scores for the class of interest stand in for the labels. It has either `periods` or
+    `models`, with the figures that only that kind of diff has.
     """
 
     old: Side
@@ -42,6 +68,8 @@ class Diff:
     change: Change
     search: Search = field(default_factory=Search)
     shifts: tuple[Shift, ...] = ()
+    periods: Periods | None = None
+    models: Models | None = None
     row: RowDiff | None = None
     dialect: str = ""  # in which the segments' SQL is written
     list_rows: bool = False  # whether its files may name a category of very few rows
@@ -57,50 +85,13 @@ class Diff:
 
     @property
     def changed(self) -> bool:
-        return bool(self.change.is_real or self.search.segments or self.shifts)
+        in_rates = self.periods and self.periods.rates.is_real
+        in_errors = self.models and self.models.errors and self.models.errors.change.is_real
+        return bool(self.change.is_real or self.search.segments or self.shifts or in_rates or in_errors)
 
     @property
     def changed_overall(self) -> bool:
         return self.changed and self.change.p_value <= LATER_LEVEL
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class PeriodDiff(Diff):
-    """`rates` is the change among rows that are alike. The rest of `change` comes from the mix of rows.
-
-    Rows are not compared on the attributes that tell the periods `apart`, nor on `added` and `removed` columns.
-    """
-
-    rates: Change
-    apart: tuple[str, ...]
-    added: tuple[str, ...]
-    removed: tuple[str, ...]
-
-    @property
-    def mix(self) -> float:
-        return self.change.value - self.rates.value
-
-    @property
-    def changed(self) -> bool:
-        return super().changed or self.rates.is_real
-
-    @property
-    def rates_changed(self) -> bool:
-        return self.rates.is_real or bool(self.search.segments and self.rates.p_value <= LATER_LEVEL)
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class ModelDiff(Diff):
-    """`labels` counts the rows of each old and new label. The value `rose` in so many rows, and `fell` in others."""
-
-    labels: dict[tuple[str, str], int]
-    rose: int
-    fell: int
-    errors: Contest | None
-
-    @property
-    def changed(self) -> bool:
-        return super().changed or bool(self.errors and self.errors.change.is_real)
 
 
 def make_diff(old: Side, new: Side, *, label: str | None = None, progress: Progress = unwatched) -> Diff:
@@ -109,7 +100,7 @@ def make_diff(old: Side, new: Side, *, label: str | None = None, progress: Progr
     return _between_periods(old, new, label, progress)
 
 
-def _between_periods(old: Side, new: Side, label: str | None, progress: Progress) -> PeriodDiff:
+def _between_periods(old: Side, new: Side, label: str | None, progress: Progress) -> Diff:
     own = old.table.explains_model and new.table.explains_model
     answers = [side.predictor.described if own else _recorded(side, old.table) for side in (old, new)]
     target = _target(old, answers, label)
@@ -134,7 +125,15 @@ def _between_periods(old: Side, new: Side, label: str | None, progress: Progress
         positions = np.concatenate([np.full(len(old.rows), -1), new.rows])
         rates = effects.change(outcome.known)
         search = find_changes(tests, effects, first, second, positions, portion(progress, 2, 4, 4))
-    return PeriodDiff(
+    periods = Periods(
+        rates=rates,
+        rates_changed=rates.is_real or bool(search.segments and rates.p_value <= LATER_LEVEL),
+        mix=change.value - rates.value,
+        apart=tuple(apart),
+        added=_only_in(new.table, old.table),
+        removed=_only_in(old.table, new.table),
+    )
+    return Diff(
         old=old,
         new=new,
         target=target,
@@ -143,19 +142,16 @@ def _between_periods(old: Side, new: Side, label: str | None, progress: Progress
         before=before,
         after=after,
         change=change,
-        rates=rates,
         search=search,
         # That the later period has later dates is no news.
         shifts=tuple(
             each for each in shifts if each.attribute not in apart or kind_of(X[each.attribute]) != DATE
         ),
-        apart=tuple(apart),
-        added=_only_in(new.table, old.table),
-        removed=_only_in(old.table, new.table),
+        periods=periods,
     )
 
 
-def _between_models(old: Side, new: Side, label: str | None, progress: Progress) -> ModelDiff:
+def _between_models(old: Side, new: Side, label: str | None, progress: Progress) -> Diff:
     table, sides = new.table, (old, new)
     answers = [
         side.predictor.predictions(portion(progress, n, n + 1, 3)).values for n, side in enumerate(sides)
@@ -185,7 +181,13 @@ def _between_models(old: Side, new: Side, label: str | None, progress: Progress)
         replace(each, errors=contest(np.flatnonzero(met)))
         for each, met in zip(search.segments, search.members, strict=True)
     )
-    return ModelDiff(
+    models = Models(
+        labels=_label_pairs([each.iloc[new.rows] for each in answers]) if isinstance(target, Classes) else {},
+        rose=int((effects.products > 0).sum()),
+        fell=int((effects.products < 0).sum()),
+        errors=contest(new.rows),
+    )
+    return Diff(
         old=old,
         new=new,
         target=target,
@@ -195,10 +197,7 @@ def _between_models(old: Side, new: Side, label: str | None, progress: Progress)
         after=after,
         change=effects.change(effects.known),
         search=replace(search, segments=tuple(segments)),
-        labels=_label_pairs([each.iloc[new.rows] for each in answers]) if isinstance(target, Classes) else {},
-        rose=int((effects.products > 0).sum()),
-        fell=int((effects.products < 0).sum()),
-        errors=contest(new.rows),
+        models=models,
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from lazypath.core.data.export import to_workbook_bytes
-from lazypath.core.inspection.diff import Change, ChangedSegment, Diff, ModelDiff, PeriodDiff, RowDiff, Shift
+from lazypath.core.inspection.diff import Change, ChangedSegment, Diff, RowDiff, Shift
 from lazypath.core.inspection.diff.segments import Contest
 from lazypath.core.inspection.overview import Estimate
 from lazypath.core.report.common.privacy import public_counts
@@ -24,7 +24,7 @@ def diff_to_dict(diff: Diff) -> dict[str, Any]:
     diff = public_diff(diff)
     plain: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
-        "kind": "models" if isinstance(diff, ModelDiff) else "periods",
+        "kind": "models" if diff.models else "periods",
         "target": diff.target.name,
         "amount": diff.table.amount,
         "label": None if diff.table.amount else diff.target.label,
@@ -38,21 +38,21 @@ def diff_to_dict(diff: Diff) -> dict[str, Any]:
         "segments": [_segment(diff, each) for each in diff.search.segments],
         "attributes": [_shift(diff, each) for each in diff.shifts],
     }
-    if isinstance(diff, PeriodDiff):
+    if periods := diff.periods:
         plain |= {
-            "mix": diff.mix,
-            **_estimate("rates", diff.rates),
-            "rates_changed": diff.rates_changed,
-            "added_columns": list(diff.added),
-            "removed_columns": list(diff.removed),
+            "mix": periods.mix,
+            **_estimate("rates", periods.rates),
+            "rates_changed": periods.rates_changed,
+            "added_columns": list(periods.added),
+            "removed_columns": list(periods.removed),
         }
-    if isinstance(diff, ModelDiff):
-        flips = label_changes(diff).items()
+    if models := diff.models:
+        flips = label_changes(diff, models).items()
         plain |= {
             "label_changes": [{"before": old, "after": new, "rows": rows} for (old, new), rows in flips],
-            "rows_that_rose": diff.rose,
-            "rows_that_fell": diff.fell,
-            **_errors(diff.errors),
+            "rows_that_rose": models.rose,
+            "rows_that_fell": models.fell,
+            **_errors(models.errors),
         }
     if diff.row:
         plain["row"] = _row(diff, diff.row)
@@ -86,7 +86,7 @@ def _segment(diff: Diff, segment: ChangedSegment) -> dict[str, Any]:
         "rule": rule_text(segment.conditions),
         **WrittenSql.by(segment.to_sql, diff.dialect).to_dict(),
         "rows": segment.rows,
-        **(periods if isinstance(diff, PeriodDiff) else {}),
+        **(periods if diff.periods else {}),
         **_figures(segment.before, segment.after, segment.change),
         "confirming_rows": segment.change.rows,
         "typical_row": _number(diff, segment.typical_row) if diff.list_rows else None,

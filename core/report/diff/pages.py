@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lazypath.core.inspection.diff import Diff, PeriodDiff
+from lazypath.core.inspection.diff import Diff
 from lazypath.core.report.common.escape import terminal
 from lazypath.core.report.common.numbers import counted
 from lazypath.core.report.common.sql import WrittenSql
@@ -31,7 +31,7 @@ def diff_parts(diff: Diff) -> dict[str, Section]:
     parts["Overall"] = overall_section(diff)
     if diff.changed:
         parts["Segments"] = segments_section(diff)
-        if isinstance(diff, PeriodDiff):
+        if diff.periods:
             parts["Attributes"] = shifts_section(diff)
     return parts
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lazypath.core.inspection.diff import Diff, ModelDiff
+from lazypath.core.inspection.diff import Diff
 from lazypath.core.report.common.privacy import common_in, public_columns, public_rule
 from lazypath.core.report.path.public import public_trace
 
@@ -11,7 +11,7 @@ def public_diff(diff: Diff) -> Diff:
     """No rule names a rare value, and no SQL quotes one."""
     if diff.list_rows:
         return diff
-    sides = [diff.new] if isinstance(diff, ModelDiff) else [diff.old, diff.new]
+    sides = [diff.new] if diff.models else [diff.old, diff.new]
     is_common, row = common_in(*(each.table.all_columns for each in sides)), diff.row
     segments = tuple(
         replace(

@@ -1,6 +1,6 @@
 """One row's two answers side by side, and the reasons that account for the difference."""
 
-from lazypath.core.inspection.diff import Diff, ModelDiff, ReasonChange
+from lazypath.core.inspection.diff import Diff, ReasonChange
 from lazypath.core.report.common.numbers import listed
 from lazypath.core.report.evidence.wording import value_text
 from lazypath.core.report.path.risk_wording import score_text
@@ -35,7 +35,7 @@ def row_section(diff: Diff) -> TableSection:
         method.append(
             f"Each number is how far the fact moves {unit if row.new.amount is None else 'the estimate'}."
         )
-    if not isinstance(diff, ModelDiff) and diff.new.predictor.can_refit:
+    if diff.periods and diff.new.predictor.can_refit:
         method.append("Each answer is learned from the rows of its own period.")
     return TableSection(
         headline,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from lazypath.core.data.target import Amount
-from lazypath.core.inspection.diff import Change, ChangedSegment, Diff, ModelDiff, PeriodDiff, Shift
+from lazypath.core.inspection.diff import Change, ChangedSegment, Diff, Models, Periods, Shift
 from lazypath.core.inspection.diff.segments import Contest
 from lazypath.core.inspection.overview.segments import LEAST_ROWS
 from lazypath.core.report.common.numbers import capitalised, counted, listed
@@ -90,15 +90,22 @@ def overall_section(diff: Diff) -> Section:
         span = f"from {before} to {after}" if before != after else f"a little, and is about {after}"
         headline = f"The {terms.measure} {moved} {span}."
     sampled = ["All figures and counts come from a random sample of the rows."] if diff.sampled else []
-    if isinstance(diff, ModelDiff):
-        if not (diff.rose or diff.fell or label_changes(diff)):
+    if models := diff.models:
+        if not (models.rose or models.fell or label_changes(diff, models)):
             headline = "The two models give the same answers."
-        return Section(headline, [*_models_sentences(diff, terms), *sampled], method=_models_method(diff))
-    assert isinstance(diff, PeriodDiff)
-    return Section(headline, [*_periods_sentences(diff, terms), *sampled], method=list(_periods_method(diff)))
+        return Section(
+            headline, [*_models_sentences(diff, models, terms), *sampled], method=_models_method(diff, models)
+        )
+    periods = diff.periods
+    assert periods is not None
+    return Section(
+        headline,
+        [*_periods_sentences(diff, periods, terms), *sampled],
+        method=list(_periods_method(diff, periods)),
+    )
 
 
-def _periods_sentences(diff: PeriodDiff, terms: Terms) -> Iterator[str]:
+def _periods_sentences(diff: Diff, periods: Periods, terms: Terms) -> Iterator[str]:
     old, new = (
         f"{terms.write(each.value)} in the {counted(each.rows)} {side.name}"
         for each, side in ((diff.before, diff.old), (diff.after, diff.new))
@@ -107,56 +114,56 @@ def _periods_sentences(diff: PeriodDiff, terms: Terms) -> Iterator[str]:
     write, measures = signed(diff), "scores" if diff.scored else f"{diff.target.measure}s"
     if diff.changed:
         yield (
-            f"Of the change of {write(diff.change.value)}, a different mix of rows accounts for {write(diff.mix)}, "
-            f"and different {measures} among rows that are alike for {write(diff.rates.value)} "
-            f"({_interval(diff, diff.rates)})."
+            f"Of the change of {write(diff.change.value)}, a different mix of rows accounts for {write(periods.mix)}, "
+            f"and different {measures} among rows that are alike for {write(periods.rates.value)} "
+            f"({_interval(diff, periods.rates)})."
         )
-        if not diff.rates_changed:
+        if not periods.rates_changed:
             yield f"The overall change of {measures} could be chance."
     elif not diff.search.searched:
         yield "With so few rows, even a large change could be missed."
-    for columns, which in ((diff.added, "new"), (diff.removed, "old")):
+    for columns, which in ((periods.added, "new"), (periods.removed, "old")):
         if columns:
             yield f"Only the {which} table has {_quoted(columns)}."
 
 
-def _periods_method(diff: PeriodDiff) -> Iterator[str]:
-    if diff.changed and diff.apart:
+def _periods_method(diff: Diff, periods: Periods) -> Iterator[str]:
+    if diff.changed and periods.apart:
         yield (
-            f"Rows are compared without {_quoted(diff.apart)}, because the periods have almost no values in "
+            f"Rows are compared without {_quoted(periods.apart)}, because the periods have almost no values in "
             "common there."
         )
 
 
-def _models_sentences(diff: ModelDiff, terms: Terms) -> Iterator[str]:
+def _models_sentences(diff: Diff, models: Models, terms: Terms) -> Iterator[str]:
     yield (
         f"Over {counted(diff.before.rows)}, the {terms.measure} is {terms.write(diff.before.value)} from "
         f"{diff.old.name} and {terms.write(diff.after.value)} from {diff.new.name}."
     )
     if isinstance(diff.target, Amount):
-        yield f"The prediction rose in {counted(diff.rose)} and fell in {diff.fell:,}."
-    elif flips := label_changes(diff):
+        yield f"The prediction rose in {counted(models.rose)} and fell in {models.fell:,}."
+    elif flips := label_changes(diff, models):
         ways = [f"{rows:,} from '{old}' to '{new}'" for (old, new), rows in flips.items()]
         yield f"The label changes in {counted(sum(flips.values()))}: {listed(ways, _MOST_FLIPS)}."
     else:
         yield "No label changes."
-    if diff.errors and (diff.rose or diff.fell):
-        yield contest_sentence(diff, diff.errors)
+    if models.errors and (models.rose or models.fell):
+        yield contest_sentence(diff, models.errors)
 
 
-def _models_method(diff: ModelDiff) -> list[str]:
-    if not diff.errors or (diff.old.predictor.can_refit and diff.new.predictor.can_refit):
+def _models_method(diff: Diff, models: Models) -> list[str]:
+    if not models.errors or (diff.old.predictor.can_refit and diff.new.predictor.can_refit):
         return []
     return ["A model that was trained on these rows is right more often here than it will be on new ones."]
 
 
-def label_changes(diff: ModelDiff) -> dict[tuple[str, str], int]:
+def label_changes(diff: Diff, models: Models) -> dict[tuple[str, str], int]:
     """The rows of each change from an old to a new label, the most first."""
     sizes = Counter[str]()
-    for pair, rows in diff.labels.items():
+    for pair, rows in models.labels.items():
         sizes.update(dict.fromkeys(pair, rows))
     names, flips = public_names(sizes, list_rows=diff.list_rows), Counter[tuple[str, str]]()
-    for (old, new), rows in diff.labels.items():
+    for (old, new), rows in models.labels.items():
         if old != new:
             flips[names[old], names[new]] += rows
     return dict(flips.most_common())
@@ -207,7 +214,7 @@ def segments_section(diff: Diff) -> ChangesSection:
         f"The rules were found on {counted(search.searched)}. The figures and their 95% intervals were measured on "
         f"the other {search.confirming:,}, which the search never saw. The rows are counted in both parts."
     ]
-    if isinstance(diff, PeriodDiff):
+    if diff.periods:
         method.append("The change compares rows that are alike, so it may differ from After minus Before.")
     return ChangesSection(
         f"The {terms.measure} {listed(ways)}.",
@@ -222,11 +229,11 @@ def segments_section(diff: Diff) -> ChangesSection:
 
 
 def side_headings(diff: Diff) -> tuple[str, str]:
-    return ("Old model", "New model") if isinstance(diff, ModelDiff) else ("Before", "After")
+    return ("Old model", "New model") if diff.models else ("Before", "After")
 
 
 def counts_sentence(diff: Diff, segment: ChangedSegment) -> str:
-    if isinstance(diff, ModelDiff):
+    if diff.models:
         return f"{counted(segment.rows)} of the table meet this rule."
     old_rows = segment.rows - segment.new_rows
     return f"This rule is met by {counted(old_rows)} {diff.old.name}, and by {segment.new_rows:,} {diff.new.name}."

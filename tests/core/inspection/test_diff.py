@@ -57,14 +57,14 @@ def test_a_change_of_mix_is_no_change_of_rates():
     new = new[(new["plan"] == "basic") | (new.index % 4 == 0)]
     found = periods(old, new)
     assert found.change.value > 0.08
-    assert found.mix == pytest.approx(found.change.value, abs=0.025)
-    assert not (found.rates_changed or found.search.segments)
+    assert found.periods.mix == pytest.approx(found.change.value, abs=0.025)
+    assert not (found.periods.rates_changed or found.search.segments)
     assert [(each.attribute, str(each.condition)) for each in found.shifts] == [("plan", "plan = basic")]
 
 
 def test_a_change_of_every_rate_is_no_segment():
     found = periods(churn(0, 3_000, 0.5, 0.1), churn(1, 3_000, 0.65, 0.25))
-    assert found.rates_changed and abs(found.mix) < 0.015
+    assert found.periods.rates_changed and abs(found.periods.mix) < 0.015
     assert not found.search.segments
 
 
@@ -90,7 +90,7 @@ def test_an_amount_is_cut_at_a_date_and_dates_are_no_shift():
     assert (found.after.rows, found.after.value) == (later.sum(), pytest.approx(X["bill"][later].mean()))
     assert jaccard(matches(found.search.segments[0].conditions, X), region(X)) > 0.9
     assert later[found.search.segments[0].typical_row]
-    assert (found.shifts, found.apart) == ((), ("paid",))
+    assert (found.shifts, found.periods.apart) == ((), ("paid",))
     with pytest.raises(InputError, match="runs from 2026-06-01 to 2026-07-20"):
         analysis.diff(at="2027-01-01")
 
@@ -165,7 +165,7 @@ def test_two_models_of_an_amount():
 
     found = Analysis(X, "bill", model=old, amount=True).diff(Analysis(X, "bill", model=new, amount=True))
     (segment,) = found.search.segments
-    assert (found.rose, found.fell) == (0, region(X).sum())
+    assert (found.models.rose, found.models.fell) == (0, region(X).sum())
     assert (segment.change.value, segment.errors.better) == (pytest.approx(-20), "old")
     assert "The old model is closer" in repr(found)
 
@@ -175,8 +175,8 @@ def test_two_methods_are_compared_on_held_out_rows():
     found = Analysis(frame, criterion="gini", max_depth=0).diff(
         Analysis(frame, criterion="gini", max_depth=2)
     )
-    assert found.errors.better == "new"
-    assert found.errors.before == pytest.approx(frame["left"].eq("yes").mean())
+    assert found.models.errors.better == "new"
+    assert found.models.errors.before == pytest.approx(frame["left"].eq("yes").mean())
 
 
 @pytest.mark.parametrize(
