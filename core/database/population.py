@@ -26,7 +26,7 @@ from lazypath.core.data.reading.types.frame import guess_style
 from lazypath.core.data.reading.types.stored_cells import MOST_LISTED
 from lazypath.core.data.stored import StoredColumn
 from lazypath.core.data.target import class_names
-from lazypath.core.errors import InputError, Option
+from lazypath.core.errors import InputError, Option, no_such_row
 from lazypath.core.trace import Condition, Frozen
 
 from .connection import Database
@@ -127,7 +127,7 @@ class Population:
     def at(self, position: int) -> pa.Table:
         """One row. A file has an order of its own, and any other table is taken in the order of its IDs."""
         if not 0 <= position < self.size:
-            raise InputError(f"There is no row {position + 1:,}: the rows run from 1 to {self.size:,}.")
+            raise no_such_row(position + 1, self.size)
         rows, name = self.rows, self.sample.id_column
         if self.database.engine in ("duckdb", "sqlite"):
             query = rows.limit(1, offset=position)

@@ -30,9 +30,9 @@ class TableScores:
             return cls(held.positions, held.class_names, held.outcomes.probabilities, held)
         return cls(held.positions, (), held.answers[:, None], held)
 
-    def without(self, rows: Flags) -> Self:
+    def among(self, rows: Flags) -> Self:
         """`rows` has a flag for each row of the table."""
-        kept = ~rows[self.positions]
+        kept = rows[self.positions]
         return replace(self, positions=self.positions[kept], columns=self.columns[kept])
 
     def of(self, label: str | None) -> Floats:

@@ -20,7 +20,7 @@ from lazypath.core.errors import InputError
 from lazypath.core.evaluation.cross_validation import Answerer, Batch, in_batches
 from lazypath.core.evaluation.held_out import MOST_ROWS, AmountErrors, HeldOut, HeldOutAmounts, gathered
 from lazypath.core.evaluation.table_scores import TableScores
-from lazypath.core.predictors import MethodPredictor, Predictor
+from lazypath.core.predictors import Predictor
 from lazypath.core.progress import Progress, portion, unwatched
 from lazypath.core.trace import Reason, amount_text, rule_text
 from lazypath.core.trace.risk import strength
@@ -108,12 +108,13 @@ def label_own_rows(predictor: Predictor, progress: Progress = unwatched) -> Labe
     """
     rows, every_row = _with_ids(predictor.table), not predictor.can_refit
     labelled, batches = _labelled(predictor, *predictor.own_rows(), rows, progress, every_row)
-    if not isinstance(predictor, MethodPredictor):
+    if not predictor.can_refit:
         return _with_percentiles(labelled, predictor, predictor.table_scores())
-    folds = predictor.folds
+    method = predictor.refittable()
+    folds = method.folds
     held = gathered(folds, (batch for batch in batches if folds.folds[batch[0][0]] >= 0))
     labelled = _with_percentiles(labelled, predictor, TableScores.held_out(held))
-    labelled = replace(labelled, by_threshold=predictor.interest.threshold is not None)
+    labelled = replace(labelled, by_threshold=method.interest.threshold is not None)
     return replace(labelled, held=held, errors=held.errors if isinstance(held, HeldOutAmounts) else None)
 
 

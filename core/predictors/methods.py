@@ -80,8 +80,7 @@ class MethodPredictor(Predictor):
             held = self._kept.get("top", lambda: self._cross_validate(plain, _TOP_ROWS, progress))
         else:
             held = self.held_out(progress)
-        scores, population = TableScores.held_out(held), self.table.population
-        return scores if population is None else scores.without(population.added)
+        return TableScores.held_out(held).among(self.table.at_random)
 
     @property
     def has_table_scores(self) -> bool:

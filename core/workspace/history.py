@@ -63,12 +63,21 @@ class TableHistory:
         cut = USUAL_CUT if is_measured(table.all_columns[target]) else None
         options = self.case.source.options.predicting(target, cut)
         if not table.explains_model:
-            options = options.replace(
-                pos_label=None, threshold=None, top=None
-            )  # they were for the old target
+            # They were for the old target.
+            options = options.replace(pos_label=None, threshold=None, top=None)
         if earlier := self.readings.get((table.options.sheet, target)):
             return options.replace(**{name: getattr(earlier, name) for name in _ABOUT_CLASSES})
         return options
+
+    def with_suggestion(self, suggested: Case, table: Table, usual_target: str) -> Case:
+        """A sample's `suggested` method and row, with all else that the user has chosen for that sample."""
+        source, setup = self.case.source, suggested.setup
+        if table.target != usual_target:
+            source = replace(source, options=self.predicting(table, usual_target))
+        published = suggested.source.sample.costs() if suggested.source.sample else None
+        if self.costs not in (None, published) and (self.costs_on or setup.costs):
+            setup = replace(setup, costs=self.costs)
+        return replace(self.case, source=source, setup=setup, instance=suggested.instance, step=0)
 
     def options_for_sheet(self, sheet: str) -> ReadOptions | None:
         """How this sheet was read last, if it was ever open."""

@@ -140,18 +140,8 @@ def suggested(sample: str, suggestion: Suggestion) -> Case:
     history = _history() if is_open else tables().histories.get(sample)
     if history is None:
         return new
-    old, usual = history.case, View(new, _visit().store).table
-    now = View(old, _visit().store)
-    source = old.source
-    if now.table.target != usual.target:
-        source = replace(source, options=history.predicting(now.table, usual.target))
-    new = replace(new, source=source, second=old.second, rivals=old.rivals, focus=old.focus, group=old.group)
-    new = replace(new, limits=old.limits, wording=old.wording)
-    new = replace(new, against=old.against, at=old.at, new_predictions=old.new_predictions)
-    own = history.costs not in (None, SAMPLES[sample].costs())
-    if own and (history.costs_on or new.setup.costs):
-        new = replace(new, setup=replace(new.setup, costs=history.costs))
-    return new.fitted_to(View(new, _visit().store).table)
+    new = history.with_suggestion(new, read(history.case.source), read(new.source).target)
+    return new.fitted_to(read(new.source))
 
 
 def open_file(source: Source) -> None:

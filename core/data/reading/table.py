@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lazypath.core.data.arrays import Ints
+from lazypath.core.data.arrays import Flags, Ints
 from lazypath.core.data.stored import StoredColumn, stored_columns_of
 from lazypath.core.errors import InputError, Option
 
@@ -101,6 +101,11 @@ class Table:
     def size(self) -> int:
         """The number of rows. For a sample, it is that of the whole table."""
         return len(self.frame) if self.population is None else self.population.size
+
+    @property
+    def at_random(self) -> Flags:
+        """A flag for each row. It is False for the extra rows that a database's sample has of a rare class."""
+        return np.ones(len(self.frame), dtype=bool) if self.population is None else ~self.population.added
 
     @property
     def notes(self) -> list[str]:

@@ -54,7 +54,7 @@ def two_periods(predictor: Predictor, at: Any = None) -> tuple[Side, Side]:
             Option("at"),
             " to a time between them.",
         )
-    moment, drawn = attribute.value(cut), _drawn_at_random(predictor.table)
+    moment, drawn = attribute.value(cut), np.flatnonzero(predictor.table.at_random)
     return (
         Side(predictor, drawn[cells[drawn] < cut], f"before {moment}"),
         Side(predictor, drawn[cells[drawn] >= cut], f"from {moment} on"),
@@ -82,13 +82,8 @@ def paired(old: Predictor, new: Predictor) -> tuple[Side, Side]:
             if len({*names}) > 1
             else ("in the old table", "in the new table")
         )
-    return Side(old, _drawn_at_random(first), names[0]), Side(new, _drawn_at_random(second), names[1])
-
-
-def _drawn_at_random(table: Table) -> Ints:
-    """A database's sample may have extra rows of a rare class, which would bias every rate."""
-    return (
-        np.arange(len(table.frame)) if table.population is None else np.flatnonzero(~table.population.added)
+    return Side(old, np.flatnonzero(first.at_random), names[0]), Side(
+        new, np.flatnonzero(second.at_random), names[1]
     )
 
 

@@ -23,7 +23,7 @@ from .statistics import Estimate, high_values
 
 def at_random(values: pd.Series, table: Table) -> pd.Series:
     """Without the rows that a sample has only because their class is rare, which would bias a rate."""
-    return values if table.population is None else values.mask(table.population.added)
+    return values.where(table.at_random)
 
 
 def in_all_rows(found: Segmentation, table: Table, target: Target | None) -> Segmentation:
