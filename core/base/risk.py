@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from lazypath.core.algorithms.lazy import Outcomes
+from lazypath.core.algorithms.lazy.events import without_override
 from lazypath.core.data.arrays import Floats, Ints
 from lazypath.core.data.dataset import Dataset, Rows
 from lazypath.core.data.labels import evident_class
@@ -138,8 +139,7 @@ def assess_trace(trace: Trace, table: Dataset, classes: np.ndarray, interest: In
             trace.classes.index(trace.label_name),
         )
         (label,) = interest.labels(trace.classes, probabilities, np.array([given]))
-        last = trace.steps[-1]
-        last = replace(last, events=tuple(each for each in last.events if each.kind != "cost_override"))
+        last = without_override(trace.steps[-1])
         trace = replace(trace, label=classes.tolist()[label], steps=(*trace.steps[:-1], last))
     name = trace.label_name if interest.label is None else interest.label
     rates = dict(zip(table.class_names, (np.bincount(table.y) / len(table)).tolist(), strict=False))

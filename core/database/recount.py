@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from lazypath.core.algorithms.lazy import Outcomes
-from lazypath.core.algorithms.lazy.events import cost_override
+from lazypath.core.algorithms.lazy.events import cost_override, without_override
 from lazypath.core.base.risk import assess_trace, scores_of, with_path_reasons
 from lazypath.core.costs import CostModel, Costs
 from lazypath.core.data.arrays import Floats
@@ -152,10 +152,7 @@ def _with_label(trace: Trace, model: Any, costs: CostModel) -> Trace:
     last = trace.steps[-1]
     counts, rates = (np.array([*each.values()], float) for each in (last.counts, last.probabilities))
     label = int(costs.labels(counts[:, None], rates[:, None])[0])
-    events = (
-        *(each for each in last.events if each.kind != "cost_override"),
-        *cost_override(costs, counts, label),
-    )
+    events = (*without_override(last).events, *cost_override(costs, counts, label))
     by_name = {str(each): each for each in model.classes_.tolist()}
     classes = np.array([by_name[name] for name in trace.classes], dtype=object)
     trace = replace(

@@ -164,9 +164,9 @@ def uploader(label: str, *, key: str, on_files: Callable[[dict[str, bytes]], obj
     )
 
 
-def editor_version(key: str, about: object, *, outdated: bool = False) -> Version:
+def editor_version(key: str, about: object) -> Version:
     """For `st.data_editor`, which keeps its edits under its key and sends them all each time."""
-    return version(key, about, {"edited_rows": {}, "added_rows": [], "deleted_rows": []}, outdated=outdated)
+    return version(key, about, {"edited_rows": {}, "added_rows": [], "deleted_rows": []})
 
 
 def with_buttons(

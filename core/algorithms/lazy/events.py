@@ -1,6 +1,7 @@
 """What happened on a path and why, in a sentence each."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from lazypath.core.costs import CostModel
 from lazypath.core.criteria import Criterion
 from lazypath.core.data.arrays import Floats
 from lazypath.core.data.dataset import Rows
-from lazypath.core.trace import WORDS, Candidate, Condition, Event
+from lazypath.core.trace import WORDS, Candidate, Condition, Event, Step
 
 
 def missing_values(instance: Rows) -> Iterator[Event]:
@@ -61,3 +62,8 @@ def cost_override(cost_model: CostModel, counts: Floats, label: int) -> list[Eve
         f"mistakes, against {costs[label]:,.2f} for '{cheapest}'. The cheaper label is given."
     )
     return [Event("cost_override", None, text)]
+
+
+def without_override(step: Step) -> Step:
+    """For a last step whose label is chosen again."""
+    return replace(step, events=tuple(each for each in step.events if each.kind != "cost_override"))

@@ -8,6 +8,7 @@ import numpy as np
 from lazypath.core.costs import CostModel
 from lazypath.core.trace import Frozen, Member, Trace
 
+from .events import without_override
 from .outcomes import Outcomes
 
 
@@ -19,14 +20,12 @@ def vote_trace(
     tests = [(int(attribute), 0, False) for attribute in np.flatnonzero(outcome.tested[0])]
     reads_all = any(each.trace.receipt and each.trace.receipt.all_tests is not None for each in members)
     known = np.array([value is not None for value in shared.instance.values()])
-    last = shared.steps[-1]
-    last = replace(last, events=tuple(event for event in last.events if event.kind != "cost_override"))
     return replace(
         shared,
         label=classes.tolist()[outcome.given[0]],
         probabilities=Frozen(zip(shared.classes, probabilities.tolist(), strict=True)),
         stop="vote",
-        steps=(*shared.steps[:-1], last),
+        steps=(*shared.steps[:-1], without_override(shared.steps[-1])),
         members=tuple(members),
         receipt=cost_model.receipt(tests, probabilities, known if reads_all else None),
     )

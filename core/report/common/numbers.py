@@ -1,6 +1,6 @@
 """How counts, scores and lists are written for people."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 
 def count(value: float) -> str:
@@ -32,6 +32,16 @@ def percent(rate: float) -> str:
 def listed(items: Sequence[str], most: int = 8) -> str:
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def listed_names(names: Iterable[str]) -> str:
+    return listed([f"'{name}'" for name in names])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A line of text for each row, with its cells in columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def capitalised(text: str) -> str:

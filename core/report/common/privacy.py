@@ -45,12 +45,10 @@ def public_names(
     }
 
 
-def public_counts(
-    rows: Mapping[str, int], *, list_rows: bool = False, own: Collection[str] = ()
-) -> dict[str, int]:
+def public_counts(rows: Mapping[str, int], *, list_rows: bool = False) -> dict[str, int]:
     """The same counts, with the small categories added up under "other", which comes last."""
     counts = Counter[str]()
-    for name, shown in public_names(rows, list_rows=list_rows, own=own).items():
+    for name, shown in public_names(rows, list_rows=list_rows).items():
         counts[shown] += rows[name]
     return dict(sorted(counts.items(), key=lambda pair: pair[0] == OTHER))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lazypath.core.inspection.diff import Diff
 from lazypath.core.report.common.escape import terminal
-from lazypath.core.report.common.numbers import counted
+from lazypath.core.report.common.numbers import aligned, counted
 from lazypath.core.report.common.sql import WrittenSql
 from lazypath.core.report.common.templates import environment
 from lazypath.core.report.data.provenance import closing_lines, table_line
@@ -65,8 +65,7 @@ def _table_lines(section: TableSection) -> Iterator[str]:
     rows = [[*map(terminal, row)] for row in (section.headings, *section.cells)]
     wide = [row for row in rows if max(map(len, row[1:-1])) > _WIDEST]
     rows = [row for row in rows if row not in wide]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    yield from aligned(rows)
     for name, *cells in wide:
         pairs = zip(section.headings[1:], cells, strict=True)
         yield from (f"{name}, {heading.lower()}: {cell}" for heading, cell in pairs if cell)

@@ -8,7 +8,7 @@ from lazypath.core.data.target import Amount
 from lazypath.core.inspection.diff import Change, ChangedSegment, Diff, Models, Periods, Shift
 from lazypath.core.inspection.diff.segments import Contest
 from lazypath.core.inspection.overview.segments import LEAST_ROWS
-from lazypath.core.report.common.numbers import capitalised, counted, listed
+from lazypath.core.report.common.numbers import capitalised, counted, listed, listed_names
 from lazypath.core.report.common.privacy import public_counts, public_names
 from lazypath.core.report.overview.marks import Mark, Scale
 from lazypath.core.report.overview.segments import Section
@@ -124,13 +124,13 @@ def _periods_sentences(diff: Diff, periods: Periods, terms: Terms) -> Iterator[s
         yield "With so few rows, even a large change could be missed."
     for columns, which in ((periods.added, "new"), (periods.removed, "old")):
         if columns:
-            yield f"Only the {which} table has {_quoted(columns)}."
+            yield f"Only the {which} table has {listed_names(columns)}."
 
 
 def _periods_method(diff: Diff, periods: Periods) -> Iterator[str]:
     if diff.changed and periods.apart:
         yield (
-            f"Rows are compared without {_quoted(periods.apart)}, because the periods have almost no values in "
+            f"Rows are compared without {listed_names(periods.apart)}, because the periods have almost no values in "
             "common there."
         )
 
@@ -270,7 +270,3 @@ def _categories(diff: Diff, shift: Shift) -> str:
         if named:
             sentences.append(f"{heading}: {listed(named)}.")
     return " ".join(sentences)
-
-
-def _quoted(names: Sequence[str]) -> str:
-    return listed([f"'{name}'" for name in names])

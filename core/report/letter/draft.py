@@ -8,7 +8,7 @@ from functools import cached_property
 from lazypath.core.algorithms.counterfactuals import ChangeLimits
 from lazypath.core.data.reading import Table
 from lazypath.core.errors import InputError, Option, unknown
-from lazypath.core.report.common.numbers import listed
+from lazypath.core.report.common.numbers import listed_names
 from lazypath.core.trace import Trace
 from lazypath.core.workspace import LetterWording
 
@@ -33,7 +33,7 @@ class NoLetter(InputError):
     def __init__(self, cause: str, attributes: tuple[str, ...] = ()) -> None:
         way_out = (
             " To write it with all its reasons, name ",
-            _quoted(attributes),
+            listed_names(attributes),
             " in ",
             Option("allow"),
             ".",
@@ -129,7 +129,7 @@ class Draft:
                 "is a personal attribute, and is" if len(named) == 1 else "are personal attributes, and are"
             )
             raise NoLetter(
-                f"The letter was not written, because {_quoted(named)} {what} among the main reasons. "
+                f"The letter was not written, because {listed_names(named)} {what} among the main reasons. "
                 "Check that the result may rest on that.",
                 tuple(named),
             )
@@ -141,10 +141,6 @@ class Draft:
         if not (_WELCOME.fullmatch(text) or _UNWELCOME.fullmatch(text)):
             return None
         return bool(_WELCOME.fullmatch(text)) != (answer in _NO)
-
-
-def _quoted(names: Collection[str]) -> str:
-    return listed([f"'{name}'" for name in names])
 
 
 def _side(label: str) -> str:

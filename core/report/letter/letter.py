@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from lazypath.core.algorithms.counterfactuals import Counterfactual, Counterfactuals
 from lazypath.core.data.reading import kind_of
-from lazypath.core.report.common.numbers import capitalised, listed
+from lazypath.core.report.common.numbers import capitalised, listed, listed_names
 from lazypath.core.report.common.privacy import LEAST_NAMED, rare_classes
 from lazypath.core.report.common.templates import environment
 from lazypath.core.report.path.amount_wording import between
@@ -105,7 +105,7 @@ def unused_wording(draft: Draft) -> str:
     names = [name for name in wording.columns if name not in {*draft.terms.known, draft.trace.target}]
     labels = filter(None, [*wording.labels, wording.approval])
     names += [name for name in labels if not any(draft.same_label(name, each) for each in classes)]
-    quoted = listed([f"'{name}'" for name in names])
+    quoted = listed_names(names)
     return f"The wording names {quoted}, but the table has no such column or label." if names else ""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lazypath.core.inspection.overview import Overview
 from lazypath.core.report.common.escape import terminal
-from lazypath.core.report.common.numbers import counted
+from lazypath.core.report.common.numbers import aligned, counted
 from lazypath.core.report.common.sql import WrittenSql
 
 from .groups import GroupSection, groups_section
@@ -46,6 +46,5 @@ def _groups(section: GroupSection) -> Iterator[str]:
         rows.append(
             [terminal(line.name), f"{line.rows:,}", *cells, "too small to judge" if line.too_small else ""]
         )
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    yield from ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    yield from aligned(rows)
     yield from ("", " ".join(section.method))

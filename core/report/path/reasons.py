@@ -66,9 +66,9 @@ def source_sentence(trace: Trace) -> str:
     )
 
 
-def reasons_chart(trace: Trace, most: int = _MOST_SHOWN) -> Markup:
+def reasons_chart(trace: Trace) -> Markup:
     """HTML for `reasons.css`. It is empty if there are no reasons."""
-    if not (found := sides(trace, most)):
+    if not (found := sides(trace, _MOST_SHOWN)):
         return Markup()
     return Markup(environment().get_template("reasons.html.jinja").render(sides=found, shortened=shortened))
 
