@@ -54,10 +54,11 @@ def app(
     reading: ReadOptions,
 ) -> None:
     """Open the app, on FILE if one is given: a table, a workspace, or a database by its file or URL."""
+    launch = {}  # what the pages are told, through the environment
     if dialect:
         from lazypath.core.trace.sql import dialect_named
 
-        os.environ["LAZYPATH_DIALECT"] = dialect_named(dialect)
+        launch["LAZYPATH_DIALECT"] = dialect_named(dialect)
     loaded = None
     if model:
         from lazypath.core.explainer import load_model
@@ -67,19 +68,20 @@ def app(
                 "--model needs a table of rows for the model, as in: lazypath app rows.csv --model FILE"
             )
         loaded = load_model(model)  # so that a fault is reported here, before the server starts
-        os.environ["LAZYPATH_MODEL"] = model
+        launch["LAZYPATH_MODEL"] = model
     in_database = bool(database_flags() or is_database(file))
     if file and not in_database and not Path(file).is_file():
         raise click.BadParameter(f"File '{file}' does not exist.", param_hint="'[FILE]'")
     if reading.given() or in_database:
         _try_reading(file, reading, loaded)
-        os.environ["LAZYPATH_READ"] = json.dumps(reading.to_dict())
+        launch["LAZYPATH_READ"] = json.dumps(reading.to_dict())
     if in_database:
         # A password stays out of the server's command line, which other users of the machine can read.
-        os.environ["LAZYPATH_DATABASE"] = json.dumps({"data": file, **database_flags()})
+        launch["LAZYPATH_DATABASE"] = json.dumps({"data": file, **database_flags()})
     elif file:
-        os.environ["LAZYPATH_OPEN"] = str(Path(file).resolve())
+        launch["LAZYPATH_OPEN"] = str(Path(file).resolve())
     prefer_users_settings(_ROOT)
+    os.environ.update(launch)
     address = address or os.environ.get("STREAMLIT_SERVER_ADDRESS") or "127.0.0.1"
     flags = ["--server.address", address, *(["--server.port", str(port)] if port else [])]
     flags += [] if browser else ["--server.headless", "true"]

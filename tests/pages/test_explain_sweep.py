@@ -4,6 +4,7 @@ import pytest
 
 from lazypath.core.criteria import CRITERIA
 from lazypath.core.estimators import METHODS
+from lazypath.core.report.path.facts import Facts
 from lazypath.core.samples import SAMPLES
 from tests.tables import CLASS_SAMPLES
 
@@ -44,7 +45,9 @@ def assert_explained(app, name):
     setup, trace = app.case.setup, app.trace
     assert not app.error, (name, app.error[0].value)
     assert (setup.method or setup.options.get("criterion", "hellinger")) == name
-    assert f"{trace.target} is '{trace.label_name}'" in app.words
+    # Where the label says little, the chance of the class of interest is the answer.
+    named = trace.risk.label if Facts(trace).risk_leads else trace.label_name
+    assert f"{trace.target} is '{named}'" in app.words
     assert app.players
     return trace
 

@@ -93,7 +93,7 @@ def test_an_ambiguous_date_is_told_and_settled():
 
 def test_a_rule_prints_a_date():
     table = read_table("day,label\n30/01/2024,a\n31/01/2024,a\n20/03/2024,b\n21/03/2024,b\n")
-    trace = LazyTreeClassifier().fit(table.X, table.y).explain({"day": "2024-04-01"})
+    trace = LazyTreeClassifier().fit(table.X, table.y).explain({"day": "2024-03-15"})
     assert trace.label == "b"
     assert "2024-0" in str(trace.path[0])
 
