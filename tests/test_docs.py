@@ -44,6 +44,7 @@ def run_apart(example):
     assert done.returncode == 0, f"{example}\n{done.stderr}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     """A new process spends seconds on its imports, so only the README's examples all get one."""

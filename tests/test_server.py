@@ -3,6 +3,7 @@
 import asyncio
 
 import psutil
+import pytest
 import requests
 
 from benchmarks.server import serve
@@ -45,6 +46,7 @@ async def lesson(server):
     await until(lambda: process.num_threads() <= threads - 2)
 
 
+@pytest.mark.slow
 def test_visitors_are_sent_only_their_own_data_and_are_forgotten():
     with serve("tests/browser/endless_jobs.py", STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="4") as server:
         asyncio.run(lesson(server))

@@ -21,6 +21,7 @@ print(home, *(each.value for each in app.markdown), *(each.proto.body for each i
 """
 
 
+@pytest.mark.slow
 def test_the_wheel_is_whole_and_runs_from_another_folder(tmp_path):
     source = shutil.copytree(ROOT, tmp_path / "source", ignore=CLUTTER)
     wanted = {

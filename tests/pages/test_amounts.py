@@ -59,6 +59,7 @@ def test_what_needs_classes_says_so_and_offers_to_cut_the_target(open_app, no_he
     assert len(app.trace.classes) == 3 and "needs classes, and" not in app.words and not app.error
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "tab", "words"),
     [

@@ -19,6 +19,7 @@ def field(app, name):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["auto", "lazydt-1996", "lazy-forest", "c45", "cost-ensemble"])
 def test_every_tab_works_under_every_kind_of_method(open_app, method):
     few = {"paths": 3} if method == "lazy-forest" else {}

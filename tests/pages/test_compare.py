@@ -25,6 +25,7 @@ def test_the_search_says_so_when_two_choices_never_part(open_app):
     assert "They do not diverge on the next 13 rows" in compare_with(app, "lazydt").settle().words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", CLASS_SAMPLES)
 def test_every_sample_fills_the_first_two_tabs(open_app, sample):
     app = compare_with(open_app("compare", sample=sample), "gini", "c45", "local-ldtree")
@@ -32,6 +33,7 @@ def test_every_sample_fills_the_first_two_tabs(open_app, sample):
     assert "The whole tree built" in open_app("compare", sample=sample, tab="tree").settle().words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*CRITERIA, *METHODS])
 def test_every_criterion_and_method_fills_all_three_tabs(open_app, name):
     link = {

@@ -34,6 +34,7 @@ def test_the_receipt_by_hand(costs_tab):
     assert f"answering 'disease' there costs {159 * 400 / 296:.2f} per row" in words.replace("&#x27;", "'")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_has_a_receipt_and_an_editor(costs_tab, method):
     app = costs_tab(sample="parcels", row=8, costs="sample", method=method)

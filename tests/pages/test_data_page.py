@@ -24,12 +24,14 @@ def control(app, kind, label):
     return next(each for each in app.main.get(kind) if each.label == label)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_a_samples_columns_are_listed(open_app, sample):
     words = open_app("data", sample=sample).words
     assert all(f"<b>{name}</b>" in words for name in SAMPLES[sample].read().all_columns)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(set(AWKWARD.glob("[a-z]*")) - {STRAY}), ids=lambda path: path.name)
 def test_an_awkward_file_opens_however_small(open_app, path):
     app = open_app("data").upload(path.name, path.read_bytes())

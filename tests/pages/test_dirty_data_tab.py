@@ -59,6 +59,7 @@ def test_a_zero_budget_buys_nothing(lab):
     assert "checked 0 values" in choose(lab("iris"), share=0).words
 
 
+@pytest.mark.slow
 def test_the_papers_experiments_wait_to_be_asked_for(lab):
     app = lab("weather")
     assert not app.get("plotly_chart")

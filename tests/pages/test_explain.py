@@ -48,6 +48,7 @@ def test_another_criterion_leads_with_its_own_score(open_app):
     assert "outlook = sunny ★ Chosen|0.2467|" in said(app)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
 def test_a_suggestion_opens_at_the_step_that_it_promises(open_app, sample, no_held_out_record):
     app = open_app(sample=sample.name)

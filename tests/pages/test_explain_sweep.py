@@ -52,6 +52,7 @@ def assert_explained(app, name):
     return trace
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", [name for name in CLASS_SAMPLES if not SAMPLES[name].predictions])
 def test_every_choice_explains_every_sample(open_app, sample, no_held_out_record):
     app = open_app(sample=sample)
@@ -59,6 +60,7 @@ def test_every_choice_explains_every_sample(open_app, sample, no_held_out_record
         assert_explained(app, name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ODD)
 def test_every_choice_explains_an_odd_table(open_app, table, no_held_out_record):
     data, label = ODD[table]

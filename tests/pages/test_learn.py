@@ -19,6 +19,7 @@ def test_a_lesson_answers_at_both_ends_of_every_slider(open_app, lesson):
         assert not app.error and "Try this." in app.words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_lessons_link_keeps_the_visitors_own_table(open_app, no_held_out_record, lesson):
     app = open_app("learn", tab=lesson).upload("mine.csv", b"size,kind\n1,a\n2,a\n3,b\n4,b\n")

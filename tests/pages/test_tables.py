@@ -89,6 +89,7 @@ def test_a_lesson_leaves_the_visitors_costs(open_app, go_back):
     assert box(app, "Table").set_value("heart-disease").run().case.setup.costs == mine
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("upload", [False, True])
 def test_back_keeps_the_edits_until_the_original_is_chosen(open_app, go_back, upload):
     app = open_app("data").upload("mine.csv", csv(ROWS)) if upload else open_app("data")

@@ -78,6 +78,7 @@ def test_an_exported_script_gives_its_answer(name, monkeypatch):
     assert answer(trace.to_dict()) == stored_answer(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "stored", [json.loads(line) for line in lines(RELEASE_1 / "answers.jsonl")], ids=lambda each: each["name"]
 )

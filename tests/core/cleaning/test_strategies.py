@@ -98,6 +98,7 @@ class Naive:
         return None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("strategy", ["T2", "T3", "T4"])
 @given(seed=seeds, budget=st.integers(1, 1500))
 def test_the_cells_checked_and_the_tree_are_those_of_a_naive_cleaner(strategy, seed, budget):

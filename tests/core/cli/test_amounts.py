@@ -51,6 +51,7 @@ def test_every_format_holds_the_amount(lazypath, form):
     assert wanted in lazypath(f"explain house-prices --row 1 --format {form}").stdout
 
 
+@pytest.mark.slow
 def test_the_evidence_sets_the_error_beside_that_of_the_mean(lazypath):
     line = "explain houses.csv --row 3 --amount --evidence --format"
     held = json.loads(lazypath(f"{line} json").stdout)["evidence"]["held_out"]
@@ -160,6 +161,7 @@ def test_what_if_names_the_new_amount(lazypath):
     assert "Unknown class '3'" in said(lazypath("explain iris --row 1 --goal 3", 2))
 
 
+@pytest.mark.slow
 def test_many_rows_get_an_amount_a_range_and_a_rule(lazypath):
     HOUSES[:20].to_csv("more.csv", index=False)
     result = lazypath("predict houses.csv more.csv --amount --format json")

@@ -63,6 +63,7 @@ def test_a_cost_file_changes_the_label(lazypath):
     assert plain.label != costed.label and costed == named
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", EXPORTS)
 def test_the_files_are_those_of_the_app(lazypath, ending):
     result = lazypath(f"explain loans.csv --row 6 --output out.{ending}")
@@ -73,6 +74,7 @@ def test_the_files_are_those_of_the_app(lazypath, ending):
     assert Path(f"out.{ending}").read_bytes() == (made.encode() if isinstance(made, str) else made)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [*ON_FILES, Case.suggested("parcels")])
 def test_a_workspace_is_explained_as_it_was_saved(lazypath, case):
     Path("saved.lazypath").write_bytes(save_workspace(case))
@@ -105,6 +107,7 @@ def test_what_if_leaves_one_plan(lazypath):
     assert rows and all(row["plan_basic"] + row["plan_plus"] + row["plan_pro"] == 1 for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["text", "json", "html"])
 def test_what_if_says_what_it_left_out(lazypath, form):
     Path("shops.csv").write_bytes(SHOPS)

@@ -14,6 +14,7 @@ def test_an_error_calls_an_option_by_its_flag(lazypath):
     assert " --option min_node " in lazypath("explain iris --row 1 --option min_node=x", status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [*ON_SAMPLES, *ON_FILES])
 def test_the_exported_command_gives_the_same_trace_as_the_workspace(lazypath, case):
     Path("my case.lazypath").write_bytes(save_workspace(case))

@@ -27,6 +27,7 @@ def odd_file(lazypath, monkeypatch):
     hostile_table(18).iloc[:, [1, 2, 4, 5, 8, 9, 10, -1]].to_csv("small.csv", index=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line",
     [

@@ -180,6 +180,7 @@ def has_ended(process):
     return True
 
 
+@pytest.mark.slow
 @linux_only
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", -9)])
 def test_a_signal_while_workers_start_ends_them_quietly(name, status, tmp_path):

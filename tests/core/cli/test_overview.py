@@ -45,6 +45,7 @@ def test_the_json_keeps_every_key_of_version_1(lazypath, frame):
     assert "groups" not in json.loads(lazypath("overview weather --format json").stdout)
 
 
+@pytest.mark.slow
 def test_every_format_tells_the_same(lazypath, frame):
     plain = json.loads(lazypath(f"{LINE} --format json").stdout)
     segment, html = plain["segments"][0], lazypath(f"{LINE} --format html").stdout
@@ -85,6 +86,7 @@ def test_another_class_can_be_chosen_and_an_unknown_one_is_refused(lazypath):
     assert "--group must name another" in lazypath("overview churn.csv --group left", 2).stderr
 
 
+@pytest.mark.slow
 def test_hostile_names_stay_text(lazypath):
     hostile_table(240).to_csv("odd.csv", index=False)
     line = ["overview", "odd.csv", "--target", TARGET, "--label", CLASSES[0], "--group", MARKUP[4]]

@@ -53,6 +53,7 @@ def folder(tmp_path, monkeypatch, sqlite_file):
     return tmp_path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "where",
     [

@@ -31,11 +31,13 @@ def split(seed):
     return X.iloc[:-2], y.iloc[:-2], new
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learns_checks(method):
     check_estimator(small(method))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("priced", [False, True])
 def test_predict_agrees_with_explain(method, priced):
     for seed in range(8):
@@ -77,6 +79,7 @@ def test_a_receipt_adds_up_and_pays_no_test_twice(method):
         assert [line.total for line in lines] == pytest.approx(np.cumsum([line.price for line in lines]))
 
 
+@pytest.mark.slow
 def test_the_unit_of_cost_changes_no_choice(method):
     for seed in range(5):
         X, y, new = split(seed)
@@ -88,6 +91,7 @@ def test_the_unit_of_cost_changes_no_choice(method):
             assert plain.tested.tolist() == scaled.tested.tolist()
 
 
+@pytest.mark.slow
 def test_every_offered_flip_is_real_and_no_nominal_flip_is_missed(method):
     for seed in range(3):
         X, y, new = split(seed)
@@ -103,6 +107,7 @@ def test_every_offered_flip_is_real_and_no_nominal_flip_is_missed(method):
         assert not any("a" in each.changes for each in model.counterfactuals(row, locked=["a"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", CLASS_SAMPLES)
 def test_every_sample_is_explained(method, sample):
     table = SAMPLES[sample].read()
@@ -122,6 +127,7 @@ ODD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("odd", ODD)
 def test_an_odd_table_gets_an_answer_or_a_message(method, odd):

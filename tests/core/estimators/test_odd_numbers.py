@@ -41,6 +41,7 @@ def test_long_values_that_stay_apart_are_split_without_a_word(column):
     assert model.score(X, Y) == 1 and not model.explain_row(0).cautions
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

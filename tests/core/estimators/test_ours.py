@@ -73,6 +73,7 @@ def test_the_forest_averages_paths_that_differ():
     assert len({each.trace.rule for each in trace.members}) > len(estimates) / 2
 
 
+@pytest.mark.slow
 def test_both_beat_the_plain_walk_on_rare_classes():
     tables = {name: load_keel(name) for name in ("yeast-2_vs_4", "ecoli-0-2-3-4_vs_5", "glass-0-4_vs_5")}
     auc = evaluate(tables, ["hlazydt", "auto", "lazy-forest"], folds="5x2").means("auc").mean()

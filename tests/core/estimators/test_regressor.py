@@ -35,6 +35,7 @@ def model():
     return LazyTreeRegressor(unit="$").fit(X, Y)
 
 
+@pytest.mark.slow
 def test_it_passes_the_checks_of_scikit_learn(monkeypatch):
     monkeypatch.setattr("lazypath.core.algorithms.guided.forest._TREES", 25)
     assert is_regressor(LazyTreeRegressor())

@@ -88,6 +88,7 @@ def test_a_classifier_labels_by_the_cost_matrix_and_pays_for_every_test():
     assert means.iloc[0] == pytest.approx(means.iloc[1]) and means.iloc[0] > 300
 
 
+@pytest.mark.slow
 def test_two_processes_and_finished_folds_give_the_same_results(heart, tmp_path):
     def methods(depth=3):
         return [

@@ -62,6 +62,7 @@ def test_the_price_sweep_and_the_cleaning_experiment_are_at_chance(table):
     assert experiment.grouped and experiment.runs["accuracy"].mean() == CHANCE
 
 
+@pytest.mark.slow
 def test_the_commands_are_at_chance(path):
     def run(*words):
         return json.loads(CliRunner().invoke(main, [*words, str(path), "--format", "json"]).stdout)

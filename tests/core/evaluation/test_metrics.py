@@ -28,6 +28,7 @@ def only_table(*args, **how):
     return table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("folds", "splitter"), [("10", TEN), ("5x2", FIVE_BY_TWO)])
 @pytest.mark.parametrize("rare", ["a first name", "z last name"])
 def test_two_classes_are_scored_for_the_rarer_whatever_its_name(folds, splitter, rare):

@@ -103,6 +103,7 @@ def test_keel_sets_give_their_stored_figures():
     assert_as_stored("hellinger", "auc", result.means("auc"))
 
 
+@pytest.mark.slow
 def test_the_ensemble_study_gives_its_stored_figures(monkeypatch, tmp_path):
     monkeypatch.setattr(ensemble, "_TABLES", ("heart-disease", "iris"))
     monkeypatch.setattr(ensemble, "_PRICED", ("heart-disease",))
@@ -112,12 +113,14 @@ def test_the_ensemble_study_gives_its_stored_figures(monkeypatch, tmp_path):
         assert_as_stored("ensemble", part, pd.DataFrame(rows).T)
 
 
+@pytest.mark.slow
 def test_the_local_study_gives_its_stored_figures(shared_data, monkeypatch):
     monkeypatch.setattr(local, "UCI_TABLES", ("echocardiogram", "zoo"))
     for part, found in local.LOCAL.run(StudyRunner(shared_data / "uci")).measured.items():
         assert_as_stored("local-ldtree", part, found)
 
 
+@pytest.mark.slow
 def test_the_dispersion_study_gives_its_stored_figures(shared_data, monkeypatch):
     for name, small in {"_FILES": dispersion._PAPERS_TABLES, "_SIZES": (40,), "_TRIALS": 20}.items():
         monkeypatch.setattr(dispersion, name, small)

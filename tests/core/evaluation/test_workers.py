@@ -96,6 +96,7 @@ def pool_processes():
     return found
 
 
+@pytest.mark.slow
 def test_a_background_run_gives_way_stops_and_goes_on(tables, assert_as_usual):
     planned, finished, others, seen = plan(tables, METHODS), {}, pool_processes(), {}
 
@@ -112,6 +113,7 @@ def test_a_background_run_gives_way_stops_and_goes_on(tables, assert_as_usual):
     assert_as_usual(run_in_background(planned, finished, lambda done, total: None))
 
 
+@pytest.mark.slow
 def test_a_background_worker_that_is_killed_gives_a_message(tables):
     others = pool_processes()
 
@@ -139,6 +141,7 @@ def cluster():
         yield local
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_results_also_when_a_worker_dies(tables, assert_as_usual, cluster):
     address, nannies = cluster.scheduler_address, list(cluster.workers.values())
     victim = psutil.Process(nannies[0].pid)
@@ -167,6 +170,7 @@ def test_a_scheduler_that_does_not_answer_gives_a_message(tables, monkeypatch):
         evaluate(tables, METHODS, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
 
 
+@pytest.mark.slow
 def test_labels_from_a_background_process_are_the_usual_ones_and_keep_related_rows_together():
     table = read_table(AWKWARD / "repeated_ids.csv")
     apart = held_out_in_background(Setup("auto").build(), table, lambda done, total: None)

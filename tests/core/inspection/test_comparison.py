@@ -102,6 +102,7 @@ def test_a_vote_does_not_hide_where_the_single_paths_part():
     assert words.parting_sentence(three).startswith("The single paths diverge at step 2")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_any_two_methods_agree_up_to_the_step_that_is_named(seed):
     X, y = random_table(seed)

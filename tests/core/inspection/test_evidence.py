@@ -79,6 +79,7 @@ def test_every_criterion_votes_on_the_same_rows():
     assert votes[CRITERIA[trace.criterion].title].steps == trace.steps
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [None, *METHODS])
 def test_many_rows_get_what_each_would_get_alone(method, monkeypatch):
     monkeypatch.setattr("lazypath.core.evaluation.cross_validation._BATCH", 5)

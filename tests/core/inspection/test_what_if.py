@@ -25,6 +25,7 @@ def first_row(seed, method):
     return X.iloc[1:], model, model.explain_row(0), setup.build().fit(X.iloc[1:], y.iloc[1:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [None, *METHODS])
 @settings(max_examples=4)
 @given(seed=SEEDS)

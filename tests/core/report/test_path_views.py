@@ -37,6 +37,7 @@ def paths(name):
         yield [each.trace for each in trace.members][-1] if trace.members else trace
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*CRITERIA, *METHODS])
 def test_every_view_of_a_step_agrees_with_the_trace(name):
     for trace in paths(name):

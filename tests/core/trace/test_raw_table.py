@@ -106,6 +106,7 @@ def duck_of(source):
     return duck
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", CELLS)
 def test_every_correction_is_put_into_the_condition(kind, tmp_path):
     (path := tmp_path / "raw.csv").write_text(as_csv(CELLS[kind], "the  x"), encoding="utf-8")

@@ -162,6 +162,7 @@ def edited_loans():
     return replace(ON_FILES[0], source=LOANS.edited(table, table.all_columns.iloc[:60]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [*ON_SAMPLES, *ON_FILES, edited_loans()])
 def test_the_python_lines_give_the_same_trace(case, tmp_path, monkeypatch):
     for source in (case.source, case.second):

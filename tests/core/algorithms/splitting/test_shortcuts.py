@@ -30,6 +30,7 @@ def traces(X, y, **options):
     return [model.explain_row(0), model.explain(X.iloc[[1]]), *map(model.explain, strangers)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("max_cuts", [None, 12])
 @pytest.mark.parametrize("seed", range(5))
 def test_shortlisted_thresholds_give_the_same_trace(monkeypatch, seed, max_cuts):
@@ -42,6 +43,7 @@ def test_shortlisted_thresholds_give_the_same_trace(monkeypatch, seed, max_cuts)
     assert used and quick == traces(X, y, max_cuts=max_cuts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("max_cuts", [None, 40])
 @pytest.mark.parametrize("classes", [2, 3, 20])
 @pytest.mark.parametrize("seed", range(3))

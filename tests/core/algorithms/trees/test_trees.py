@@ -6,6 +6,7 @@ from tests.core.algorithms.lazy.support import NEW_DAY, sample
 from tests.tables import random_table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "criterion", ["info-gain", "gain-ratio", "gini", "hellinger-attribute", "dispersion"]
 )

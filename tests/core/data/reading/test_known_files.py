@@ -89,6 +89,7 @@ def test_a_report_keeps_the_users_characters():
     assert "<share>" not in text
 
 
+@pytest.mark.slow
 def test_other_projects_samples_have_their_counted_shapes(shared_data):
     folder = shared_data / "formats"
     with (folder / "INDEX.csv").open(encoding="utf-8") as index:

@@ -56,6 +56,7 @@ def test_two_planted_segments_are_both_found_and_a_copied_column_adds_none():
     assert {each.attribute for each in (*first.conditions, *first.same_rows_as)} == {"age", "born", "plan"}
 
 
+@pytest.mark.slow
 def test_at_most_one_noise_table_in_twenty_gives_a_segment_of_any_kind():
     tables = (as_table(churn(seed, 400, 0.3, 0.3)) for seed in range(20))
     found = [make_overview(MethodPredictor(table, Setup(options={"max_depth": 3}))) for table in tables]
