@@ -31,7 +31,7 @@ def findings(case, **more):
 @pytest.mark.parametrize("method", [None, *METHODS])
 def test_every_method_has_every_export(method):
     setup = Setup(method, {"paths": 4} if method == "lazy-forest" else {}, COSTS)
-    found = findings(Case(LOANS, setup, Instance(9)))  # its income is blank, so C4.5 divides it
+    found = findings(Case(LOANS, setup, Instance(9)), list_rows=True)  # C4.5 divides it by its blank income
     made, trace = {ending: each.make(found) for ending, each in EXPORTS.items()}, found.trace
     assert Trace.from_dict(json.loads(made["json"])) == trace
     drawn = " ".join(ElementTree.fromstring(made["svg"]).itertext())
