@@ -54,6 +54,7 @@ def test_an_answer_is_questioned_handed_on_and_reopened(visitor, new_visitor, tm
     later = new_visitor().open(tab="export").upload({"cut.lazypath": workspace[:-40]})
     assert "damaged or cut short" in later.text
     later.upload({"loans.lazypath": workspace}).idle(jobs=True)
+    later.page.get_by_text("List other rows").click()
     assert Trace.from_dict(json.loads(later.download("Trace (JSON)"))) == trace
 
 
