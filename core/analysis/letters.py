@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -154,4 +154,8 @@ def _flagged(predictor: Predictor, rows: pd.DataFrame | None) -> list[int]:
         if asked.empty:
             raise InputError("Every row of the table has a class already. Give the new rows to write to.")
         labels = pd.Series(predictor.model.predict(asked[table.X.columns]), asked.index)
-    return labels.index[np.flatnonzero(predictor.target.values(labels) == 1)].tolist()
+    target = predictor.target
+    if predictor.pos_label is not None:
+        # That of the scores. The overview's own choice, the rarest, may be the other one.
+        target = replace(target, label=predictor.as_recorded(predictor.pos_label))
+    return labels.index[np.flatnonzero(target.values(labels) == 1)].tolist()

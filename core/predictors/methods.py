@@ -15,7 +15,7 @@ from lazypath.core.base.risk import Interest, check_probability, cut_option, usu
 from lazypath.core.data.arrays import Ints, top_threshold
 from lazypath.core.data.labels import evident_class
 from lazypath.core.data.reading import Table
-from lazypath.core.data.target import class_names
+from lazypath.core.data.target import Target, class_names
 from lazypath.core.estimators import Setup
 from lazypath.core.estimators.base import with_interest
 from lazypath.core.evaluation.cross_validation import Answerer, CrossValidation
@@ -139,6 +139,17 @@ class MethodPredictor(Predictor):
 
     def _fit(self) -> PathModel:
         return self.estimator.fit(self.table.X, self.table.y, self.table.groups)
+
+    def _target(self) -> Target:
+        """The class that a threshold flags is of interest, even if it is the common one."""
+        target = super()._target()
+        if (
+            self._cut
+            and not self.table.options.pos_label
+            and (place := evident_class(target.choices)) is not None
+        ):
+            return target.looking_for(target.choices[place])
+        return target
 
     def _estimator(self, interest: Interest) -> Any:
         weights = self.table.population.class_weights if self._is_counted else None
