@@ -23,6 +23,7 @@ from lazypath.core.data.labels import (
     place_of,
     plain,
 )
+from lazypath.core.data.reading.roles.amounts import are_fractions
 from lazypath.core.data.reading.roles.predictions import USUAL_THRESHOLD
 from lazypath.core.errors import InputError, Message, Option, unknown
 
@@ -75,6 +76,8 @@ class Meaning:
             return self._of_labels(output, seen, probabilities)
         fractions = any(isinstance(each, float) for each in seen)
         bounded = seen[0] >= 0 and seen[-1] <= 1 and not self.is_regressor
+        if fractions and not output.classes and self._estimates_fractions:
+            return AMOUNTS
         if self.threshold is not None or (bounded and fractions and not output.classes):
             return self._of_scores(as_floats(values), bounded)
         if output.classes or not (fractions or self.is_regressor or _are_many(seen, len(values))):
@@ -100,6 +103,14 @@ class Meaning:
             raise InputError(*parts) from None
         assert scores is not None
         return replace(trial, threshold=top_threshold(scores, top))
+
+    @property
+    def _estimates_fractions(self) -> bool:
+        """Beside recorded amounts from 0 to 1, such numbers are no probabilities, unless the user says so."""
+        is_open = not self.classes and all(
+            each is None for each in (self.amount, self.threshold, self.pos_label)
+        )
+        return is_open and self.y is not None and are_fractions(self.y)
 
     @cached_property
     def _recorded(self) -> list[Any]:

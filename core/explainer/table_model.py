@@ -22,9 +22,10 @@ from lazypath.core.data.reading.cells import quoted_list
 from lazypath.core.data.reading.options import NOMINAL
 from lazypath.core.data.reading.raw import ORIGIN, Origin
 from lazypath.core.data.reading.reader import target_findings
-from lazypath.core.data.reading.roles.amounts import has_many_numbers
+from lazypath.core.data.reading.roles.amounts import are_fractions, has_many_numbers
+from lazypath.core.data.reading.roles.guessing import is_named_target
 from lazypath.core.data.reading.roles.model_outputs import likely_predictions
-from lazypath.core.data.reading.roles.predictions import score_names
+from lazypath.core.data.reading.roles.predictions import score_names, speaks_of_classes
 from lazypath.core.data.reading.spellings import find
 from lazypath.core.errors import InputError, Message, Option
 
@@ -164,6 +165,9 @@ def read_for_model(read: Callable[..., Table], model: Any, **options: Any) -> Ta
     if user.classes and not (without_outcome or is_measured):
         return _with_model(table, model, names)
     y = None if without_outcome or is_measured else table.y
+    recorded, is_named = table.all_columns[table.target], given.target or is_named_target(table.target)
+    if is_named and not (without_outcome or speaks_of_classes(given)) and are_fractions(recorded):
+        y = recorded  # They tell an estimate from a probability.
     answers, amount = _answers(table, user, names, given, y)
     if amount and not (without_outcome or table.amount) and has_many_numbers(table.all_columns[table.target]):
         table, is_measured = read(**given.predicting(table.target, amount=True).given()), True

@@ -58,6 +58,15 @@ def has_many_numbers(column: pd.Series) -> bool:
     return kind_of(column) in (NUMERIC, DURATION) and (is_measured(column) or distinct(column, _FEW) > _FEW)
 
 
+def are_fractions(column: pd.Series) -> bool:
+    """Whether these are amounts such as shares, so that predictions from 0 to 1 estimate them."""
+    return (
+        column.dtype.kind == "f"
+        and has_many_numbers(column)
+        and column.between(0, 1).sum() > column.count() / 2
+    )
+
+
 def duration_unit(column: pd.Series) -> str:
     """The largest unit of which the median holds at least two. It is empty for a column of numbers."""
     if kind_of(column) != DURATION:

@@ -12,7 +12,7 @@ from lazypath.core.data.reading.options import NOMINAL, NUMERIC, ReadOptions
 from lazypath.core.data.reading.types.frame import kind_of
 from lazypath.core.errors import InputError, Message, Option
 
-from .amounts import has_many_numbers
+from .amounts import are_fractions, has_many_numbers
 from .classes import class_name
 from .guessing import distinct, is_named_target
 from .model_outputs import (
@@ -75,6 +75,8 @@ def settle_predictions(read: pd.DataFrame, given: ReadOptions, findings: list[Fi
     if threshold is None and are_scores(column):
         if not are_probabilities(column):
             return _as_amount(read, name, given, findings)
+        if estimated := _recorded_fractions(read, name, given, findings):
+            return given.replace(amount=True, target=estimated)
         threshold = USUAL_THRESHOLD
         evidence = f"The scores in {quoted(name)} become two classes at {class_name(threshold)}."
         findings.append(Finding(evidence, change_with("threshold")))
@@ -124,6 +126,28 @@ def _as_amount(read: pd.DataFrame, name: str, given: ReadOptions, findings: list
     unused = given.target or _outcome(read, name, True, given)
     ignore = [*given.ignore, unused] if unused not in (None, name) else given.ignore
     return given.predicting(name, amount=True).replace(ignore=ignore)
+
+
+def _recorded_fractions(read: pd.DataFrame, name: str, given: ReadOptions, findings: list[Finding]) -> str:
+    """The recorded amount that numbers from 0 to 1 estimate. It is empty if they are probabilities."""
+    guessed: list[Finding] = []
+    outcome = given.target or _recorded_amount(read, name, given, guessed)
+    if speaks_of_classes(given) or outcome == name or not are_fractions(read[outcome]):
+        return ""
+    if not given.target and _outcome(read, name, True, given):
+        return ""
+    evidence = f"{quoted(outcome)} holds amounts, so {quoted(name)} is explained as an amount too."
+    advice = Message("If it holds probabilities, name the recorded classes in ", Option("target"), ".")
+    findings += [*guessed, Finding(evidence, advice)]
+    return outcome
+
+
+def speaks_of_classes(given: ReadOptions) -> bool:
+    """Whether the user has named classes, or said how to make them."""
+    about = (given.threshold, given.top, given.pos_label, given.cut_target)
+    return any(each is not None for each in about) or bool(
+        given.classes or given.merge_classes or given.drop_classes
+    )
 
 
 def _recorded_amount(read: pd.DataFrame, name: str, given: ReadOptions, findings: list[Finding]) -> str:
