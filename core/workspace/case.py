@@ -193,8 +193,20 @@ class Instance:
             return trained.explain(dict(self.values), force=force)
         if self.second:
             return model.explain(rows.iloc[[self.row]].filter(items=table.X.columns), force=force)
+        if self._is_from_earlier_rows(table):
+            row, known = table.X.iloc[[self.row]], table.y.iloc[[self.row]].dropna()
+            recorded = next(map(str, (known.astype(float) if table.amount else known).tolist()), None)
+            return replace(model.without(self.leave_out).explain(row, force=force), recorded=recorded)
         others = {*(self.leave_out or same_id(table, self.row))} - {self.row}
         return model.explain_row(self.row, leave_out=tuple(sorted(others)), force=force)
+
+    def _is_from_earlier_rows(self, table: Table) -> bool:
+        """Whether it is held out forward in time. Earlier rows with its ID were known then, so they stay in."""
+        if table.times is None or table.explains_model or self.row not in self.leave_out:
+            return False
+        return bool(
+            (table.times.drop(table.times.index[list(self.leave_out)]) < table.times.iloc[self.row]).all()
+        )
 
 
 def same_id(table: Table, row: int) -> list[int]:
