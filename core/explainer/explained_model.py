@@ -160,7 +160,8 @@ class ExplainedModel:
     @cached_property
     def _number_finder(self) -> NumberRuleFinder:
         ask = partial(self.scores.ask, self._asked, None) if self._asked else None
-        return NumberRuleFinder.beside(self.finder, self.scores.table_levels, ask, self.scores.seed)
+        unused = self.scores.unused if self._asked else ()
+        return NumberRuleFinder.beside(self.finder, self.scores.table_levels, ask, self.scores.seed, unused)
 
     @cached_property
     def _on_real_rows(self) -> "ExplainedModel":

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import logit
 
 from lazypath.core.algorithms.guided.fidelity import Rule, RuleFinder
@@ -27,6 +28,8 @@ from .sources import CalledModel, StoredPredictions, on_synthetic_rows
 _COMMON, _FEW_FLAGGED = 0.85, 10
 # Where a model gives probabilities of exactly 0 or 1, they count as this far from it, or less.
 _MOST_FLOOR = 0.005
+# The rows on which the model is asked whether it uses an attribute.
+_PROBES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +99,25 @@ class ModelScores:
     def are_probabilities(self) -> bool:
         """A label counts as a probability of 0 or 1."""
         return self.data.amounts is None and self.source.format.bounded
+
+    @cached_property
+    def unused(self) -> tuple[int, ...]:
+        """The attributes whose values can be replaced without moving any score. Rare values get an equal turn."""
+        assert isinstance(self.source, CalledModel)
+        data, random = self.data, np.random.default_rng(self.seed)
+        cells = data.cells[:, random.choice(len(data), _PROBES, replace=len(data) < _PROBES)]
+        ask, unused = partial(self.ask, self.source, None), []
+        before = ask(Rows(data.attributes, cells))
+        for group, named in zip(self._players, self._named, strict=True):
+            # The columns of a group come from one row, so that they still go together.
+            columns, changed = list(group.columns), cells.copy()
+            kinds = np.concatenate([pd.Series(data.cells[each]).drop_duplicates().index for each in columns])
+            changed[columns] = data.cells[:, np.resize(random.permutation(kinds), _PROBES)][columns]
+            if np.allclose(ask(Rows(data.attributes, changed)), before, rtol=1e-9, atol=0, equal_nan=True):
+                unused += columns
+            else:
+                unused += (each for each in columns if each not in named.columns)
+        return tuple(unused)
 
     def model_reasons(self, instances: Rows, given: ModelPredictions) -> np.ndarray:
         """A tuple of reasons for each row. It raises `NoSyntheticRows` if the model fails on mixed rows."""

@@ -39,15 +39,21 @@ class NumberRuleFinder(RuleFinder):
     """`numbers` are the model's, one for each row of the data. Synthetic rows get such numbers as their labels."""
 
     numbers: Floats
+    unused: tuple[int, ...] = ()
 
     @classmethod
     def beside(
-        cls, finder: RuleFinder, numbers: Floats, ask: Callable[[Rows], Any] | None, seed: int
+        cls,
+        finder: RuleFinder,
+        numbers: Floats,
+        ask: Callable[[Rows], Any] | None,
+        seed: int,
+        unused: tuple[int, ...],
     ) -> Self:
         """On the rows of another finder. `ask` gives the numbers of any rows, if the model can be called."""
         shared = {each.name: getattr(finder, each.name) for each in fields(RuleFinder)}
         shared["synthetic"] = SyntheticRows(finder.tests, finder.choosing, ask, seed) if ask else None
-        return cls(**shared, numbers=numbers)
+        return cls(**shared, numbers=numbers, unused=unused)
 
     def amounts(self, instances: Rows, predicted: Floats, with_paths: bool) -> Outcomes:
         return replace(self._amount_walk.amounts(instances, predicted, with_paths), amounts=predicted)
@@ -115,5 +121,6 @@ class NumberRuleFinder(RuleFinder):
     def _amount_walk(self) -> AmountWalk:
         data, numbers = self.root.binned.data, self.numbers[self.choosing]
         sample = AmountSample.of(self.tests, self.choosing, numbers, numbers, self.min_support, _NOISE)
+        sample = replace(sample, unused=self.unused)
         depth = self.max_depth if np.ptp(numbers) else 0
         return AmountWalk(self.root, sample, CostModel(Costs(), data.count_names, data.names), depth)

@@ -30,11 +30,13 @@ class AmountSample(SearchSample):
     """`noise` is the fraction of the amounts' variance that the guide does not explain.
 
     Estimates are standardised with `centre` and `scale`, so that the unit of the amounts does not matter.
+    `unused` are the attributes that a user's model is known to ignore.
     """
 
     noise: float
     centre: float
     scale: float
+    unused: tuple[int, ...] = ()
 
     @classmethod
     def of(
@@ -65,8 +67,9 @@ class AmountSample(SearchSample):
 class AmountCandidates(GuidedCandidates):
     """An attribute whose tests could all be chance still shows its best score, but is not chosen."""
 
-    def __init__(self, sample: SearchSample, nodes: Nodes, batch: InstanceBatch, weights: Floats) -> None:
+    def __init__(self, sample: AmountSample, nodes: Nodes, batch: InstanceBatch, weights: Floats) -> None:
         self._by_chance = np.zeros(batch.codes.shape, dtype=bool)
+        self._unused = np.isin(np.arange(batch.codes.shape[1]), sample.unused)
         super().__init__(sample, nodes, batch, weights)
 
     def node_sums(self, members: Ints) -> NodeSums:
@@ -89,8 +92,12 @@ class AmountCandidates(GuidedCandidates):
         self.scores[piece] = np.where(by_chance, scores, self.scores[piece])
 
     def choose(self, excluded: Flags | None = None) -> Choice:
-        passed_over = self._by_chance if excluded is None else self._by_chance | excluded
+        passed_over = self._by_chance | self._unused
+        if excluded is not None:
+            passed_over |= excluded
         return replace(super().choose(passed_over), scores=self.scores)
 
     def status(self, instance: int, attribute: int) -> str:
+        if self._unused[attribute]:
+            return "unused"
         return "by_chance" if self._by_chance[instance, attribute] else "scored"

@@ -12,7 +12,7 @@ from .method_wording import AmountVerdict, Verdict
 from .risk_wording import score_text, standing
 
 _UNFAITHFUL = "No short rule is faithful to the model for this row."
-_MAY_GO_WITH = ". It may name a column that only goes with one that the model uses."
+_ONLY_USED = ". It names only columns that the model responds to."
 
 
 class _OfAModel(Verdict):
@@ -74,7 +74,7 @@ class ModelVerdict(_OfAModel):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts)
         if facts.risk_leads:
-            self.answers, self.if_called = "scores", _MAY_GO_WITH
+            self.answers, self.if_called = "scores", _ONLY_USED
 
     @property
     def probability(self) -> str:
@@ -155,7 +155,7 @@ class ModelVerdict(_OfAModel):
 
 class ModelAmountVerdict(_OfAModel, AmountVerdict):
     answers, mean_is = "predictions", "the mean prediction"
-    if_called = _MAY_GO_WITH
+    if_called = _ONLY_USED
 
     @property
     def value(self) -> str:

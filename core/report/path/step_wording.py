@@ -24,6 +24,7 @@ _STATUSES = {
     "not_drawn": "No candidate: not among those drawn at random",
     "uninformative": "Left out: under 2/5 of the top attribute's information",
     "by_chance": "Passed over: its effect could be chance",
+    "unused": "Passed over: changing it does not move the model",
     "below_average": "Passed over: its gain is below average",
 }
 _EVENTS = {
