@@ -42,7 +42,18 @@ class StoredColumn:
     cased: bool = _optional(False)  # two values differ only in case, accents or trailing spaces
     blank_word: str = _optional("")  # a value that pandas reads as missing, where no other cell is
     merged_by_pandas: bool = _optional(False)  # its defaults would read different values as one
+    totals: tuple[Any, ...] = _optional(
+        ()
+    )  # (header, cell) pairs of any column, which mark the table's totals
     obstacle: str = _optional("")  # why no condition can be written for the column
+
+    @property
+    def total_labels(self) -> dict[str, list[str]]:
+        """The `totals` by their header."""
+        labels: dict[str, list[str]] = {}
+        for header, cell in self.totals:
+            labels.setdefault(header, []).append(cell)
+        return labels
 
 
 def note_stored_columns(frame: pd.DataFrame, columns: Mapping[str, StoredColumn]) -> None:

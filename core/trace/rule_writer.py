@@ -101,13 +101,22 @@ class RuleWriter(ABC):
 
     def rule(self, conditions: Iterable[Condition], columns: Mapping[str, StoredColumn]) -> list[Any]:
         """The tests that must all hold. `columns` are those that the reader corrected."""
-        tests = []
+        tests, totals = [], dict[str, list[str]]()
         for condition in conditions:
             stored = columns.get(condition.attribute, StoredColumn())
+            totals |= stored.total_labels
             if stored.obstacle:
                 raise self.refusal(condition, stored.obstacle)
             tests += self._tests(condition, stored)
-        return tests
+        return [*tests, *(self._no_total(header, labels) for header, labels in totals.items())]
+
+    def _no_total(self, header: str, labels: list[str]) -> Any:
+        """As text, because the column may hold numbers in a table that was loaded without its totals."""
+        loose = StoredColumn(loose=True)
+        cell = self.column(header, loose)
+        return self.either(
+            [self.missing(cell), self.outside(self.as_text(cell, loose), labels, StoredColumn())]
+        )
 
     def refusal(self, condition: Condition, reason: str) -> Inexpressible:
         return Inexpressible(

@@ -36,6 +36,9 @@ def matches(
         stored = (columns or {}).get(condition.attribute, StoredColumn())
         name = stored.header if stored.header and stored.header in frame else condition.attribute
         column = _corrected(_column(frame, name), stored)
+        for header, labels in stored.total_labels.items():
+            if header in frame:
+                met &= ~_column(frame, header).isin(labels).to_numpy()
         for group in comparisons(condition):
             met &= np.any([_meets(condition, each, column) for each in group], axis=0)
     return met

@@ -34,6 +34,7 @@ class Column:
     is_text: bool = False  # the format has types, and stores this column as text
     float32: bool = False
     padded: bool = False  # spaces before the cells were dropped as the rows were split
+    totals: tuple[str, ...] = ()  # the cells that only the skipped rows of totals have
 
 
 @dataclass

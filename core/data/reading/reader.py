@@ -92,7 +92,7 @@ def _table(file: File, cells: Cells, given: ReadOptions, digest: "hashlib._Hash"
     given = settle_predictions(read, given, cells.findings)
     target, cut = _settle_target(read, cells, given, style.notations)
     codes = settle_codes(read, target, style)
-    _note_stored(read, file, style.notations, codes)
+    _note_stored(read, file, cells, style.notations, codes)
     doubt = _doubt(read, target, cells, given)
     cells.findings += [Finding(doubt, change_with("target"), "warning")] if doubt else []
     settled = given.replace(**cells.settled, target=target, cut_target=cut, missing_codes=codes)
@@ -132,11 +132,16 @@ def _table(file: File, cells: Cells, given: ReadOptions, digest: "hashlib._Hash"
 
 
 def _note_stored(
-    read: pd.DataFrame, file: File, notations: Mapping[str, Notation], codes: Mapping[str, tuple[str, ...]]
+    read: pd.DataFrame,
+    file: File,
+    cells: Cells,
+    notations: Mapping[str, Notation],
+    codes: Mapping[str, tuple[str, ...]],
 ) -> None:
     """A frame that this reader made still stands for the file that it came from."""
     earlier = stored_columns_of(file.given) if isinstance(file.given, pd.DataFrame) else {}
-    stored = {name: earlier.get(name, notations[name].stored) for name in read}
+    totals = tuple((each.header, cell) for each in cells.columns if each.header for cell in each.totals)
+    stored = {name: earlier.get(name, replace(notations[name].stored, totals=totals)) for name in read}
     for name in codes.keys() & stored.keys():
         stored[name] = with_codes(stored[name], codes[name], kind_of(read[name]))
     note_stored_columns(read, stored)

@@ -110,9 +110,20 @@ def _public_column(tests: Sequence[Condition], stored: StoredColumn, is_common: 
     )
     if stored.obstacle:
         return StoredColumn(obstacle=re.sub(r", such as '.*',", "", stored.obstacle, flags=re.DOTALL))
-    public = replace(stored, listed=listed)
+    totals = tuple(
+        (header, cell) for header, cell in stored.totals if _is_public_total(header, cell, is_common)
+    )
+    public = replace(stored, listed=listed, totals=totals)
     try:
         same = public == stored or to_sql(tests, {name: public}) == to_sql(tests, {name: stored})
     except InputError:
         same = False
     return public if same else replace(public, obstacle=_LISTS_CELLS)
+
+
+def _is_public_total(header: str, label: str, is_common: IsCommon) -> bool:
+    """A subtotal such as "North Total" names its group."""
+    words = label.strip(" :").split()
+    if len(words) == 1 or words[0].lower() in ("grand", "sub"):
+        return len(words) <= 2
+    return any(is_common(header, " ".join(group)) for group in (words[:-1], words[1:]))

@@ -221,3 +221,24 @@ def test_a_column_without_a_name_of_its_own_gives_no_sql(header):
     name = next(each for each in table.X if each != "x")
     with pytest.raises(InputError, match=f"'{name[:2]}.*' prevents SQL"):
         LazyTreeClassifier().fit(table.X[[name]], table.y).explain_row(0).to_sql()
+
+
+@pytest.mark.filterwarnings("ignore:.*alone gives the class")
+@pytest.mark.parametrize("subtotals", [False, True])
+def test_rows_of_totals_are_not_selected(subtotals):
+    rows = pd.DataFrame({"shop": ["North"] * 120 + ["South"] * 120, "sold": NUMBERS})
+    rows["class"] = np.where(NUMBERS > 50, "a", "b")
+    parts = []
+    for shop, own in rows.groupby("shop"):
+        parts.append(own)
+        if subtotals:
+            parts.append(pd.DataFrame({"shop": [f"{shop} Total"], "sold": own["sold"].sum()}))
+    raw = pd.concat([*parts, pd.DataFrame({"shop": ["Total"], "sold": NUMBERS.sum()})])
+    analysis = Analysis(raw.to_csv(index=False), "class", method="gini")
+    trace, expected = analysis.explain({"sold": 90}), (NUMBERS > 50).sum()
+    trace = Trace.from_dict(json.loads(json.dumps(trace.to_dict())))
+    with closing(sqlite3.connect(":memory:")) as database:
+        raw.to_sql("t", database)
+        assert database.execute(f"SELECT COUNT(*) FROM t WHERE {trace.to_sql()}").fetchone() == (expected,)
+    assert len(eval(trace.to_pandas(), {"df": raw, "pd": pd})) == trace.matches(raw).sum() == expected
+    assert "Total" in analysis.overview().to_dict()["segments"][0]["sql"]

@@ -14,7 +14,7 @@ from lazypath.core.data.reading.options import ReadOptions
 from lazypath.core.data.reading.spellings import composed
 from lazypath.core.data.reading.types.numbers import looks_like_number
 
-from .extra_rows import skip_extra_rows
+from .extra_rows import is_total_label, skip_extra_rows
 
 _TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|average|mean|合计|总计|合計|итого)\s*:?", re.IGNORECASE
@@ -61,8 +61,24 @@ def tidy(
         findings += skip_extra_rows(columns, keep, options.skip_extra_rows)
     if not keep.all():
         for column in columns:
-            column.cells = pc.filter(column.cells, keep)
+            skipped, column.cells = pc.filter(column.cells, ~keep), pc.filter(column.cells, keep)
+            column.totals = _total_labels(skipped, column)
     return columns
+
+
+def _total_labels(skipped: pa.ChunkedArray, column: Column) -> tuple[str, ...]:
+    if skipped.type != pa.string():
+        return ()
+    cells = pc.unique(skipped).drop_null()
+    labels = [
+        cell
+        for cell, is_label in zip(cells.to_pylist(), is_total_label(cells), strict=True)
+        if (is_label or _TOTAL.fullmatch(cell.strip())) and cell.strip() != column.name
+    ]
+    if not labels:
+        return ()
+    kept = flags(pc.is_in(pa.array(labels), column.cells))
+    return tuple(cell for cell, is_kept in zip(labels, kept, strict=True) if not is_kept)
 
 
 def _is_blank(cells: pa.ChunkedArray) -> pa.ChunkedArray:

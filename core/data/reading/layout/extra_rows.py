@@ -121,8 +121,8 @@ def _subtotals(columns: list[Column], keep: np.ndarray) -> tuple[np.ndarray, np.
     labels: dict[int, str] = {}
     for column in columns[:_LABEL_COLUMNS]:
         cells = column.cells
-        if cells.type == pa.string() and _is_label(pc.unique(cells[:_TOP])).any():
-            rows = np.flatnonzero(_is_label(cells) & keep)
+        if cells.type == pa.string() and is_total_label(pc.unique(cells[:_TOP])).any():
+            rows = np.flatnonzero(is_total_label(cells) & keep)
             labels |= dict(zip(rows.tolist(), _texts(column, rows), strict=True))
     rows = np.array(sorted(labels), int)
     texts = np.array([labels[row][:100] for row in sorted(labels)])
@@ -136,7 +136,7 @@ def _subtotals(columns: list[Column], keep: np.ndarray) -> tuple[np.ndarray, np.
     return rows[shown], texts[shown], clear[shown]
 
 
-def _is_label(cells: pa.ChunkedArray) -> np.ndarray:
+def is_total_label(cells: pa.ChunkedArray) -> np.ndarray:
     return flags(pc.match_substring_regex(cells, _TOTAL_LABEL))
 
 
