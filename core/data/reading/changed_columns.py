@@ -1,5 +1,6 @@
 """Columns of a second file that no longer hold what the table's did: renamed, emptied, recoded or later."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
@@ -24,6 +25,9 @@ _CHANCE = 0.001
 # A column with no more different numbers than this holds codes, so a number between two of them is new too.
 _MOST_CODES = 10
 _COMPARED_CELLS = 1_000
+# 2026, 202607 or 20260701.
+_CALENDAR = re.compile(r"(19|20)\d\d((0[1-9]|1[0-2])([0-3]\d)?)?")
+_PERIOD = re.compile(r"(?<![a-z])(year|quarter|month|week|day|period)(?![a-z])", re.IGNORECASE)
 
 
 def changed_columns(
@@ -79,6 +83,8 @@ def _recoded(known: pd.Series, new: pd.Series) -> str:
     if kind_of(known) not in (NOMINAL, NUMERIC):
         return ""
     known, new = known.dropna(), new.dropna()
+    if kind_of(known) == NUMERIC and _counts_on(known, new):
+        return ""
     unseen = new[_unseen(known, new)]
     # Good and Turing: a new value is as likely as one that the table has only once.
     singles = (known.value_counts() == 1).sum() if kind_of(known) == NOMINAL else 2
@@ -92,6 +98,20 @@ def _recoded(known: pd.Series, new: pd.Series) -> str:
         f"In {quoted(known.name)}, {len(unseen):,} of {len(new):,} values were never seen, such as {examples}, "
         f"where the table has {before}."
     )
+
+
+def _counts_on(known: pd.Series, new: pd.Series) -> bool:
+    """Whether the new numbers only carry on a count that rises with time, such as a year or a week's number."""
+    if new.empty or (known % 1).any() or (new % 1).any():
+        return False
+    first, last, new_first, new_last = ends = [
+        int(each) for each in (known.min(), known.max(), new.min(), new.max())
+    ]
+    if len({len(str(each)) for each in ends}) == 1 and all(_CALENDAR.fullmatch(str(each)) for each in ends):
+        return True
+    rises = known.nunique() > 2 and known.is_monotonic_increasing and new_first >= last
+    # A change of unit goes further than the table's own span.
+    return bool(rises or _PERIOD.search(str(known.name))) and new_last - last <= last - first + 1
 
 
 def _unseen(known: pd.Series, new: pd.Series) -> pd.Series:

@@ -76,3 +76,19 @@ def test_a_users_model_goes_on_with_missing_values_in_an_ignored_column(lazypath
     assert "gets a missing value for 'age'" in lazypath(f"{line} --ignore age").stderr
     expected = model.predict(NEW[["age", "usage"]].assign(age=float("nan")))
     assert pd.read_csv("out.csv")["label"].tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "stops"),
+    [
+        ("joined", [2023, 2021, 2025], 2026, False),
+        ("joined", [202511, 202510, 202512], 202601, False),
+        ("week", [3, 1, 2], 4, False),
+        ("week", [3, 1, 2], 28, True),
+        ("grade", [3, 1, 2], 4, True),
+        ("joined", [2023, 2021, 2025], 26, True),
+    ],
+)
+def test_a_count_of_time_may_go_on(lazypath, name, old, new, stops):
+    write(NEW.assign(**{name: new}), OLD.assign(**{name: old * 100}))
+    lazypath(f"{LINE} --target left", status=2 if stops else 0)
