@@ -119,7 +119,7 @@ def _second_rows(case: Case, table: Table, new: str | None) -> pd.DataFrame | No
     if case.second is None:
         return None
     name = Path(case.second.name).name
-    rows = NewRows(new or case.second.data, table, name=name)
+    rows = NewRows(new or case.second.data, table, case.second.options.ignore, name=name)
     print_notes_on(rows.frame, name)
     return rows.with_addressees(case.wording)
 

@@ -149,8 +149,9 @@ def _explaining(case: Case, table: Table) -> list[str]:
         by_id = f"trace = analysis.explain_id({lookup.key!r})"
         return [f"trace = analysis.explain_row({lookup.position})" if lookup.key is None else by_id]
     if instance.second and case.second:
+        ignored = {"ignore": list(case.second.options.ignore)} if case.second.options.ignore else {}
         return [
-            f"rows = read_instances({case.second.name!r}, analysis.table)",
+            _call("rows = read_instances", case.second.name, _Name("analysis.table"), **ignored),
             f"trace = analysis.explain(rows.iloc[[{row}]])",
         ]
     others = {"leave_out": list(instance.leave_out)} if instance.leave_out else {}

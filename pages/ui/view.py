@@ -85,9 +85,10 @@ class View:
         file = self.case.second
         if file is None:
             return None
-        table = self.table
+        table, ignore = self.table, file.options.ignore
         return self.private.tables.get(
-            self.key("second"), lambda: reading.read_instances(file.data, table, name=file.name)
+            self.key("second"),
+            lambda: reading.read_instances(file.data, table, name=file.name, ignore=ignore),
         )
 
     @property

@@ -8,6 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 from lazypath.core.data.reading import ReadOptions
 from lazypath.core.workspace import from_query, load_workspace, save_workspace, to_query
 from tests.awkward_model import awkward
+from tests.planted import churn
 from tests.scored import SCORED, save_files
 
 pytestmark = pytest.mark.usefixtures("no_held_out_record")
@@ -110,3 +111,18 @@ def test_a_scored_file_opens_at_its_first_row_that_has_a_prediction(open_app, tm
     SCORED.assign(risk=SCORED["predicted risk"][2:]).to_csv(tmp_path / "gaps.csv", index=False)
     launch(monkeypatch, tmp_path, "gaps.csv", False, predictions="risk")
     assert open_app().case.instance.row == 2
+
+
+def test_a_model_goes_on_without_a_column_that_the_new_file_lacks(open_app, tmp_path, monkeypatch):
+    rows = churn(rows=200)[["age", "usage", "left"]]
+    rows.to_csv(tmp_path / "old.csv", index=False)
+    model = DecisionTreeClassifier(max_depth=2, random_state=0).fit(rows[["age", "usage"]], rows["left"])
+    joblib.dump(model, tmp_path / "model.joblib")
+    launch(monkeypatch, tmp_path, "old.csv")
+    new = rows.head(40).assign(age=rows["age"] * 365).to_csv(index=False).encode()
+    app = open_app(tab="many-rows")
+    app.main.file_uploader[0].set_value(("new.csv", new, "text/csv")).run().settle()
+    assert "never seen" in app.words and "Labelled 40 rows" not in app.words
+    app.multiselect("second-ignore").select("age").run().settle()
+    assert "Labelled 40 rows" in app.words and app.trace.instance["age"] is None
+    assert load_workspace(save_workspace(app.case)).second.options.ignore == ("age",)

@@ -1,12 +1,14 @@
 """The Many rows tab: a label, rule, support, cost, score and reasons for every row of a file."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import streamlit as st
 
 from lazypath.core.data.export import EXCEL_MIME, SHEET_ROWS, to_csv_bytes, to_excel_bytes
+from lazypath.core.data.reading.changed_columns import CHANGED
 from lazypath.core.data.reading.instances import read_raw_columns
 from lazypath.core.data.reading.raw import RawColumns
 from lazypath.core.data.target import Amount
@@ -17,15 +19,15 @@ from lazypath.core.inspection.many_rows import (
     label_rows,
     label_unlabelled,
 )
-from lazypath.core.report.common.escape import markdown
+from lazypath.core.report.common.escape import markdown, terminal
 from lazypath.core.report.evidence.figures import counts_figure
 from lazypath.core.report.evidence.wording import labelled_sentences
 from lazypath.core.report.export.formats import file_stem
 from lazypath.core.trace.amounts import decimal_places
-from lazypath.core.workspace import Instance
+from lazypath.core.workspace import Instance, Source
 from lazypath.pages.ui import jobs, state
 from lazypath.pages.ui.view import View
-from lazypath.pages.ui.widgets import chart, download, showing_errors
+from lazypath.pages.ui.widgets import chart, download, mirror, showing_errors
 
 from .parts import grid, second_file, small
 
@@ -70,6 +72,7 @@ def draw(view: View) -> None:
     if which == "file":
         second_file(view)
         if (rows := view.second) is not None and view.case.second:
+            _offer_to_ignore(view, view.case.second, rows.attrs[CHANGED])
             button = button if len(rows) <= _EAGER_ROWS else "Label the rows"
             if labelled := run(partial(label_rows, predictor, rows), button=button):
                 file = view.case.second
@@ -93,6 +96,23 @@ def draw(view: View) -> None:
                 lambda: table.raw,
                 lambda row: Instance(row, held.left_out(row)),
             )
+
+
+def _offer_to_ignore(view: View, file: Source, changed: list[str]) -> None:
+    """The way past a column that was renamed, emptied or recoded. A model's columns cannot leave the table."""
+    if changed or file.options.ignore:
+        mirror(
+            st.multiselect,
+            "Go on without these columns",
+            list(view.table.X),
+            format_func=terminal,
+            key="second-ignore",
+            value=list(file.options.ignore),
+            on_change=lambda names: state.set_second(
+                replace(file, options=file.options.replace(ignore=names))
+            ),
+            help="They count as missing in every row of this file.",
+        )
 
 
 def _show(
