@@ -69,6 +69,8 @@ def _rules(sheet: Worksheet) -> Iterator[str]:
         yield "For a number, each step gives you its best cut. It may be tested again further down."
     if missing := [name for name, value in trace.instance.items() if value is None]:
         yield f"The new row has no value for {listed(missing)}, so that cannot be tested."
+    if beyond := [each.attribute for each in root.candidates if each.status == "beyond_range"]:
+        yield f"The new row's {listed(beyond)} lies outside the dates of the table, so that cannot be tested."
     if sheet.training.isna().any(axis=None):
         yield "A training row with a missing value counts on the new row's branch."
     if trace.settings["numeric"] != "threshold" and any(each.histogram for each in root.candidates):

@@ -111,3 +111,9 @@ def test_a_spare_step_has_cuts_like_a_real_one(row):
     # The cut of the tested attribute lies among the rows that are left.
     sizes = sheet.training["size"].loc[[each + 1 for each in sheet.trace.steps[1].rows]]
     assert sizes.min() <= float(spare[0][0].split()[-1]) < sizes.max()
+
+
+def test_the_sheet_says_why_a_later_date_is_not_tested():
+    days = "".join(f"2025-01-0{day},{'ab'[day % 2]},{'yes' if day > 4 else 'no'}\n" for day in range(1, 9))
+    sheet = own_table(f"day,kind,class\n{days}", day="2026-01-01", kind="a")
+    assert "day lies outside the dates of the table" in worksheet_html(sheet, "Week 3")
