@@ -212,3 +212,17 @@ def test_the_command_holds_out_the_same_rows_as_the_library(folder):
     flags = ("--in-place", *SMALL, "--target", "outcome", "--method", "hddt", "--option", "max_depth=1")
     rows = answer("predict", "rare.parquet", *flags, "--held-out")["rows"]
     assert [each["loan id"] for each in rows] == expected["loan id"].tolist()
+
+
+@pytest.mark.slow
+def test_a_diff_and_an_overview_of_a_database_name_no_rare_category(tmp_path):
+    rows = pd.DataFrame({"week": [row // 10 for row in range(600)], "shop": ["North", "South"] * 300})
+    rows["late"] = ((rows["shop"] == "North") & (rows["week"] >= 30)) | (rows.index % 7 == 0)
+    rows.loc[[590, 592], "shop"] = "Zzyzx"
+    with duckdb.connect(file := tmp_path / "shops.duckdb") as database:
+        database.from_df(rows).create("orders")
+    where = (file, "--table", "orders", "--target", "late", "--time", "week")
+    changed = answer("diff", *where, "--at", 30)
+    assert changed["segments"][0]["rule"].startswith("shop")
+    assert "Zzyzx" not in json.dumps([changed, answer("overview", *where, "--group", "shop")])
+    assert "Zzyzx" in json.dumps(answer("overview", *where, "--group", "shop", "--list-rows"))
