@@ -12,8 +12,10 @@ import pandas as pd
 from lazypath.core.algorithms.counterfactuals import ChangeLimits, Counterfactuals
 from lazypath.core.data.profile import cell_text
 from lazypath.core.data.reading import Table
+from lazypath.core.data.reading.changed_columns import refuse_changed_columns
 from lazypath.core.data.reading.spellings import find
-from lazypath.core.errors import InputError
+from lazypath.core.data.target import Target
+from lazypath.core.errors import InputError, Option
 from lazypath.core.inspection.what_if import label_changes
 from lazypath.core.predictors import Predictor
 from lazypath.core.progress import Progress, unwatched
@@ -111,6 +113,16 @@ def finished_letter(predictor: Predictor, draft: Draft, progress: Progress = unw
     return write_letter(draft, letter_changes(predictor, draft, progress))
 
 
+def flagged_class(predictor: Predictor) -> Target:
+    """That of the scores. The overview's own choice, the rarest class, may be another."""
+    predictor.table.require_classes("Writing to the flagged rows")
+    if predictor.pos_label is None:
+        raise InputError(
+            "It is not clear which class gets the letters. Name it with ", Option("pos_label"), "."
+        )
+    return replace(predictor.target, label=predictor.as_recorded(predictor.pos_label))
+
+
 def flagged_letters(
     predictor: Predictor,
     wording: LetterWording,
@@ -121,10 +133,12 @@ def flagged_letters(
 ) -> Letters:
     """For the new `rows` that get the class of interest. Without any, for the table's rows that await a letter."""
     table, letters, names = predictor.table, Letters(), set[str]()
-    table.require_classes("Writing to the flagged rows")
+    target = flagged_class(predictor)
+    if rows is not None:
+        refuse_changed_columns(rows)
     if rows is None and wording.addressee:
         addressee_column(wording, list(table.all_columns))
-    flagged = _flagged(predictor, rows)
+    flagged = _flagged(predictor, target, rows)
     for done, row in enumerate(flagged):
         progress(done, len(flagged))
         instance = Instance(row, second=rows is not None)
@@ -144,7 +158,7 @@ def flagged_letters(
     return letters
 
 
-def _flagged(predictor: Predictor, rows: pd.DataFrame | None) -> list[int]:
+def _flagged(predictor: Predictor, target: Target, rows: pd.DataFrame | None) -> list[int]:
     table = predictor.table
     if rows is None and not predictor.can_refit:
         labels = predictor.described
@@ -154,8 +168,4 @@ def _flagged(predictor: Predictor, rows: pd.DataFrame | None) -> list[int]:
         if asked.empty:
             raise InputError("Every row of the table has a class already. Give the new rows to write to.")
         labels = pd.Series(predictor.model.predict(asked[table.X.columns]), asked.index)
-    target = predictor.target
-    if predictor.pos_label is not None:
-        # That of the scores. The overview's own choice, the rarest, may be the other one.
-        target = replace(target, label=predictor.as_recorded(predictor.pos_label))
     return labels.index[np.flatnonzero(target.values(labels) == 1)].tolist()

@@ -6,6 +6,7 @@ import click
 import pandas as pd
 
 from lazypath.core.analysis import Analysis
+from lazypath.core.analysis.letters import flagged_class
 from lazypath.core.analysis.rows import NewRows
 from lazypath.core.data.export import to_csv_bytes, to_excel_bytes
 from lazypath.core.data.reading import ReadOptions, Table
@@ -106,6 +107,8 @@ def predict(
         raise InputError(
             "--held-out fits a method again, which cannot be done with your model. Leave it out."
         )
+    if letters is not None:
+        flagged_class(predictor)  # so that a refusal comes before any output
     if new and where:
         stream = open_stream(new, where, ReadOptions())
         _tell_of(checked_example(predictor, stream, blank), stream.database.name, blank)

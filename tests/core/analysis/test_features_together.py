@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from lazypath import Analysis, Explainer
+from lazypath import Analysis, Explainer, InputError
 from lazypath.core.data.reading import ReadOptions
 from lazypath.core.estimators import Setup
 from lazypath.core.workspace import Case, Instance, Source, load_workspace, python_lines, save_workspace
@@ -37,6 +37,23 @@ def test_a_model_that_flags_nobody_writes_no_letters():
     table = ROWS.assign(outcome=np.where(NOISE > 1, "left", "stayed"))
     letters = Analysis(table, "outcome", model=model).letters(ROWS.head(2))
     assert not letters.written and not letters.withheld
+
+
+@pytest.mark.filterwarnings("ignore:The file has no column", "ignore:Not used")
+def test_no_letters_are_written_from_a_renamed_column():
+    table = ROWS.assign(outcome=np.where(ROWS["a"] + NOISE > 1, "left", "stayed"))
+    with pytest.raises(InputError, match="no column 'a'"):
+        Analysis(table, "outcome", method="hddt").letters(ROWS.head(2).rename(columns={"a": "a2"}))
+
+
+def test_letters_ask_which_of_three_classes_is_flagged():
+    table = ROWS.assign(
+        outcome=np.array(["low", "middle", "high"])[np.digitize(ROWS["a"] + NOISE / 4, [-1, 1])]
+    )
+    new, tree = pd.DataFrame({"a": [-2.0, 2.0], "b": 0.0}), {"method": "hddt", "max_depth": 2}
+    with pytest.raises(InputError, match="which class gets the letters"):
+        Analysis(table, "outcome", **tree).letters(new)
+    assert list(Analysis(table, "outcome", pos_label="high", **tree).letters(new).written) == ["row-2"]
 
 
 def test_numbers_from_0_to_1_beside_such_amounts_are_amounts():
