@@ -7,7 +7,11 @@ def type_into(visitor, grid, line, text):
     """Into the last column of a grid, whose heading is 35 pixels high and each line 28."""
     page = visitor.idle(jobs=True).page
     cells = page.locator(".dvn-scroller").nth(grid)
-    cells.dblclick(position={"x": cells.bounding_box()["width"] - 30, "y": 35 + 28 * line + 14})
+    position = {"x": cells.bounding_box()["width"] - 30, "y": 35 + 28 * line + 14}
+    # While another grid has the focus, the first click only takes it from there.
+    cells.click(position=position, delay=100)
+    page.wait_for_timeout(500)
+    cells.dblclick(position=position, delay=100)
     field = page.locator(".gdg-input")
     field.fill(text)
     field.press("Enter")
