@@ -86,11 +86,18 @@ class Verdict:
 
     @property
     def risk(self) -> str:
-        """The score beside the table's, and the threshold that made it a label."""
+        """As it follows the headline."""
+        return self.risk_sentences(is_stated=bool(self.probability))
+
+    def risk_sentences(self, is_stated: bool) -> str:
+        """The score beside the table's, and the threshold that made it a label.
+
+        `is_stated` says whether the reader has just seen the label's probability.
+        """
         facts, risk = self.facts, self.facts.risk
         if not facts.has_score:
             return ""
-        if facts.risk_leads or (risk.label == self.label and self.probability):
+        if facts.risk_leads or (risk.label == self.label and is_stated):
             subject = "That is"
         elif risk.is_probability:
             subject = f"The chance of '{risk.label}' is {own_score(risk)}, which is"

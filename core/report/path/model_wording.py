@@ -169,8 +169,7 @@ class ModelAmountVerdict(_OfAModel, AmountVerdict):
     def _no_rule(self) -> str:
         return "No short rule sets this row's prediction apart from the others."
 
-    @property
-    def risk(self) -> str:
+    def risk_sentences(self, is_stated: bool) -> str:
         return "" if self.facts.percentile is None else f"That is {standing(self.facts.percentile)}."
 
     def _evidence(self) -> Iterator[str]:

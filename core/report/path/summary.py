@@ -25,15 +25,13 @@ class Summary:
 
 def summary(trace: Trace) -> Summary:
     said = verdict(trace)
+    risk = said.risk_sentences(is_stated=False)
+    outcome = [risk, said.support, weighing_sentence(said.facts), said.missing, said.recorded]
     return Summary(
         answer=f"{said.headline}." if said.facts.risk_leads else f"The predicted {said.answer}.",
         approach=_approach(said),
         questions=tuple(_question(trace, i) for i, step in enumerate(trace.steps[:-1]) if step.chosen),
-        outcome=" ".join(
-            filter(
-                None, [said.risk, said.support, weighing_sentence(said.facts), said.missing, said.recorded]
-            )
-        ),
+        outcome=" ".join(filter(None, outcome)),
         cautions=said.cautions,
     )
 

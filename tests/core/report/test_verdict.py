@@ -171,3 +171,10 @@ def test_fractions_of_rows_are_explained():
 def test_the_rows_of_a_rule_are_set_beside_those_that_gave_the_label(method, words):
     trace, table = explained("hepatitis", 0, make_method(method))
     assert words in matching_sentence(trace, matching_rows(trace.conditions, table).index)
+
+
+def test_a_summary_gives_the_chance_before_it_compares_it():
+    table = SAMPLES["german-credit"].read()
+    trace = make_method("guided").fit(table.X, table.y).explain_row(3)
+    assert verdict(trace).risk.startswith("That is about")
+    assert summary(trace).outcome.startswith("The chance of 'bad' is 58%, which is about")
