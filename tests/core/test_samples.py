@@ -73,6 +73,7 @@ def test_reading_options_reach_the_reader():
     assert SAMPLES["weather"].read(target=None).target == "play"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sample", "suggestion"), SUGGESTIONS)
 def test_a_suggestion_keeps_its_promise(sample, suggestion):
     assert (suggestion.row is None) != (suggestion.values is None)

@@ -15,6 +15,7 @@ def small_forest(monkeypatch):
     monkeypatch.setattr("lazypath.core.algorithms.guided.forest._TREES", 70)
 
 
+@pytest.mark.slow
 def test_the_sample_opens_on_its_amount_with_the_held_out_error(open_app):
     app = open_app(sample=SAMPLE).settle()
     words = app.words
@@ -42,6 +43,7 @@ def test_a_link_keeps_the_options_of_an_amount(open_app, no_held_out_record):
     assert open_app(**to_query(app.case)).trace == app.trace
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "tab"),
     [
@@ -101,6 +103,7 @@ def test_all_rows_are_estimated_beside_the_mean(open_app, no_held_out_record):
     assert "Estimated 414 rows" in app.words and "Always predicting the mean" in app.words
 
 
+@pytest.mark.slow
 def test_a_column_of_predicted_amounts_is_explained(open_app):
     scored = X.assign(predicted_price=(Y * 0.9).round(2), price=Y).to_csv(index=False).encode()
     app = open_app(tab="many-rows").upload("scored.csv", scored)

@@ -72,6 +72,7 @@ def test_changed_values_become_a_new_row_but_do_not_follow_to_another(open_app):
     assert "Old path" not in app.words
 
 
+@pytest.mark.slow
 def test_an_uploads_rows_without_a_class_are_labelled(open_app):
     app = open_app(tab="many-rows").upload(LOANS.name, LOANS.data)
     app.radio("many-rows").set_value("unlabelled").run().settle()

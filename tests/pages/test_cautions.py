@@ -14,6 +14,7 @@ def assert_warned(app):
     assert "may be an ID" in doubt and doubt in warned and table.leaks["refund"] in warned
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "tab"), [("compare", "row"), ("learn", "worksheet"), ("learn", "publish"), ("lab", "dirty-data")]
 )

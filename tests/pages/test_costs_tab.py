@@ -62,6 +62,7 @@ def test_a_matrix_and_prices_are_loaded_one_after_the_other(costs_tab):
     assert app.toggle("prices-min-node").value and "for 2.50 in all" in app.words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "message"),
     [

@@ -72,6 +72,7 @@ def test_the_papers_experiments_wait_to_be_asked_for(lab):
     assert "T4 is cheapest up to a 40% budget" in app.words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "to_bytes"), [("right.csv", to_csv_bytes), ("right.xlsx", to_excel_bytes)])
 def test_a_clean_copy_shows_the_errors_and_stays_with_its_visitor_and_table(lab, name, to_bytes):
     frame = SAMPLES["iris"].read().all_columns.copy()

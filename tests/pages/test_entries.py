@@ -105,6 +105,7 @@ def test_a_price_that_could_mean_two_things_is_refused(open_app):
     assert "could be 1250 or 1.250" in app.words and app.case.setup.costs is None
 
 
+@pytest.mark.slow
 def test_own_costs_outlast_a_suggestion_and_a_change_of_target(open_app):
     app = edit(open_app(sample="heart-disease", row=11, costs="sample", tab="costs"), 1, 0, "Price", "9")
     costs = app.case.setup.costs

@@ -71,6 +71,7 @@ def test_every_choice_explains_an_odd_table(open_app, table, no_held_out_record)
         assert assert_explained(app, name).label == label, name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", ODD)
 def test_an_odd_table_gets_its_held_out_record_and_its_neighbours(open_app, table):
     app = open_app().upload("odd.csv", ODD[table][0])

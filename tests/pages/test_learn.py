@@ -8,6 +8,7 @@ from lazypath.core.workspace import Case
 LESSONS = ["lazy", "hellinger", "imbalance", "backtracking", "many-values", "nearest", "prices", "pure"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_a_lesson_answers_at_both_ends_of_every_slider(open_app, lesson):
     app = open_app("learn", tab=lesson)

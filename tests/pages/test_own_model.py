@@ -14,6 +14,7 @@ from tests.scored import SCORED, save_files
 pytestmark = pytest.mark.usefixtures("no_held_out_record")
 
 
+@pytest.mark.slow
 def test_a_scored_file_is_offered_and_its_threshold_is_kept(open_app):
     app = open_app().upload("scored.csv", SCORED.to_csv(index=False).encode())
     assert "looks like a model's predictions" in app.words
@@ -35,6 +36,7 @@ def test_what_if_is_off_without_a_model_and_says_why(open_app):
     assert "What if is off" in open_app(sample="scored-loans", tab="what-if").words
 
 
+@pytest.mark.slow
 def test_the_app_explains_the_model_that_it_was_started_with(open_app, tmp_path, monkeypatch):
     save_files(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])

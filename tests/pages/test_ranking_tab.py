@@ -37,6 +37,7 @@ def test_a_share_replaces_the_threshold_and_travels_in_the_link(open_app):
     assert open_app(**link).trace == app.trace
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("no_held_out_record")
 @pytest.mark.parametrize(
     ("sample", "words"), [("iris", "Choose the class"), ("house-prices", "highest estimates")]

@@ -75,6 +75,7 @@ def test_the_same_cells_twice_are_one_table(open_app):
     assert own_titles(app) == ["Pasted cells", "Pasted cells (2)"]
 
 
+@pytest.mark.slow
 def test_a_lesson_leaves_the_visitors_costs(open_app, go_back):
     app = edit(open_app(sample="heart-disease", row=11, costs="sample", tab="costs"), 1, 0, "Price", "9")
     mine = app.case.setup.costs

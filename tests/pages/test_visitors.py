@@ -22,6 +22,7 @@ def shared_keys():
     return {key for cache in vars(SHARED).values() for key in cache._values}
 
 
+@pytest.mark.slow
 def test_uploads_of_one_name_stay_apart(open_app):
     ann, bob = open_app().settle(), open_app().settle()
     before = shared_keys()

@@ -64,6 +64,7 @@ def test_a_documented_command_runs(command, beside_the_samples):
     run_command(command)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", JSON_COMMANDS)
 def test_the_json_of_a_command_keeps_its_keys(name, beside_the_samples):
     stored = json.loads((RELEASE_2 / "json" / f"{name}.json").read_bytes())

@@ -78,6 +78,7 @@ def test_a_frame_keeps_digits_that_were_read_as_text_and_takes_mixed_columns():
     assert table.X["code"].tolist() == ["12", "7", "12"] and table.X["mixed"].tolist() == ["1", "b", "2.5"]
 
 
+@pytest.mark.slow
 def test_new_rows_are_read_as_the_table_was():
     analysis = Analysis(customers(), "left")
     row = {"id": "C-new", "city": "new york ", "income": -999, "rate": "7%", "joined": "2024-03-15"}

@@ -28,6 +28,7 @@ def said(result):
     return " ".join(result.output.split())
 
 
+@pytest.mark.slow
 def test_an_amount_is_explained_in_its_currency(lazypath):
     line = "explain houses.csv --row 3 --target price --amount"
     trace = Trace.from_dict(json.loads(lazypath(f"{line} --format json").stdout))
@@ -152,6 +153,7 @@ def test_the_stored_files_of_an_amount_open():
     assert opened(case)[2].unit == "$" and case.source.options.amount
 
 
+@pytest.mark.slow
 def test_what_if_names_the_new_amount(lazypath):
     line = "explain houses.csv --row 3 --amount"
     assert "The estimate would be $" in said(lazypath(f"{line} --what-if"))

@@ -61,6 +61,7 @@ def test_the_repaired_table_is_written_and_its_text_stays_text(errors, tmp_path)
     assert (tmp_path / "dirty.csv").read_text() == DIRTY
 
 
+@pytest.mark.slow
 def test_the_papers_experiment_is_judged_and_lists_every_run():
     args = ["dirty.csv", "--clean-copy", "right.csv", "--experiment", "--repeats", 2]
     assert "T4 is cheapest up to a 40% budget" in run(*args).stdout

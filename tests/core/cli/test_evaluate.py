@@ -37,6 +37,7 @@ def test_the_text_leads_with_the_answer(run):
     assert "Recorded \\ predicted" in text and "rarer class, 'died'" in " ".join(text.split())
 
 
+@pytest.mark.slow
 def test_several_tables_are_ranked_and_warnings_stay_out_of_the_result(run):
     result = run("iris", "weather", *TWO, "--metric", "accuracy", "--format", "json")
     found = json.loads(result.stdout)
@@ -62,6 +63,7 @@ def test_an_option_goes_to_the_methods_that_have_it(run):
     ]
 
 
+@pytest.mark.slow
 def test_the_zip_holds_everything_and_a_class_name_stays_text(run, tmp_path):
     hostile = "=<script>alert(1)</script>"
     frame = SAMPLES["iris"].read().frame.astype(str)
@@ -116,6 +118,7 @@ def test_bad_input_gets_one_message(run, args, message):
     assert message in result.stderr and not result.stdout
 
 
+@pytest.mark.slow
 def test_a_folder_of_tables_gives_latex_and_a_diagram(run, tmp_path):
     folder = tmp_path / "tables"
     folder.mkdir()

@@ -41,6 +41,7 @@ def test_rows_count_from_one_and_are_left_out(lazypath):
     assert unranked(lazypath(line)) == model.explain_row(70)
 
 
+@pytest.mark.slow
 def test_every_row_with_the_id_is_left_out(lazypath):
     Path("twice.csv").write_bytes(LOANS.data.replace(b"L-1007", b"L-1002"))
     trace = traced(lazypath("explain twice.csv --id L-1002 --id-column 'Loan ID' --list-rows --format json"))

@@ -61,6 +61,7 @@ def test_the_other_files_of_an_overview_follow_the_rule(lazypath):
     assert "Typical row" not in sheets["Segments"]
 
 
+@pytest.mark.slow
 def test_sql_that_would_quote_a_rare_cell_is_withheld_and_never_changed(lazypath):
     frame = people().astype({"income": object})
     frame.loc[30, "income"] = "ask astronaut"

@@ -32,6 +32,7 @@ def shape(plain):
     return {(type(plain),)} if plain is not None else set()
 
 
+@pytest.mark.slow
 def test_the_json_keeps_every_key_of_version_1(lazypath, frame):
     plain, stored = json.loads(lazypath(f"{LINE} --format json").stdout), json.loads(STORED.read_text())
     assert plain["format_version"] == stored["format_version"] and shape(stored) <= shape(plain)
@@ -71,6 +72,7 @@ def test_every_format_tells_the_same(lazypath, frame):
         assert (own["Predicted"] == "no").mean() == pytest.approx(group["false_negative_rate"])
 
 
+@pytest.mark.slow
 def test_noise_and_a_tiny_table_say_so(lazypath):
     churn(rows=400, inside=0.3, outside=0.3).to_csv("noise.csv", index=False)
     assert "No segment was found." in lazypath("overview noise.csv").stdout
@@ -80,6 +82,7 @@ def test_noise_and_a_tiny_table_say_so(lazypath):
     lazypath("overview weather --group windy --output tiny.xlsx")
 
 
+@pytest.mark.slow
 def test_another_class_can_be_chosen_and_an_unknown_one_is_refused(lazypath):
     assert "where left is 'no'" in lazypath("overview churn.csv --label no").stdout
     assert "The choices are: no, yes." in lazypath("overview churn.csv --label maybe", 2).stderr
@@ -126,6 +129,7 @@ def test_a_model_is_described_with_and_without_recorded_outcomes(lazypath):
     lazypath("overview open.csv --target '' --model model.joblib --group home --output open.xlsx")
 
 
+@pytest.mark.slow
 def test_an_amount_has_segments_of_means_and_errors_with_a_sign(lazypath, frame):
     random, X = np.random.default_rng(0), frame.drop(columns="left")
     price = (random.normal(200, 10, len(X)) - 60 * region(X)).round()
@@ -145,6 +149,7 @@ def test_an_amount_has_segments_of_means_and_errors_with_a_sign(lazypath, frame)
     lazypath(f"{line} --output prices.xlsx")
 
 
+@pytest.mark.slow
 def test_the_rows_sheet_has_the_merged_classes(lazypath, frame):
     spelled = frame["left"].mask((frame["left"] == "yes") & (frame.index % 2 == 0), "gone")
     frame.assign(left=spelled).to_csv("spelled.csv", index=False)

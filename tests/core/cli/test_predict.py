@@ -102,6 +102,7 @@ def test_every_held_out_figure_says_when_the_trivial_answer_is_as_good(lazypath)
     assert "no better" not in lazypath("predict iris --held-out").stderr
 
 
+@pytest.mark.slow
 def test_the_inputs_own_columns_come_first_in_their_order(lazypath):
     Path("days.csv").write_text(
         "note,Windy,label,outlook,code\nfirst,TRUE,a,sunny,007\n=1+1,FALSE,b,rainy,012\n"
@@ -117,6 +118,7 @@ def test_the_inputs_own_columns_come_first_in_their_order(lazypath):
     assert frame["Loan ID"].tolist() == own["Loan ID"][frame["row"] - 1].tolist()
 
 
+@pytest.mark.slow
 def test_attributes_are_not_ranked_by_use_where_neighbours_come_first(lazypath):
     assert "Tested for the most rows" in lazypath("predict loans.csv new.csv").stderr
     result = lazypath("predict loans.csv new.csv --method local-ldtree --format json")
@@ -124,6 +126,7 @@ def test_attributes_are_not_ranked_by_use_where_neighbours_come_first(lazypath):
     assert "attributes" in json.loads(result.stdout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ill", "guess"), [(6, True), (30, False)])
 def test_a_rule_that_is_only_a_guess_says_so(lazypath, ill, guess):
     ages = pd.DataFrame({"age": [each * 7 % 60 + 20.5 for each in range(60)]})

@@ -25,6 +25,7 @@ def test_a_lesson_holds_each_row_under_each_criterion(lazypath):
     assert_self_contained(page)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("asked", ["weather --rows all --list-rows", "german-credit --list-rows"])
 def test_a_teaching_sample_stays_under_two_megabytes(lazypath, asked):
     assert len(lazypath(f"publish {asked}").stdout_bytes) < 2_000_000

@@ -28,6 +28,7 @@ def test_a_version_1_file_is_read():
     assert read_costs(RELEASE_1 / "costs-version-1.toml") == EVERYTHING
 
 
+@pytest.mark.slow
 @given(
     st.dictionaries(st.tuples(names, names).filter(lambda pair: pair[0] != pair[1]), amounts, max_size=4),
     st.dictionaries(names, amounts, max_size=4),

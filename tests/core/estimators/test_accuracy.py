@@ -1,5 +1,7 @@
 """A quick part of the accuracy benchmark."""
 
+import pytest
+
 from lazypath.core import evaluate
 from lazypath.core.evaluation.studies.runner import read_class_last
 
@@ -7,6 +9,7 @@ from lazypath.core.evaluation.studies.runner import read_class_last
 J48 = {"balance-scale": 78.23, "iris": 92.67, "solar-flare-1": 68.73, "tic-tac-toe": 86.13, "wine": 93.14}
 
 
+@pytest.mark.slow
 def test_c45_is_near_j48_and_the_local_walk_above_it(shared_data):
     tables = {name: read_class_last(shared_data / "uci" / f"{name}.csv") for name in J48}
     means = 100 * evaluate(tables, ["c45", "local-ldtree"]).means("accuracy").mean()

@@ -20,6 +20,7 @@ def dated(rows=240):
 INSIDE, AFTER, BEFORE = ({"day": day, "size": 10} for day in ("2025-08-01", "2026-03-01", "2020-01-01"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [None, *METHODS])
 def test_each_row_is_answered_by_itself_and_only_a_date_inside_the_range_is_tested(method):
     X, y = dated()

@@ -66,6 +66,7 @@ def test_a_result_does_not_depend_on_the_batch_or_on_pickling(method):
     )
 
 
+@pytest.mark.slow
 def test_a_receipt_adds_up_and_pays_no_test_twice(method):
     for seed in range(6):
         X, y, new = split(seed)

@@ -13,6 +13,7 @@ X = RANDOM.normal(size=(1500, 20))
 Y = X[:, 0] + RANDOM.normal(size=len(X)) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "option", "others"),
     [("lazy-forest", "paths", {}), ("cost-ensemble", "trees", {"guards": False, "min_rows": 600})],

@@ -24,6 +24,7 @@ def applicants(rows=240, seed=0):
     return X, np.where(bad, "bad", "good")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", METHODS)
 def test_a_row_gets_the_same_score_and_reasons_alone_and_in_a_batch(method):
     model, new = make_method(method).fit(*applicants()), applicants(5, seed=1)[0]

@@ -24,6 +24,7 @@ def hepatitis():
     return SAMPLES["hepatitis"].read()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [*METHODS, *BASELINES])
 def test_nothing_is_fitted_on_held_out_rows(hepatitis, method):
     """Half of a fold's rows get wild values and all get the other class: the other half must not notice."""

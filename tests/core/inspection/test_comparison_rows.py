@@ -28,6 +28,7 @@ def rows():
     return compared(TABLE, SETUPS)
 
 
+@pytest.mark.slow
 def test_the_scores_and_the_disagreements_are_scikit_learns(rows):
     y, folds = TABLE.y.to_numpy(dtype=object), StratifiedKFold(10, shuffle=True, random_state=0)
     labels = np.array([cross_val_predict(each.build(), TABLE.X, y, cv=folds) for each in SETUPS.values()])

@@ -28,6 +28,7 @@ def findings(case, **more):
     return Findings(case, table, trace, **more)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [None, *METHODS])
 def test_every_method_has_every_export(method):
     setup = Setup(method, {"paths": 4} if method == "lazy-forest" else {}, COSTS)

@@ -53,6 +53,7 @@ def test_a_refusal_in_the_analysts_words():
     assert re.findall(r"L-\d+", said) == ["L-1006"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [None, *METHODS])
 def test_the_letter_of_each_method_says_that_it_is_an_estimate(method):
     setup = Setup(method, {"paths": 3} if method == "lazy-forest" else {})

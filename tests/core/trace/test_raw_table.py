@@ -181,6 +181,7 @@ def dirty_loans():
     return pd.DataFrame({"city ": city, "income": income, "outcome": np.where(bad, "default", "repaid")})
 
 
+@pytest.mark.slow
 def test_traces_stored_traces_segments_and_estimators_all_know_the_corrections():
     raw = dirty_loans()
     text, row = raw.to_csv(index=False), int((raw["outcome"] == "default").argmax())
@@ -205,6 +206,7 @@ def test_traces_stored_traces_segments_and_estimators_all_know_the_corrections()
         assert "new york" in segment["sql"] and len(selected(lite, segment["sql"])) == segment["rows"]
 
 
+@pytest.mark.slow
 def test_a_column_that_cannot_be_converted_is_named_and_gives_no_sql():
     moments = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(1200) * 7, "h")
     frame = pd.DataFrame({"seen": moments.strftime("%d %b %Y %I:%M %p"), "class": np.arange(1200) > 900})

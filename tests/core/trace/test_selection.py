@@ -50,6 +50,7 @@ def check(X, y, model, rows):
     return {each.op for trace in traces for each in trace.path}
 
 
+@pytest.mark.slow
 def test_sqlite_counts_what_the_guided_walk_counts():
     used = set()
     for seed in range(6):
@@ -58,6 +59,7 @@ def test_sqlite_counts_what_the_guided_walk_counts():
     assert used == {"==", "!=", "<=", ">", "is_missing", "in"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", [name for name in METHODS if name not in ("guided", *VOTES)])
 def test_sqlite_counts_what_every_other_single_path_counts(method):
     for seed in (0, 2, 4):

@@ -50,6 +50,7 @@ def naive_scores(X, cuts, distance, node, instance):
         yield name, [((mean(node) - mean(rows)) / overall, rows) for rows in allowed]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_every_step_agrees_with_a_naive_reference(seed):
     X, y = random_table(seed, most_rows=200) if seed else churn(150)
@@ -121,6 +122,7 @@ def test_rules_seldom_name_an_attribute_that_does_not_matter():
     assert tested["gender"].mean() < 0.05 and tested[["contract", "charges"]].any(axis=1).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", [0, 7, 31])
 @pytest.mark.parametrize("grouped", [False, True])
 def test_a_rows_recorded_class_never_changes_its_own_explanation(row, grouped):

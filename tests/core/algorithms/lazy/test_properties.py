@@ -89,6 +89,7 @@ def test_scores_stay_in_their_ranges(seed):
         assert each.score == pytest.approx(math.sqrt(each.parts["d_h"] * each.parts["w_hv"]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("numeric", ["threshold", "width", "frequency", "kmeans", "mdl"])
 def test_explain_row_equals_a_fit_without_the_row(numeric):
     for seed in SEEDS:

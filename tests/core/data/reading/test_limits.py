@@ -50,6 +50,7 @@ def test_a_limit_is_exact(form, limit, size):
     assert f"limit of {size - 1} {limit}" in message and f"option max_{limit}" in message
 
 
+@pytest.mark.slow
 def test_2000_attributes_and_a_class_open_as_the_refusal_says():
     text = (
         pd.DataFrame(np.eye(4, 2000, dtype=int))

@@ -45,6 +45,7 @@ def test_labels_find_their_outcome_wherever_it_stands():
 INPUTS = list(read(SCORED, predictions="predicted risk").X)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "other",
     [

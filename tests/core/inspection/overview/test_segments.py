@@ -65,6 +65,7 @@ def test_at_most_one_noise_table_in_twenty_gives_a_segment_of_any_kind():
     assert sum(each.segments.tried for each in found) >= 5  # so it is the confirmation that refuses them
 
 
+@pytest.mark.slow
 def test_an_ids_rows_stay_on_one_side_so_that_repeated_noise_is_still_noise():
     told, untold = 0, 0
     for seed in range(20):

@@ -122,6 +122,7 @@ def test_counts_that_are_not_whole_are_explained():
     assert stage.count("not whole") == 1
 
 
+@pytest.mark.slow
 def test_a_wide_table_with_many_classes_is_shown_in_bounded_pieces():
     random = np.random.default_rng(0)
     model = LazyTreeClassifier(max_depth=2).fit(random.normal(size=(400, 200)), np.arange(400) % 100)
