@@ -118,14 +118,18 @@ class CrossValidation:
 
 
 def in_batches(
-    answerers: Iterator[tuple[Answerer, Ints]], X: pd.DataFrame, total: int, progress: Progress = unwatched
+    answerers: Iterator[tuple[Answerer, Ints]],
+    X: pd.DataFrame,
+    total: int,
+    progress: Progress = unwatched,
+    size: int | None = None,
 ) -> Iterator[Batch]:
-    """Ask each model about its rows of `X`, which are `total` in all."""
-    done = 0
+    """Ask each model about its rows of `X`, which are `total` in all, and at most `size` at once."""
+    done, size = 0, size or _BATCH
     progress(done, total)
     for answer, places in answerers:
-        for start in range(0, len(places), _BATCH):
-            batch = places[start : start + _BATCH]
+        for start in range(0, len(places), size):
+            batch = places[start : start + size]
             yield batch, answer(X.iloc[batch])
             done += len(batch)
             progress(done, total)

@@ -21,6 +21,8 @@ Groups = Ints | Literal["copies"] | None
 
 # This many rows measure a method well enough.
 MOST_ROWS = 5_000
+# The rows of a batch share their nodes, so a whole table is answered sooner in large batches.
+_LARGE_BATCH = 20_000
 
 
 @dataclass(frozen=True)
@@ -164,7 +166,8 @@ def held_out(
     related = copies_in(X, y) if isinstance(groups, str) else groups
     folds = CrossValidation.of(estimator, X, y, related, times)
     total = min(int((folds.folds >= 0).sum()), most_rows or len(X))
-    return gathered(folds, in_batches(folds.answerers(most_rows, with_paths=False), X, total, progress))
+    answerers = folds.answerers(most_rows, with_paths=False)
+    return gathered(folds, in_batches(answerers, X, total, progress, None if most_rows else _LARGE_BATCH))
 
 
 def gathered(folds: CrossValidation, batches: Iterable[Batch]) -> HeldOut:
