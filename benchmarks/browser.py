@@ -1,7 +1,6 @@
 """How soon Chromium has painted a start and a click, beside an empty Streamlit app with the same settings."""
 
 import random
-import re
 import shutil
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -42,6 +41,10 @@ _AT_REST = """() => document.querySelector('[data-test-script-state=notRunning]'
 _STEP = """() => addEventListener('click', event => requestAnimationFrame(() => setTimeout(() => {
     window.stepped = performance.now() - event.timeStamp;
 })), {capture: true, once: true})"""
+
+
+# Time enough for the report of a step to be sent and answered.
+_REPORT_MS = 2_000
 
 
 def measure() -> Iterator[Figure]:
@@ -125,7 +128,7 @@ def _without_server(browser: Browser, address: str) -> Figure:
         titles.append(page.text_content(_TITLE))
         waits += titles[-1] == titles[-2] or bool(page.locator(".lp-player [aria-busy=true]:visible").count())
         if len(titles) == 2:
-            page.wait_for_url(re.compile("step=2"))
+            page.wait_for_timeout(_REPORT_MS)
             page.wait_for_selector("[data-test-script-state=notRunning]")
             page.evaluate("() => { WebSocket.prototype.send = () => {} }")
     return Figure(
