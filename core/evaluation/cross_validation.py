@@ -20,15 +20,13 @@ from lazypath.core.costs.costs import class_name
 from lazypath.core.data.arrays import Ints
 from lazypath.core.data.dataset import learn_dataset
 from lazypath.core.errors import InputError, refitting
-from lazypath.core.progress import Progress, unwatched
+from lazypath.core.progress import Progress
 
 from .folds import SCHEMES, Scheme, forward_folds, groups_among, is_forward, training_rows
 
 # Beyond this many rows, ten fits take too long to wait for, and half of the rows are enough to learn from.
 TEN_FOLD_ROWS = 20_000
 _TWO_FOLDS = Scheme("2", "2 stratified folds", 2, 1)
-# Rows between two reports of progress, each of which is a chance to stop.
-_BATCH = 2_000
 
 Answerer = Callable[[pd.DataFrame], Outcomes]
 # The positions of some rows, and their answers.
@@ -121,11 +119,11 @@ def in_batches(
     answerers: Iterator[tuple[Answerer, Ints]],
     X: pd.DataFrame,
     total: int,
-    progress: Progress = unwatched,
-    size: int | None = None,
+    progress: Progress,
+    size: int,
 ) -> Iterator[Batch]:
     """Ask each model about its rows of `X`, which are `total` in all, and at most `size` at once."""
-    done, size = 0, size or _BATCH
+    done = 0
     progress(done, total)
     for answer, places in answerers:
         for start in range(0, len(places), size):

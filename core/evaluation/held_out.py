@@ -21,6 +21,8 @@ Groups = Ints | Literal["copies"] | None
 
 # This many rows measure a method well enough.
 MOST_ROWS = 5_000
+# Rows between two reports of progress, each of which is a chance to stop.
+_BATCH = 2_000
 # The rows of a batch share their nodes, so a whole table is answered sooner in large batches.
 _LARGE_BATCH = 20_000
 
@@ -167,7 +169,7 @@ def held_out(
     folds = CrossValidation.of(estimator, X, y, related, times)
     total = min(int((folds.folds >= 0).sum()), most_rows or len(X))
     answerers = folds.answerers(most_rows, with_paths=False)
-    return gathered(folds, in_batches(answerers, X, total, progress, None if most_rows else _LARGE_BATCH))
+    return gathered(folds, in_batches(answerers, X, total, progress, _BATCH if most_rows else _LARGE_BATCH))
 
 
 def gathered(folds: CrossValidation, batches: Iterable[Batch]) -> HeldOut:

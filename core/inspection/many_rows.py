@@ -182,9 +182,7 @@ def _labelled(
     table, model, target = predictor.table, predictor.model, predictor.target
     X, frames, batches = rows[table.X.columns], [], []
     tabulate = _amounts if isinstance(target, Amount) else partial(_answers, model, tuple(X.columns))
-    size = predictor.rows_at_once
-    pieces = ((ask, each[at : at + size]) for ask, each in answerers for at in range(0, len(each), size))
-    for places, answer in in_batches(pieces, X, total, progress):
+    for places, answer in in_batches(answerers, X, total, progress, predictor.rows_at_once):
         frames.append(tabulate(answer).set_axis(places))
         if answer.too_few_cases:
             frames[-1]["caution"] = "too few cases to tell"

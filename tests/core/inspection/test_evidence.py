@@ -82,7 +82,7 @@ def test_every_criterion_votes_on_the_same_rows():
 @pytest.mark.slow
 @pytest.mark.parametrize("method", [None, *METHODS])
 def test_many_rows_get_what_each_would_get_alone(method, monkeypatch):
-    monkeypatch.setattr("lazypath.core.evaluation.cross_validation._BATCH", 5)
+    monkeypatch.setattr(MethodPredictor, "rows_at_once", 5)
     predictor = MethodPredictor(
         LOANS.read(), Setup(method, {"paths": 3} if method == "lazy-forest" else {}, COSTS)
     )
